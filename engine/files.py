@@ -1,0 +1,64 @@
+"""Reading text as people save it, writing files whole or not at all, and finding shipped files."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from engine.errors import InputError
+
+MIB = 1 << 20
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, limit: int) -> str:
+    """Return a file's text as `read_stream` does."""
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path), limit)
+    except OSError as error:
+        raise InputError(f"{path}: can't be read ({error.strerror}). Check the path.") from None
+
+
+def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
+    """Return UTF-8 text, or UTF-16 with a BOM, with plain newlines. Refuse more than `limit` bytes."""
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name}: larger than the limit of {limit // MIB} MiB. Check that it is the right file.")
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: not {encoding.upper()} text. Save it as UTF-8.") from None
+    if "\0" in text:
+        raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16 without a BOM. Save it as UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` so that a reader, or a crash, finds either the old file or the new one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content.encode() if isinstance(content, str) else content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def shipped_folder(name: str) -> Path:
+    """Return the shipped `configs` or `weights`: inside an installed package, or else in the checkout."""
+    package = Path(__file__).parent
+    installed = package / "data" / name
+    return installed if installed.is_dir() else package.parent / name

@@ -1,0 +1,1 @@
+"""Go: the rules, the static player and the contest's format."""

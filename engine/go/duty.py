@@ -1,0 +1,70 @@
+"""Which moves the static player may choose, whatever its weights. These rules make it finish its games."""
+
+from engine.go.board import BLACK, Board, are_adjacent, is_enclosed, sides_holding
+from engine.go.effects import Effect
+from engine.go.ladders import imagine
+from engine.go.life import ENCLOSED, SECURE
+from engine.go.rules import black_lead, is_eye, is_legal
+from engine.go.survey import Survey, estimated_lead
+from engine.jit import kernel
+
+BARRED = 0
+LAST_RESORT = 1  # Played only instead of a pass.
+OPTIONAL = 2  # Played only if it scores more than a pass.
+USEFUL = 3  # The player doesn't pass while there is one.
+
+
+@kernel
+def is_worth_a_look(survey: Survey, board: Board, point: int) -> bool:
+    """Is an empty point legal, no own eye, and not on ground whose fate is sealed?"""
+    if survey.own.life.status[point] == SECURE or survey.enemy.life.status[point] >= SECURE:
+        return False
+    return is_legal(board, point) and not is_eye(board, point, board.to_move)
+
+
+@kernel
+def standing_of(survey: Survey, board: Board, effect: Effect) -> int:
+    """Class a move that is worth a look."""
+    if effect.takes_ko:
+        return USEFUL if board.has_ko_rule else _standing_of_draw_offer(survey, board)
+    if effect.liberties.count == 1 and effect.captured == 0:
+        if _sends_two_for_one(board, effect):
+            return BARRED
+        return USEFUL if _is_killing_shape(survey, board, effect) else OPTIONAL
+    return OPTIONAL if survey.own.life.status[effect.point] == ENCLOSED else USEFUL
+
+
+@kernel
+def _standing_of_draw_offer(survey: Survey, board: Board) -> int:
+    """Without a ko rule, the enemy may take the ko straight back and so draw the game."""
+    lead = black_lead(board, survey.flood)
+    if (lead if board.to_move == BLACK else -lead) > 0:
+        return BARRED
+    # Ahead only once the dead stones are gone, the player can't afford to pass.
+    return LAST_RESORT if estimated_lead(survey, board) > 0 else USEFUL
+
+
+@kernel
+def _sends_two_for_one(board: Board, effect: Effect) -> bool:
+    """Would the enemy capture two stones with one, whose recapture brings back this very board?"""
+    liberty = effect.liberties.points[0]
+    return effect.size == 2 and not are_adjacent(liberty, effect.point) and is_enclosed(board, liberty, board.to_move)
+
+
+@kernel
+def _is_killing_shape(survey: Survey, board: Board, effect: Effect) -> bool:
+    """Would the capture of this sacrifice leave room for only one eye? Dead groups fall to such moves."""
+    if effect.enemies.count == 0 or effect.size > 6:
+        return False
+    if effect.size <= 3:
+        return True
+    after = imagine(survey.ladder, board, board.to_move, effect.point)
+    stone, joints, busiest = effect.point, 0, 0
+    for _ in range(effect.size):
+        neighbours = sides_holding(after, stone, board.to_move)
+        joints, busiest = joints + neighbours, max(busiest, neighbours)
+        stone = after.next_stone[stone]
+    has_square = joints >= 2 * effect.size
+    if effect.size == 6:
+        return has_square and busiest == 4  # The rabbity six.
+    return has_square or busiest == effect.size - 1  # Square and pyramid four; bulky and crossed five.

@@ -1,0 +1,101 @@
+"""What one move would do to the chains that it touches."""
+
+from ctypes import Structure, c_int16
+from typing import Annotated
+
+from engine.go.board import EMPTY, NOWHERE, SIDES, Board, in_atari, is_enclosed, opponent
+from engine.go.chains import MANY_LIBERTIES, Liberties, add_liberty
+from engine.go.ladders import walks_into_ladder
+from engine.go.survey import Survey
+from engine.jit import kernel, struct
+
+
+@struct
+class Touched(Structure):
+    """The distinct chains of one colour beside a point."""
+
+    count: int
+    chains: Annotated[list[int], c_int16 * 4]
+
+
+@struct
+class Effect(Structure):
+    point: int
+    friends: Touched
+    enemies: Touched
+    size: int  # Of the chain that the move makes.
+    liberties: Liberties  # Of that chain. From six up, the count only means plenty.
+    captured: int
+    rescued: int  # Own stones in atari beside the captured ones.
+    takes_ko: bool
+    laddered: bool
+
+
+@kernel
+def find_effect(effect: Effect, survey: Survey, board: Board, point: int) -> None:
+    """Describe a legal move."""
+    effect.point = point
+    effect.friends.count = effect.enemies.count = effect.liberties.count = 0
+    for step in SIDES:
+        colour = board.stone[point + step]
+        if colour == EMPTY:
+            effect.liberties.points[effect.liberties.count] = point + step
+            effect.liberties.count += 1
+        elif board.chain[point + step] != NOWHERE:
+            _touch(effect.friends if colour == board.to_move else effect.enemies, board.chain[point + step])
+    _join_friends(effect, survey, board)
+    effect.captured = effect.rescued = 0
+    for place in range(effect.enemies.count):
+        if survey.chains[effect.enemies.chains[place]].liberties.count == 1:
+            _capture(effect, board, effect.enemies.chains[place])
+    effect.takes_ko = effect.captured == 1 and is_enclosed(board, point, opponent(board.to_move))
+    effect.laddered = (
+        effect.liberties.count == 2
+        and effect.captured == 0
+        and walks_into_ladder(survey.ladder, board, point, effect.liberties.points[0], effect.liberties.points[1])
+    )
+
+
+@kernel
+def _touch(touched: Touched, chain: int) -> None:
+    if not _includes(touched, chain):
+        touched.chains[touched.count] = chain
+        touched.count += 1
+
+
+@kernel
+def _join_friends(effect: Effect, survey: Survey, board: Board) -> None:
+    effect.size = 1
+    for place in range(effect.friends.count):
+        chain = effect.friends.chains[place]
+        effect.size += board.chain_size[chain]
+        liberties = survey.chains[chain].liberties
+        if liberties.count == MANY_LIBERTIES or effect.liberties.count == MANY_LIBERTIES:
+            effect.liberties.count = MANY_LIBERTIES
+            continue
+        for index in range(liberties.count):
+            if liberties.points[index] != effect.point:
+                add_liberty(effect.liberties, liberties.points[index])
+
+
+@kernel
+def _capture(effect: Effect, board: Board, prey: int) -> None:
+    """Count the prey, the liberties that it leaves to the move's chain, and the largest chain that it frees."""
+    effect.captured += board.chain_size[prey]
+    stone = prey
+    for _ in range(board.chain_size[prey]):
+        for step in SIDES:
+            chain = board.chain[stone + step]
+            if stone + step == effect.point or _includes(effect.friends, chain):
+                add_liberty(effect.liberties, stone)
+            if board.stone[stone + step] == board.to_move and in_atari(board, chain):
+                effect.rescued = max(effect.rescued, board.chain_size[chain])
+        stone = board.next_stone[stone]
+
+
+@kernel
+def _includes(touched: Touched, chain: int) -> bool:
+    for place in range(touched.count):
+        if touched.chains[place] == chain:
+            return True
+    return False

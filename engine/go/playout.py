@@ -1,0 +1,51 @@
+"""The random player, and whole games of it against itself."""
+
+from ctypes import Structure
+
+from engine.go.board import PASS, Board, swap_empties
+from engine.go.dice import Dice, roll
+from engine.go.rules import Flood, black_lead, is_eye, is_legal, play
+from engine.jit import kernel, struct
+
+
+@struct
+class Playout(Structure):
+    board: Board
+    dice: Dice
+    flood: Flood
+    moves: int  # In all playouts so far.
+
+
+@kernel
+def move_cap(board: Board) -> int:
+    """Return the number of moves after which a game is scored as it stands."""
+    return 3 * board.size * board.size
+
+
+@kernel
+def random_move(board: Board, dice: Dice) -> int:
+    """Pick uniformly among the legal moves that fill no eye of the mover's, and pass if there is none."""
+    for untried in range(board.empty_count, 0, -1):
+        slot = roll(dice, untried)
+        point = board.empties[slot]
+        if not is_eye(board, point, board.to_move) and is_legal(board, point):
+            return point
+        swap_empties(board, slot, untried - 1)
+    return PASS
+
+
+def run_playouts(playout: Playout, start: Board, count: int) -> int:
+    """Play `count` random games from `start`, and return the sum of Black's leads."""
+    total = 0
+    board = playout.board
+    for _ in range(count):
+        playout.board = start
+        moves = passes = 0
+        while passes < 2 and moves < move_cap(board):
+            point = random_move(board, playout.dice)
+            play(board, point)
+            passes = passes + 1 if point == PASS else 0
+            moves += 1
+        playout.moves += moves
+        total += black_lead(board, playout.flood)
+    return total

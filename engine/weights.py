@@ -1,0 +1,120 @@
+"""Weights files: a game's gene values as JSON, with a record of where they came from."""
+
+import json
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError, SettingError, shown, suggest
+from engine.files import MIB, read_text, shipped_folder, write_atomically
+from engine.genes import MAX_GENES, Gene, Weights
+
+FORMAT = 1
+CHAMPION_FILE = "champion.json"
+_MAX_BYTES = 16 * MIB
+_KEYS = ("format", "game", "weights", "provenance")
+
+
+@dataclass(frozen=True)
+class WeightsFile:
+    game: str
+    values: dict[str, Any]
+    provenance: dict[str, Any] = field(default_factory=dict)
+    path: Path = Path()
+    text: str = field(default="", repr=False)
+
+    def weights_for(self, game: str, genes: Sequence[Gene]) -> Weights:
+        """Return the values in the order of `genes`. A gene that the file lacks takes its default."""
+        if self.game.lower() != game.lower():
+            raise self._error("game", f"these weights are for {shown(self.game)}. Give weights for {game}.")
+        try:
+            return Weights.of(genes, self.values)
+        except SettingError as error:
+            raise self._error(str(error.key[0]), error.problem) from None
+
+    def write(self, path: Path) -> None:
+        content = dict(zip(_KEYS, (FORMAT, self.game, self.values, self.provenance), strict=True))
+        write_atomically(path, json.dumps(content, indent=1, allow_nan=False) + "\n")
+
+    def _error(self, key: str, problem: str) -> InputError:
+        return _error_at(self.path, self.text, key, problem)
+
+
+def shipped_champion(game: str) -> Path:
+    return shipped_folder("weights") / f"{game}.json"
+
+
+def read_weights(path: Path) -> WeightsFile:
+    """Read a weights file, or the champion of a run folder. Raises InputError."""
+    if path.is_dir():
+        if not (path / CHAMPION_FILE).exists():
+            raise InputError(f"{path}: holds no {CHAMPION_FILE}. Give a finished run, or a weights file.")
+        path /= CHAMPION_FILE
+    text = read_text(path, _MAX_BYTES)
+    try:
+        content = _parse(path, text)
+        _check(content)
+    except SettingError as error:
+        raise _error_at(path, text, str(error.key[0]), error.problem) from None
+    return WeightsFile(content["game"].strip(), content["weights"], content.get("provenance", {}), path, text)
+
+
+def _parse(path: Path, text: str) -> dict[str, Any]:
+    try:
+        content = json.loads(text, object_pairs_hook=_checked_object)
+    except SettingError:
+        raise
+    except json.JSONDecodeError as error:
+        comma = re.search(r":\s*-?\d+,\d+$", text[max(0, error.pos - 40) : error.pos + 1])
+        cure = "That is a decimal comma: use a point." if comma else "A weights file is JSON; mend it there."
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}. {cure}") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: nested too deeply, or holds a huge number. Export it again.") from None
+    if not isinstance(content, dict):
+        raise InputError(f'{path}, line 1: a weights file is an object, {{"format": 1, "game": ..., "weights": ...}}.')
+    return content
+
+
+def _checked_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in content:
+            raise SettingError((key,), "duplicate key. Keep one of them.")
+        if not _is_finite(value):
+            raise SettingError((key,), "NaN and infinity are not allowed. Give a finite number.")
+        content[key] = value
+    return content
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_finite, value))
+    return not isinstance(value, float) or math.isfinite(value)
+
+
+def _check(content: dict[str, Any]) -> None:
+    version = content.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise SettingError(("format",), f"{version} is newer than this release reads. Upgrade Yenilmez.")
+    for key in content:
+        if key not in _KEYS:
+            raise SettingError((key,), f"unknown key. {suggest(key, _KEYS)}")
+    if version != FORMAT or isinstance(version, bool):
+        raise SettingError(("format",), f'missing or unknown. Write "format": {FORMAT}.')
+    if not isinstance(content.get("game"), str):
+        raise SettingError(("game",), 'must name a game, as in "game": "go".')
+    if not isinstance(content.get("weights"), dict):
+        raise SettingError(("weights",), "must be an object of gene names and numbers.")
+    if len(content["weights"]) > MAX_GENES:
+        raise SettingError(("weights",), f"more than the limit of {MAX_GENES:,} genes.")
+    if not isinstance(content.get("provenance", {}), dict):
+        raise SettingError(("provenance",), "must be an object, or be left out.")
+
+
+def _error_at(path: Path, text: str, key: str, problem: str) -> InputError:
+    found = re.search(re.escape(json.dumps(key, ensure_ascii=False)) + r"\s*:", text)
+    line = text.count("\n", 0, found.start()) + 1 if found else 1
+    return InputError(f"{path}, line {line}: {key[:60]}: {problem}")
