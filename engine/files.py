@@ -44,14 +44,16 @@ def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace `path` so that a reader, or a crash, finds either the old file or the new one."""
+def write_atomically(path: Path, content: str | bytes, old_to: Path | None = None) -> None:
+    """Replace `path` so that a reader, or a crash, finds a whole file. The old one may be kept as `old_to`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as stream:
             stream.write(content.encode() if isinstance(content, str) else content)
             stream.flush()
             os.fsync(stream.fileno())
+        if old_to and path.exists():
+            path.replace(old_to)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

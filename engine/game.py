@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,12 +25,23 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class Program:
+    """An outside program that plays."""
+
+    protocol: str
+    command: tuple[str, ...]
+    folder: Path
+
+
+@dataclass(frozen=True)
 class Player:
-    """Either weights or the name of a fixed opponent, with options of its own such as playouts."""
+    """Weights, the name of a fixed opponent or a program, with options of its own such as playouts."""
 
     weights: Weights | None = None
     fixed: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    program: Program | None = None
+    name: str = ""  # For game records only.
 
 
 class Pairing(NamedTuple):
@@ -38,6 +49,14 @@ class Pairing(NamedTuple):
 
     players: tuple[Player, ...]
     seed: int
+
+
+class Record(NamedTuple):
+    """A game written down."""
+
+    text: str
+    suffix: str  # Of a file that holds the text, such as ".sgf".
+    forfeit: str = ""  # Why the loser forfeited, if it did.
 
 
 @dataclass(frozen=True)
@@ -48,6 +67,7 @@ class Results:
     scores: Vector  # A puzzle's score, which is added to the reward. 0 in other games.
     margins: Vector  # How far ahead the seat finished. It only breaks ties.
     capped: NDArray[np.bool_]  # By game alone: was it cut off at the move cap?
+    records: Sequence[Record] = ()
 
     @classmethod
     def from_leads(cls, leads: Sequence[float], capped: Sequence[bool]) -> "Results":
@@ -72,3 +92,13 @@ class Game(Protocol):
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """Play each pairing to its end."""
+
+
+@runtime_checkable
+class RecordingGame(Game, Protocol):
+    """A game that can write its games down, and referee outside programs."""
+
+    protocols: Sequence[str]  # That a Program may speak.
+
+    def record(self, pairings: Sequence[Pairing]) -> Results:
+        """Do as `play` does, and give a record of each game."""

@@ -25,8 +25,7 @@ class GoGame:
 
     def __init__(self, setup: Setup) -> None:
         self.options: Mapping[str, Any] = _resolve_options(setup.options)
-        start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
-        self._bout = Bout(start=start, opening_moves=self.options["opening_moves"])
+        self._start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
 
     def check_player(self, player: Player) -> None:
         for key, value in player.options.items():
@@ -36,7 +35,8 @@ class GoGame:
                 raise SettingError((key,), "this release has only the static player. Use 0.")
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        bout, leads, capped = self._bout, [], []
+        bout = Bout(start=self._start, opening_moves=self.options["opening_moves"])
+        leads, capped = [], []
         for (black, white), seed in pairings:
             compiled(play_bout)(bout, _seat(black), _seat(white), seed)
             leads.append(0 if bout.ending == REPEATED else bout.black_lead - self.options["komi"])

@@ -1,0 +1,1 @@
+"""The trainer: it evolves a game's weights by self-play."""

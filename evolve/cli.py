@@ -1,0 +1,151 @@
+"""The `evolve` command. Each subcommand imports what it needs, so that help and errors come at once."""
+
+import shlex
+import signal
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine import __version__
+from engine.errors import InputError
+from evolve.errors import RunError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Jobs = Annotated[int | None, typer.Option(min=1, max=4096, metavar="N", help="Worker processes. Default: one a core.")]
+Sets = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the job.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster, or 'local'.")]
+RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _evolve(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Evolve a game engine's evaluation weights by self-play."""
+
+
+@app.command()
+def run(
+    job: Annotated[str, typer.Argument(metavar="JOB", help="A YAML file, or a shipped config such as go9-quick.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. Default: runs/NAME.")] = None,
+    jobs: Jobs = None,
+    sets: Sets = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a job to its champion."""
+    from evolve.job import find_job, load_job
+    from evolve.progress import Progress
+    from evolve.run_folder import default_folder
+    from evolve.runs import start_run
+    from evolve.summary import summarise
+
+    loaded = load_job(find_job(job), sets or ())
+    folder = out or default_folder(loaded.name)
+    with _resumable(folder), Progress().live() as progress:
+        start_run(loaded, folder, jobs, scheduler, progress)
+    print(summarise(folder))
+
+
+@app.command()
+def resume(
+    folder: RunFolder,
+    jobs: Jobs = None,
+    sets: Annotated[list[str] | None, typer.Option("--set", metavar="generations=N", help="Extend the run.")] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Continue a run that stopped, or extend one that finished."""
+    from evolve.progress import Progress
+    from evolve.runs import resume_run
+    from evolve.summary import summarise
+
+    with _resumable(folder), Progress().live() as progress:
+        had_work = resume_run(folder, sets or (), jobs, scheduler, progress)
+    print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+
+
+@app.command()
+def plot(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders, finished or not.")],
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .png or .svg. Default: fitness.png, in DIR if it is one.")
+    ] = None,
+) -> None:
+    """Plot strength, fitness, diversity and the weights that moved most."""
+    from evolve.plot import plot_runs
+    from evolve.run_folder import PLOT_FILE
+
+    output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
+    plot_runs(folders, output)
+    print(output)
+
+
+@app.command()
+def export(
+    source: Annotated[Path, typer.Argument(metavar="DIR|WEIGHTS", help="A finished run, or a weights file.")],
+    output: Annotated[Path, typer.Option(metavar="FILE", help="The .json file to write.")],
+) -> None:
+    """Freeze a champion, with its provenance, into a weights file."""
+    from evolve.export import export as write_export
+
+    write_export(source, output)
+    print(output)
+
+
+@contextmanager
+def _resumable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (RunError, OSError, _Stopped) as error:
+        if (folder / "job.yaml").exists():
+            error.add_note(f"The finished work is kept. To go on: evolve resume {shlex.quote(str(folder))}")
+        raise
+
+
+class _Stopped(BaseException):
+    """Ctrl-C or SIGTERM, with the signal's number."""
+
+
+def _stop(number: int, frame: object) -> None:
+    raise _Stopped(number)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    handlers = {number: signal.signal(number, _stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    warnings.filterwarnings("ignore", module="joblib|.*loky")  # It remarks on the tasks that a stop cancels.
+    try:
+        app(arguments, prog_name="evolve")
+    except SystemExit as leaving:
+        return int(leaving.code or 0)
+    except InputError as error:
+        return _report(f"error: {error}", error, 2)
+    except (RunError, OSError) as error:
+        return _report(f"error: {error}", error, 1)
+    except _Stopped as stop:
+        return _report("Stopped.", stop, 128 + int(stop.args[0]))
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return 0
+
+
+def _report(message: str, error: BaseException, status: int) -> int:
+    print(message, *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+    return status

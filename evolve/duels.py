@@ -1,0 +1,52 @@
+"""Paired games between two players: each opening is played twice, once from each seat."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.game import DRAW, WIN, Pairing, Player, Results
+from engine.genes import Vector
+from evolve.stats import Elo, estimate_elo
+
+Play = Callable[[Sequence[Pairing]], Results]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """The first player's record."""
+
+    wins: float
+    draws: float
+    losses: float
+    pair_counts: tuple[int, ...]  # Pairs in which it scored 0, 1/2, 1, 3/2 and 2.
+
+    @classmethod
+    def of(cls, odds: Vector) -> "Duel":
+        """Summarise the odds of a whole number of `paired` games."""
+        own = np.stack([odds[0::2, 0], odds[1::2, 1]], axis=1)
+        half_points = np.rint(2 * own[..., WIN] + own[..., DRAW]).astype(np.int64).sum(axis=1)
+        wins, draws, losses = (int(total) if total.is_integer() else total for total in own.sum(axis=(0, 1)).tolist())
+        return cls(wins, draws, losses, tuple(np.bincount(half_points, minlength=5).tolist()))
+
+    @property
+    def games(self) -> int:
+        return 2 * sum(self.pair_counts)
+
+    @property
+    def score(self) -> float:
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def elo(self) -> Elo:
+        return estimate_elo(self.pair_counts)
+
+
+def paired(first: Player, second: Player, seeds: Sequence[int]) -> list[Pairing]:
+    return [Pairing(seats, seed) for seed in seeds for seats in ((first, second), (second, first))]
+
+
+def duel_each(play: Play, player: Player, opponents: Sequence[Player], seeds: Sequence[int]) -> list[Duel]:
+    """Play `player` against each opponent on the same seeds, all in one batch."""
+    results = play([pairing for opponent in opponents for pairing in paired(player, opponent, seeds)])
+    return [Duel.of(odds) for odds in np.split(results.odds, len(opponents))]

@@ -1,0 +1,129 @@
+"""One stage of a run: generation after generation, and then the playoff. It touches no file."""
+
+from dataclasses import astuple, dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from engine.game import Player
+from engine.genes import Vector, Weights
+from evolve.arena import Arena
+from evolve.checkpoint import Checkpoint
+from evolve.genome import Genome
+from evolve.job import Stage
+from evolve.ladder import Measurement, Rung, is_due, measure
+from evolve.optimizers import make_optimizer
+from evolve.playoff import play_off
+from evolve.population import seeded
+from evolve.seeds import Seeds, Use
+from evolve.stats import Elo
+from evolve.tournament import Standings, hold, schedule
+
+START, FIRST_BEST = "the start", "generation 0's best"
+
+
+@dataclass(frozen=True)
+class Generation:
+    number: int
+    rewards: Vector  # Each individual's fitness.
+    standings: Standings
+    diversity: float  # The genes' mean standard deviation, in steps.
+    mean: Weights
+    measurement: Measurement | None
+
+
+class Evolution:
+    """All that it learns goes into `state`, from which another Evolution can carry on.
+
+    It keeps these weights there: `start`, `first_best`, `mean`, `rung`, the last generation's `finalists`
+    and the `past` champions, which are the means at the latest measurements.
+    """
+
+    def __init__(self, stage: Stage, seed: int, state: Checkpoint, arena: Arena) -> None:
+        self._stage, self._settings, self._seed, self._state = stage, stage.settings, seed, state
+        self._names = tuple(state.gene_names)
+        self._play = partial(arena.play, stage.spec)
+        self._genome = Genome(stage.ruled_genes, Weights(self._names, state.kept["start"]))
+        self._start = Player(self._genome.freeze(np.zeros(self._genome.size)), name=START)
+        self._optimizer = make_optimizer(self._settings.optimizer, self._genome)
+        if state.optimizer:
+            self._optimizer.state = state.optimizer
+
+    def advance(self) -> Generation:
+        state, seeds = self._state, self._seeds()
+        with seeded(seeds.take(Use.OPTIMIZER, 1)[0]) as rng:
+            population = self._optimizer.ask(state.generation, rng)
+        weights = [self._genome.freeze(individual.genome) for individual in population]
+        standings = self._compete(weights, seeds)
+        for individual, fitness in zip(population, standings.fitness.tolist(), strict=False):
+            individual.fitness.values = fitness
+        self._optimizer.tell(state.generation, population)
+        mean = self._genome.freeze(self._optimizer.mean())
+        self._keep([weights[place] for place in standings.ranking() if place < len(weights)], mean)
+        measurement = self._measure(mean, seeds) if is_due(state.generation, self._settings.yardsticks.every) else None
+        state.optimizer = self._optimizer.state
+        state.training_games += standings.games
+        state.games += standings.games + (measurement.games if measurement else 0)
+        state.generation += 1
+        diversity = float(np.std([individual.genome for individual in population], axis=0).mean())
+        return Generation(
+            seeds.generation, standings.fitness[: len(weights), 0], standings, diversity, mean, measurement
+        )
+
+    def crown(self) -> tuple[Weights, dict[str, Any]]:
+        """Return the champion and the record of its playoff."""
+        kept, last = self._state.kept, self._state.generation - 1
+        candidates = [
+            self._start,
+            self._player(kept["mean"], f"generation {last}'s mean"),
+            *(self._player(best, f"generation {last}'s number {n}") for n, best in enumerate(kept["finalists"], 1)),
+            *self._past_champions(self._settings.playoff.past_champions),
+        ]
+        champion, record = play_off(self._play, candidates, self._yardsticks(), self._settings, self._seeds())
+        assert champion.weights is not None
+        return champion.weights, {"generations": self._state.generation, **record}
+
+    def _seeds(self) -> Seeds:
+        return Seeds(self._seed, self._state.stage, self._state.generation)
+
+    def _player(self, vector: Vector, name: str) -> Player:
+        return Player(Weights(self._names, vector), name=name)
+
+    def _compete(self, population: list[Weights], seeds: Seeds) -> Standings:
+        tournament = self._settings.tournament
+        players = [
+            Player(own, name=f"individual {n} of generation {seeds.generation}") for n, own in enumerate(population)
+        ]
+        outsiders = [
+            *(entrant.player for entrant in self._stage.opponents),
+            *self._past_champions(tournament.past_champions),
+        ]
+        meetings = schedule(tournament, len(players), len(outsiders), self._optimizer.rivals(), seeds)
+        return hold(self._play, [*players, *outsiders], meetings, self._settings.rewards)
+
+    def _keep(self, ranked: list[Weights], mean: Weights) -> None:
+        kept = self._state.kept
+        kept.setdefault("first_best", ranked[0].vector)
+        kept["mean"] = mean.vector
+        kept["finalists"] = np.array([best.vector for best in ranked[: self._settings.playoff.finalists]])
+
+    def _measure(self, mean: Weights, seeds: Seeds) -> Measurement:
+        state, settings = self._state, self._settings
+        below = self._player(state.kept["rung"], "a snapshot") if "rung" in state.kept else self._start
+        rung, player = Rung(below, Elo(*state.rung_elo)), Player(mean, name=f"generation {seeds.generation}'s mean")
+        measurement = measure(self._play, player, rung, self._yardsticks(), settings.yardsticks.pairs, seeds)
+        if measurement.rung is not rung:
+            state.kept["rung"], state.rung_elo = mean.vector, list(astuple(measurement.rung.elo))
+        most = max(settings.tournament.past_champions, settings.playoff.past_champions)
+        state.kept["past"] = np.array([mean.vector, *state.kept.get("past", [])][:most])
+        state.past_generations = [seeds.generation, *state.past_generations][:most]
+        return measurement
+
+    def _past_champions(self, most: int) -> list[Player]:
+        past = zip(self._state.past_generations[:most], self._state.kept.get("past", []), strict=False)
+        return [self._player(vector, f"generation {generation}'s mean") for generation, vector in past]
+
+    def _yardsticks(self) -> list[Player]:
+        first_best = self._player(self._state.kept["first_best"], FIRST_BEST)
+        return [first_best, *(entrant.player for entrant in self._stage.yardsticks)]

@@ -1,0 +1,89 @@
+"""Finding a game by its name or its factory. Each process builds its own copy from the same GameSpec."""
+
+import functools
+import hashlib
+import importlib
+import importlib.util
+import json
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import engine
+import evolve
+from engine.errors import SettingError, shown, suggest
+from engine.game import BUILT_IN_GAMES, Game, Setup
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """Enough to build a game anywhere."""
+
+    reference: str  # A built-in name, `module:factory` or `file.py:factory`.
+    options_json: str
+    folder: str
+
+    @classmethod
+    def of(cls, reference: str, options: Mapping[str, Any], folder: Path) -> "GameSpec":
+        reference = reference.strip()
+        name = reference.lower() if reference.lower() in BUILT_IN_GAMES else reference
+        given = {key: value for key, value in options.items() if value is not None}
+        return cls(name, json.dumps(given), str(folder.absolute()))
+
+    @property
+    def source(self) -> str:
+        """The module or file that holds the factory."""
+        return BUILT_IN_GAMES.get(self.reference, self.reference).rpartition(":")[0]
+
+
+@functools.lru_cache(maxsize=16)
+def load_game(spec: GameSpec) -> Game:
+    """Raises SettingError, keyed as in a job."""
+    if not spec.source:
+        raise SettingError(
+            ("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, BUILT_IN_GAMES)}"
+        )
+    name = BUILT_IN_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
+    try:
+        factory = getattr(_game_module(spec), name)
+        game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder)))
+    except SettingError as error:
+        raise SettingError(("options", *error.key), error.problem) from None
+    except Exception as error:
+        raise SettingError(("game",), f"can't load {spec.reference}: {type(error).__name__}: {error}") from None
+    needed = [*Game.__annotations__, "check_player", "play"]
+    if missing := [member for member in needed if not hasattr(game, member)]:
+        raise SettingError(("game",), f"{spec.reference} is not a Game. Give it {', '.join(missing)}.")
+    if game.seats != 2:
+        raise SettingError(("game",), f"{spec.reference} has {game.seats} seats. This release plays games of two.")
+    return game
+
+
+@functools.cache
+def fingerprint(spec: GameSpec) -> str:
+    """Return a digest of the code that plays a game: the engine's, the trainer's and the game's own module."""
+    sources = [source for package in (engine, evolve) for source in sorted(Path(package.__path__[0]).rglob("*.py"))]
+    digest = hashlib.sha256(str(load_game(spec).version).encode())
+    for source in [*sources, Path(_game_module(spec).__file__ or __file__)]:
+        digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def _game_module(spec: GameSpec) -> ModuleType:
+    if not spec.source.endswith(".py"):
+        return importlib.import_module(spec.source)
+    path = Path(spec.folder, spec.source).resolve()
+    name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
+    if name not in sys.modules:
+        found = importlib.util.spec_from_file_location(name, path)
+        assert found and found.loader
+        sys.modules[name] = importlib.util.module_from_spec(found)
+        try:
+            found.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

@@ -1,0 +1,82 @@
+"""A job's `genes`: it declares them for a game that has none, and otherwise narrows or freezes them."""
+
+import fnmatch
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.errors import SettingError, suggest
+from engine.genes import MAX_GENES, Gene
+from evolve.schema import GeneRule
+
+_DECLARING_KEYS = ("kind", "choices", "meaning")
+
+
+@dataclass(frozen=True)
+class RuledGene:
+    gene: Gene  # With the job's range, default, step and group.
+    frozen: bool = False
+    value: float | None = None  # Where it is frozen; None for wherever it starts.
+
+
+def declared_genes(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
+    """Return the game's genes, or else those that the rules declare. Raises SettingError."""
+    genes = games_own or [_declare(name, rule) for name, rule in rules.items() if not _is_pattern(name)]
+    if not genes:
+        raise SettingError(("genes",), "the game has no genes. Declare some, as in 'speed: {low: 0, high: 9}'.")
+    if len(genes) > MAX_GENES:
+        raise SettingError(("genes",), f"{len(genes):,} genes pass the limit of {MAX_GENES:,}. Use fewer.")
+    if len({gene.name for gene in genes}) < len(genes):
+        raise SettingError(("game",), "two of the game's genes share a name. Rename one.")
+    return genes
+
+
+def apply_rules(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> list[RuledGene]:
+    """Apply the rules in order, the patterns before the exact names. Raises SettingError."""
+    ruled = {gene.name: RuledGene(gene) for gene in declared_genes(games_own, rules)}
+    for selector, rule in sorted(rules.items(), key=lambda item: item[0] in ruled):
+        names = [selector] if selector in ruled else [name for name in ruled if fnmatch.fnmatchcase(name, selector)]
+        if not names:
+            raise SettingError(("genes", selector), f"no such gene. {suggest(selector, ruled)}")
+        for key in _DECLARING_KEYS if games_own else ():
+            if getattr(rule, key) is not None:
+                raise SettingError(("genes", selector, key), "the game has declared this already. Remove it.")
+        for name in names:
+            ruled[name] = _apply(ruled[name], rule, selector)
+    if all(gene.frozen for gene in ruled.values()):
+        raise SettingError(("genes",), "every gene is frozen, so nothing can evolve. Free at least one.")
+    return list(ruled.values())
+
+
+def _is_pattern(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
+def _declare(name: str, rule: GeneRule) -> Gene:
+    kind = rule.kind or ("choice" if rule.choices else "real")
+    choices = tuple(rule.choices or ())
+    if (kind == "choice") != bool(choices):
+        raise SettingError(("genes", name), "a choice gene, and no other, lists its `choices`.")
+    low, high = (min(choices), max(choices)) if choices else (rule.low, rule.high)
+    if low is None or high is None or not math.isfinite(high - low):
+        raise SettingError(("genes", name), "a new gene needs a range. Give it `low` and `high`.")
+    middle = (low + high) // 2 if kind == "integer" else (low + high) / 2
+    default = rule.default if rule.default is not None else choices[0] if choices else middle
+    return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices)
+
+
+def _apply(ruled: RuledGene, rule: GeneRule, selector: str) -> RuledGene:
+    gene = ruled.gene
+    changes: dict[str, Any] = rule.model_dump(include={"low", "high", "default", "step", "group"}, exclude_none=True)
+    if changes.get("low", gene.low) > changes.get("high", gene.high):
+        raise SettingError(("genes", selector), "`low` is above `high`. Swap them.")
+    narrowed = replace(gene, **changes)
+    for key, judge in (("low", gene), ("high", gene), ("default", narrowed), ("value", narrowed)):
+        if getattr(rule, key) is not None and (problem := judge.problem(getattr(rule, key))):
+            raise SettingError(("genes", selector, key), problem)
+    if rule.value is not None:
+        return RuledGene(narrowed, True, rule.value)
+    if rule.frozen is None:
+        return RuledGene(narrowed, ruled.frozen or narrowed.low == narrowed.high, ruled.value)
+    return RuledGene(narrowed, rule.frozen or narrowed.low == narrowed.high)

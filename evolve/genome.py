@@ -1,0 +1,78 @@
+"""The space that optimisers search, and the freezing of its points into weights.
+
+A genome has one float for each gene that isn't frozen: its distance from the start, in that gene's steps.
+So every optimiser starts at the origin, and a sigma means the same for genes of any scale.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.genes import Gene, Vector, Weights
+from evolve.gene_rules import RuledGene
+
+
+class Genome:
+    def __init__(self, ruled: Sequence[RuledGene], start: Weights) -> None:
+        self._names = start.names
+        self._values = np.array([_start_value(rule, value) for rule, value in zip(ruled, start.vector, strict=True)])
+        self._free = np.flatnonzero([not rule.frozen for rule in ruled])
+        genes = [ruled[place].gene for place in self._free]
+        # A choice evolves as its place among the choices.
+        self._choices = {slot: _allowed(gene) for slot, gene in enumerate(genes) if gene.kind == "choice"}
+        self._origin = self._values[self._free]
+        self._lowest, self._highest = np.array([(gene.low, gene.high) for gene in genes], dtype=np.float64).T.copy()
+        self._steps = np.array([_step(gene) for gene in genes])
+        for slot, choices in self._choices.items():
+            self._origin[slot] = choices.index(self._origin[slot])
+            self._lowest[slot], self._highest[slot] = 0, len(choices) - 1
+        self._is_whole = np.array([gene.kind != "real" for gene in genes])
+
+        self.size = len(genes)
+        self.low: Vector = (self._lowest - self._origin) / self._steps
+        self.high: Vector = (self._highest - self._origin) / self._steps
+        self.is_choice = np.array([gene.kind == "choice" for gene in genes])
+        numbers: dict[object, int] = {}
+        self.groups = np.array(
+            [numbers.setdefault(gene.group or slot, len(numbers)) for slot, gene in enumerate(genes)]
+        )
+        self.group_count = len(numbers)
+
+    def clip(self, genomes: Vector) -> Vector:
+        return np.minimum(np.maximum(genomes, self.low), self.high)
+
+    def freeze(self, genome: Vector) -> Weights:
+        """Return the weights that a genome plays with, and would ship as."""
+        free = np.minimum(np.maximum(self._origin + genome * self._steps, self._lowest), self._highest)
+        free = np.where(self._is_whole, np.rint(free), free)
+        for slot, choices in self._choices.items():
+            free[slot] = choices[int(free[slot])]
+        values = self._values.copy()
+        values[self._free] = free + 0.0  # No negative zeros.
+        return Weights(self._names, values)
+
+    def mean(self, genomes: Vector) -> Vector:
+        """Return a population's mean, with the commonest value of each choice."""
+        mean: Vector = genomes.mean(axis=0)
+        for slot in self._choices:
+            values, counts = np.unique(np.rint(genomes[:, slot]), return_counts=True)
+            mean[slot] = values[counts.argmax()]
+        return mean
+
+
+def _allowed(gene: Gene) -> list[float]:
+    return [choice for choice in gene.choices if gene.low <= choice <= gene.high]
+
+
+def _start_value(rule: RuledGene, value: float) -> float:
+    if rule.value is not None:
+        return float(rule.value)
+    return float(min(max(value, rule.gene.low), rule.gene.high))
+
+
+def _step(gene: Gene) -> float:
+    if gene.kind == "choice":
+        return 1.0
+    span = gene.high - gene.low
+    usual = max(span / 10, 1.0) if gene.kind == "integer" else span / 10
+    return float(min(gene.step or usual, span) or 1.0)

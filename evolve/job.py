@@ -1,0 +1,170 @@
+"""Loading a job. Whatever can be wrong with it is found here, before any work."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError, SettingError, shown, suggest
+from engine.files import read_text, shipped_folder
+from engine.game import Game
+from engine.genes import Gene, Weights
+from engine.weights import WeightsFile
+from evolve.document import MAX_BYTES, Document, Key, parse_yaml
+from evolve.games import GameSpec, load_game
+from evolve.gene_rules import RuledGene, apply_rules, declared_genes
+from evolve.overrides import apply_overrides, merge
+from evolve.players import Entrant, find_player, split_options
+from evolve.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
+
+MAX_CMA_GENES = 5_000
+_MAX_GAMES_A_GENERATION = 20_000_000
+_MAX_POPULATION_VALUES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Stage:
+    settings: StageSettings
+    spec: GameSpec
+    game: Game
+    genes: Sequence[Gene]  # As declared, before the stage narrows them.
+    ruled_genes: Sequence[RuledGene]
+    opponents: Sequence[Entrant]
+    yardsticks: Sequence[Entrant]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    settings: JobSettings
+    stages: Sequence[Stage]
+    start: Weights
+    start_file: WeightsFile | None
+
+
+def find_job(name: str) -> Path:
+    """Return the job file at a path, or else the shipped config of that name."""
+    if os.path.exists(name) and not os.path.isdir(name):
+        return Path(name)
+    shipped = {path.stem: path for path in sorted(shipped_folder("configs").glob("*.yaml"))}
+    if path := shipped.get(name.lower().removesuffix(".yaml")):
+        return path
+    hint = suggest(name, [*shipped, *map(str, Path().glob("*.y*ml"))])
+    raise InputError(f"{name}: no such job file or shipped config. {hint}")
+
+
+def read_job(path: Path, limit: int = MAX_BYTES) -> Document:
+    document = parse_yaml(read_text(path, limit), str(path), limit)
+    if not isinstance(document.data, dict):
+        raise document.error((), "a job is a mapping of keys. The least is 'game: go'.")
+    version = document.data.get("format", FORMAT)
+    if version != FORMAT:
+        raise document.error(
+            ("format",), f"this release reads format {FORMAT}, not {shown(version)}. Upgrade Yenilmez."
+        )
+    return document
+
+
+def load_job(path: Path, overrides: Sequence[str] = ()) -> Job:
+    """Raises InputError."""
+    document = read_job(path)
+    apply_overrides(document, overrides)
+    return build_job(document, path)
+
+
+def build_job(document: Document, path: Path) -> Job:
+    with _Place(document, path.parent, ()).blame():
+        settings = validate(JobSettings, document.data)
+    defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
+    folder = path.parent / (settings.folder or "")
+    if document.is_overridden(("game",)) and os.path.exists(settings.game.rpartition(":")[0]):
+        folder = Path()
+    stages: list[Stage] = []
+    for number, own in enumerate(settings.stages or [{}]):
+        place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
+        with place.blame():
+            stages.append(_build_stage(validate(StageSettings, merge(defaults, own)), settings.game, folder, place))
+            if [gene.name for gene in stages[-1].genes] != [gene.name for gene in stages[0].genes]:
+                raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
+    start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
+    return Job(settings.name or path.stem, settings, stages, start, start_file)
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A stage's place in a job file, or the top level."""
+
+    document: Document
+    folder: Path
+    prefix: Key
+
+    def full_key(self, key: Key) -> Key:
+        """Return where a stage's key was given: in the stage, or among the defaults."""
+        own, inherited = _depth_in(self.document.data, (*self.prefix, *key)), _depth_in(self.document.data, key)
+        return (*self.prefix, *key) if own - len(self.prefix) >= inherited else key
+
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        try:
+            yield
+        except SettingError as error:
+            raise self.document.error(self.full_key(error.key), error.problem) from None
+
+    def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene]) -> Entrant:
+        typed_here = self.document.is_overridden(self.full_key(key)) and os.path.exists(split_options(text)[0])
+        try:
+            return find_player(text, game, genes, Path() if typed_here else self.folder)
+        except InputError as error:
+            raise self.document.error(self.full_key(key), str(error)) from None
+
+
+def _depth_in(data: Any, key: Key) -> int:
+    for depth, part in enumerate(key):
+        try:
+            data = data[part]
+        except (LookupError, TypeError):
+            return depth
+    return len(key)
+
+
+def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _Place) -> Stage:
+    spec = GameSpec.of(reference, settings.options, folder)
+    game = load_game(spec)
+    genes, ruled = declared_genes(game.genes, settings.genes), apply_rules(game.genes, settings.genes)
+    _check_size(settings, ruled)
+
+    def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
+        return [place.player((*key, number), text, game, genes) for number, text in enumerate(texts)]
+
+    yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
+    opponents = players(("tournament", "opponents"), settings.tournament.opponents)
+    return Stage(settings, spec, game, genes, ruled, opponents, players(("yardsticks", "players"), yardsticks))
+
+
+def _check_size(settings: StageSettings, genes: Sequence[RuledGene]) -> None:
+    population, tournament = settings.optimizer.population, settings.tournament
+    free = sum(not gene.frozen for gene in genes)
+    if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
+        raise SettingError(
+            ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
+        )
+    rivals = population - 1 if tournament.pairing == "round_robin" else 1
+    games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
+    if games > _MAX_GAMES_A_GENERATION or population * len(genes) > _MAX_POPULATION_VALUES:
+        problem = f"{games:,} games a generation, with {len(genes):,} genes each, won't fit in memory. Use fewer."
+        raise SettingError(("optimizer", "population"), problem)
+
+
+def _find_start(text: str | None, stage: Stage, place: _Place) -> tuple[Weights, WeightsFile | None]:
+    genes = [ruled.gene for ruled in stage.ruled_genes]
+    if text is None:
+        return Weights.of(genes, {}), None
+    entrant = place.player(("start",), text, stage.game, stage.genes)
+    if entrant.player.weights is None or entrant.player.options:
+        raise place.document.error(("start",), "a job starts from weights alone. Give a weights file or a run folder.")
+    if entrant.file is None:
+        return entrant.player.weights, None
+    jobs_defaults = [replace(declared, default=gene.default) for declared, gene in zip(stage.genes, genes, strict=True)]
+    return Weights.of(jobs_defaults, entrant.file.values), entrant.file

@@ -1,0 +1,44 @@
+"""Finished games on disk, a line for each task, so that work that stops needn't play them again."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.game import Pairing, Player
+from evolve.games import GameSpec, load_game
+from evolve.players import identity
+from evolve.worker import Row
+
+FORMAT = 1
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.rows: dict[str, Row] = {}
+        for line in path.read_bytes().splitlines() if path.exists() else ():
+            checksum, _, body = line.partition(b" ")
+            if checksum == b"%08x" % zlib.crc32(body) and body:  # Otherwise it was cut short, and is played again.
+                self.rows |= json.loads(body)["games"]
+
+    def add(self, rows: dict[str, Row]) -> None:
+        body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":")).encode()
+        with self._path.open("ab") as stream:
+            stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
+        self.rows |= rows
+
+    def clear(self) -> None:
+        self._path.unlink(missing_ok=True)
+        self.rows = {}
+
+
+def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
+    """Name each game by all that decides its result."""
+    game = load_game(spec)
+    rules = json.dumps([game.name, game.version, dict(game.options)], sort_keys=True, default=str)
+    prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
+    distinct: dict[int, Player] = {id(player): player for pairing in pairings for player in pairing.players}
+    names = {key: identity(player) for key, player in distinct.items()}
+    return [f"{prefix} {' '.join([names[id(player)] for player in players])} {seed}" for players, seed in pairings]

@@ -1,0 +1,16 @@
+"""The optimisers, all on DEAP populations behind one interface."""
+
+from evolve.genome import Genome
+from evolve.optimizers.base import Optimizer
+from evolve.optimizers.cma import Cma
+from evolve.optimizers.ga import GeneticAlgorithm
+from evolve.optimizers.twins import Twins
+from evolve.schema import CmaSettings, OptimizerSettings, TwinsSettings
+
+
+def make_optimizer(settings: OptimizerSettings, genome: Genome) -> Optimizer:
+    if isinstance(settings, TwinsSettings):
+        return Twins(settings, genome)
+    if isinstance(settings, CmaSettings):
+        return Cma(settings, genome)
+    return GeneticAlgorithm(settings, genome)

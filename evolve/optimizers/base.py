@@ -1,0 +1,34 @@
+"""What the trainer asks of an optimiser."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from engine.genes import Vector
+from evolve.population import Individual
+
+State = dict[str, Vector]
+
+
+class Optimizer(Protocol):
+    """Ask and tell, once a generation. Both run under `population.seeded`."""
+
+    state: State  # All that it remembers after a `tell`. Setting it resumes the optimiser.
+
+    def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
+        """Return the generation's individuals, none of which has a fitness."""
+
+    def rivals(self) -> list[tuple[int, int]] | None:
+        """Name the individuals that must play each other, or leave it to the tournament."""
+
+    def tell(self, generation: int, population: Sequence[Individual]) -> None:
+        """Learn from the same individuals, in the same order, each now with its fitness."""
+
+    def mean(self) -> Vector:
+        """Return the population's centre, which is the best guess so far."""
+
+
+def decay(generation: int, half_life: float | None) -> float:
+    """Return a factor that is 1 at first, 1/2 after one half-life, 1/3 after two, and so on."""
+    return 1.0 if half_life is None else half_life / (half_life + generation)

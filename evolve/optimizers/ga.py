@@ -1,0 +1,101 @@
+"""The genetic algorithm: DEAP's selection and variation, with operators that work on whole arrays."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from deap import algorithms, base, tools
+
+from engine.genes import Vector
+from evolve.genome import Genome
+from evolve.optimizers.base import State, decay
+from evolve.population import Individual, individuals
+from evolve.schema import GaSettings
+
+
+class GeneticAlgorithm:
+    def __init__(self, settings: GaSettings, genome: Genome) -> None:
+        self._settings, self._genome = settings, genome
+        self.state: State = {}
+
+    def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
+        settings = self._settings
+        if not self.state:
+            return [self._founder(rng) for _ in range(settings.population)]
+        parents = individuals(self.state["genomes"])
+        for parent, values in zip(parents, self.state["fitness"].tolist(), strict=True):
+            parent.fitness.values = values
+        toolbox = base.Toolbox()
+        toolbox.register("clone", lambda parent: Individual(parent.genome))
+        toolbox.register("mate", self._mate, rng=rng)
+        sigma = settings.mutation.sigma * decay(generation, settings.mutation.half_life)
+        toolbox.register("mutate", self._mutate, sigma=sigma, rng=rng)
+        chosen = self._select(parents, settings.population - settings.elites)
+        children = algorithms.varAnd(chosen, toolbox, settings.crossover.probability, settings.mutation.probability)
+        # An elite keeps its genes but not its fitness, which it earned against other opponents.
+        return [*map(toolbox.clone, tools.selBest(parents, settings.elites)), *children]
+
+    def rivals(self) -> None:
+        return None
+
+    def tell(self, generation: int, population: Sequence[Individual]) -> None:
+        self.state = {
+            "genomes": np.array([individual.genome for individual in population]),
+            "fitness": np.array([individual.fitness.values for individual in population]),
+        }
+
+    def mean(self) -> Vector:
+        return self._genome.mean(self.state["genomes"])
+
+    def _founder(self, rng: np.random.Generator) -> Individual:
+        return Individual(self._perturb(np.zeros(self._genome.size), self._settings.spread, rng))
+
+    def _select(self, parents: list[Individual], count: int) -> list[Individual]:
+        selection = self._settings.selection
+        if selection.kind == "tournament":
+            return list(tools.selTournament(parents, count, selection.size))
+        return list(tools.selRandom(tools.selBest(parents, math.ceil(selection.share * len(parents))), count))
+
+    def _mate(self, first: Individual, second: Individual, rng: np.random.Generator) -> tuple[Individual, Individual]:
+        shares = self._shares(rng)
+        if self._genome.is_choice.any():  # A choice can't be mixed, so it comes whole from one parent.
+            tossed = rng.integers(2, size=self._genome.group_count)[self._genome.groups]
+            shares = np.where(self._genome.is_choice & (shares % 1 != 0), tossed, shares)
+        first.genome, second.genome = (
+            self._genome.clip((1 - shares) * first.genome + shares * second.genome),
+            self._genome.clip((1 - shares) * second.genome + shares * first.genome),
+        )
+        return first, second
+
+    def _shares(self, rng: np.random.Generator) -> Vector:
+        """Return how much of each gene a child takes from its other parent. A group has one share."""
+        crossover, groups = self._settings.crossover, self._genome.group_count
+        shares = np.full(groups, 0.5 if crossover.kind == "mean" else 0.0)
+        if crossover.kind == "blend":
+            shares = rng.uniform(-crossover.alpha, 1 + crossover.alpha, groups)
+        elif crossover.kind == "uniform":
+            shares = rng.integers(2, size=groups).astype(np.float64)
+        elif crossover.kind == "two_point" and groups > 1:
+            shares = np.array(tools.cxTwoPoint([0.0] * groups, [1.0] * groups)[0])
+        return shares[self._genome.groups]
+
+    def _mutate(self, child: Individual, sigma: float, rng: np.random.Generator) -> tuple[Individual]:
+        mutation, genome = self._settings.mutation, self._genome
+        changed = self._perturb(child.genome, sigma, rng) if mutation.kind == "gaussian" else self._anywhere(rng)
+        if mutation.rate < 1:
+            changed = np.where(rng.random(genome.size) < mutation.rate, changed, child.genome)
+        child.genome = changed
+        return (child,)
+
+    def _perturb(self, genome: Vector, sigma: float, rng: np.random.Generator) -> Vector:
+        """Add Gaussian noise. Where that would move a choice, draw it afresh, since choices have no order."""
+        noise = sigma * rng.standard_normal(len(genome))
+        moved = genome + noise
+        if self._genome.is_choice.any():
+            moved = np.where(self._genome.is_choice, np.where(abs(noise) > 0.5, self._anywhere(rng), genome), moved)
+        return self._genome.clip(moved)
+
+    def _anywhere(self, rng: np.random.Generator) -> Vector:
+        genome = self._genome
+        drawn = rng.uniform(genome.low, genome.high + genome.is_choice)
+        return np.where(genome.is_choice, np.floor(drawn), drawn)

@@ -1,0 +1,54 @@
+"""Twins: each noise vector makes two individuals, mean + e and mean - e, and the mean moves toward the winners.
+
+Time and memory are linear in the genes. The result is an average of the means so far that leans to the
+recent ones, which cancels much of the noise in the last few steps.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.genes import Vector
+from evolve.genome import Genome
+from evolve.optimizers.base import State, decay
+from evolve.population import Individual, individuals
+from evolve.schema import TwinsSettings
+
+_RECENCY = 8  # The average covers about the last eighth of the run.
+
+
+class Twins:
+    def __init__(self, settings: TwinsSettings, genome: Genome) -> None:
+        self._settings, self._genome = settings, genome
+        self._pairs = settings.population // 2
+        self.state: State = {"mean": np.zeros(genome.size), "average": np.zeros(genome.size)}
+
+    def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
+        noise = self._settings.sigma * rng.standard_normal((self._pairs, self._genome.size))
+        return individuals(self._genome.clip(self.state["mean"] + np.concatenate([noise, -noise])))
+
+    def rivals(self) -> list[tuple[int, int]]:
+        return [(pair, pair + self._pairs) for pair in range(self._pairs)]
+
+    def tell(self, generation: int, population: Sequence[Individual]) -> None:
+        fitness = np.array([individual.fitness.values for individual in population])
+        genomes = np.array([individual.genome for individual in population])
+        noise = (genomes[: self._pairs] - genomes[self._pairs :]) / 2
+        verdicts = _verdicts(*(fitness[: self._pairs] - fitness[self._pairs :]).T)
+        # Not a matrix product, whose rounding changes with the BLAS.
+        pull = (verdicts[:, np.newaxis] * noise).sum(axis=0) / np.sqrt(self._pairs)
+        step = self._settings.step * decay(generation, self._settings.half_life)
+        mean = self._genome.clip(self.state["mean"] + step * pull)
+        average = self.state["average"] + (mean - self.state["average"]) * _RECENCY / (_RECENCY + generation)
+        self.state = {"mean": mean, "average": average}
+
+    def mean(self) -> Vector:
+        return self.state["average"]
+
+
+def _verdicts(reward_gaps: Vector, margin_gaps: Vector) -> Vector:
+    """Rate each first twin against its second, from -1 to 1. A lead in margin is half the least lead in reward."""
+    decided = np.abs(reward_gaps[reward_gaps != 0])
+    least, most = (decided.min(), decided.max()) if len(decided) else (1.0, 1.0)
+    verdicts: Vector = np.where(reward_gaps != 0, reward_gaps, np.sign(margin_gaps) * least / 2) / most
+    return verdicts

@@ -1,0 +1,67 @@
+"""Laying settings over a job's own: `--set KEY=VALUE`, and a stage's keys over the top-level ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.errors import InputError, shown
+from evolve.document import MAX_DEPTH, Document, Key, parse_yaml
+from evolve.schema import StageSettings
+
+
+def merge(base: Any, changes: Any) -> Any:
+    """Lay `changes` over `base`, mapping by mapping. A None takes a key back to its default."""
+    if not isinstance(changes, dict):
+        return changes
+    merged = dict(base) if isinstance(base, dict) else {}
+    for key, value in changes.items():
+        kept = merged.get(key)
+        if key == "optimizer" and isinstance(kept, dict) and _changes_kind(kept, value):
+            kept = {"population": kept.get("population")}  # The other keys belong to the old kind.
+        elif isinstance(kept, str) and isinstance(value, dict):
+            kept = {"kind": kept}
+        merged[key] = merge(kept, value)
+    return merged
+
+
+def _changes_kind(optimizer: dict[str, Any], changes: Any) -> bool:
+    return isinstance(changes, dict) and changes.get("kind", optimizer.get("kind", "ga")) != optimizer.get("kind", "ga")
+
+
+def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
+    """Apply each `KEY=VALUE` to a job. A top-level key also overrides the stages that set it."""
+    parsed = [parse_assignment(assignment) for assignment in assignments]
+    for key, value in sorted(parsed, key=lambda item: item[0][-2:] != ("optimizer", "kind")):
+        assign(document, key, value)
+        stages = document.data.get("stages")
+        for number, stage in enumerate(stages if isinstance(stages, list) else []):
+            if isinstance(stage, dict) and key[0] in stage and key[0] in StageSettings.model_fields:
+                assign(document, ("stages", number, *key), value)
+
+
+def parse_assignment(assignment: str) -> tuple[Key, Any]:
+    dotted, equals, text = assignment.partition("=")
+    parts = dotted.strip().split(".")
+    if not equals or not all(parts) or len(parts) > MAX_DEPTH:
+        raise InputError(f"--set {shown(assignment)}: write KEY=VALUE, as in optimizer.population=32.")
+    value = parse_yaml(text, f"--set {dotted}").data
+    if "genes" in parts[:-2]:  # A gene's name may hold dots.
+        name = slice(parts.index("genes") + 1, None if isinstance(value, dict) else -1)
+        parts[name] = [".".join(parts[name])]
+    if parts[0] == "stages" and len(parts) > 1 and parts[1].isdecimal():
+        return ("stages", int(parts[1]), *parts[2:]), value
+    return tuple(parts), value
+
+
+def assign(document: Document, key: Key, value: Any) -> None:
+    document.overridden.add(key)
+    if key[0] != "stages" or len(key) == 1:
+        document.data = merge(document.data, _nested(key, value))
+        return
+    stages, number = document.data.get("stages"), key[1]
+    if not isinstance(stages, list) or not isinstance(number, int) or number >= len(stages):
+        raise document.error(key, "the job has no such stage. Stages count from 0.")
+    stages[number] = merge(stages[number], _nested(key[2:], value))
+
+
+def _nested(key: Key, value: Any) -> Any:
+    return {key[0]: _nested(key[1:], value)} if key else value

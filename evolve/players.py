@@ -1,0 +1,83 @@
+"""Players as people name them: a weights file, a run folder or a built-in name, then any `,key=value`."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError, SettingError, shown, suggest
+from engine.game import Game, Player, Program
+from engine.genes import Gene, Weights
+from engine.weights import CHAMPION_FILE, WeightsFile, read_weights, shipped_champion
+from evolve.document import parse_yaml
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player, with the file that it came from, if any."""
+
+    player: Player
+    file: WeightsFile | None = None
+
+
+def split_options(text: str) -> tuple[str, str]:
+    """Split `champion,playouts=0` into the name and the options, which keep their first comma."""
+    found = re.search(r"(,\s*\w+=[^,/\\]*)*$", text)
+    assert found
+    return text[: found.start()].strip(), found[0]
+
+
+def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> Entrant:
+    """Return the player that `text` names. Paths are relative to `folder`. Raises InputError."""
+    name, suffix = split_options(text)
+    options: dict[str, Any] = {}
+    for option in suffix.split(",")[1:]:
+        key, _, value = option.partition("=")
+        options[key.strip()] = parse_yaml(value, text).data
+    file, label = None, name.lower()
+    if label in game.fixed_players:
+        player = Player(fixed=label)
+    elif label == "zero":
+        player = Player(Weights.of(genes, {gene.name: 0 for gene in genes if gene.problem(0) is None}))
+    else:
+        file = read_weights(_weights_path(name, game, folder))
+        player, label = Player(file.weights_for(game.name, genes)), Path(name).name.removesuffix(".json") or "weights"
+    player = replace(player, options=options, name=label + suffix)
+    try:
+        game.check_player(player)
+    except SettingError as error:
+        raise InputError(f"{text}: {error}") from None
+    return Entrant(player, file)
+
+
+def _weights_path(name: str, game: Game, folder: Path) -> Path:
+    path = shipped_champion(game.name) if name.lower() == "champion" else folder / os.path.expanduser(name)
+    if not name or not os.path.exists(path):
+        hint = suggest(name, ["champion", "zero", *game.fixed_players])
+        raise InputError(f"{shown(name)} is not a built-in player, and there is no file {path}. {hint}")
+    return path
+
+
+def identity(player: Player) -> str:
+    """Return a digest that changes when the player does. A program is its command and the files that it names."""
+    digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
+    if player.weights is not None:
+        digest.update(player.weights.vector.tobytes())
+    if player.program:
+        digest.update(repr((player.program.protocol, player.program.command)).encode())
+        for path in _named_files(player.program):
+            with path.open("rb") as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def _named_files(program: Program) -> list[Path]:
+    """Return the program's file, any argument or `--key=value` that is a file, and the champion of a run folder."""
+    words = [shutil.which(program.command[0]) or program.command[0], *program.command[1:]]
+    paths = [program.folder / part for word in words for part in dict.fromkeys([word, word.partition("=")[2]]) if part]
+    paths += [path / CHAMPION_FILE for path in paths]
+    return [path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)]

@@ -1,0 +1,61 @@
+"""A job in the form that a run folder keeps: every default written out, every weights file copied in."""
+
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from engine.weights import WeightsFile
+from evolve.job import Job, Stage
+from evolve.players import Entrant, split_options
+from evolve.schema import FORMAT
+
+
+class ResolvedJob:
+    def __init__(self, job: Job) -> None:
+        self.inputs: dict[str, str] = {}  # The text of each weights file, by its path in the run folder.
+        spec = job.stages[0].spec
+        start = self._pin(job.start_file, "start") if job.start_file else job.settings.start
+        stages = [self._stage(stage) for stage in job.stages]
+        self.recipe: dict[str, Any] = {  # All that decides the champion.
+            "format": FORMAT,
+            "name": job.name,
+            "game": spec.reference,
+            "seed": job.settings.seed,
+            "start": start,
+            **({"stages": stages} if job.settings.stages else stages[0]),
+        }
+        self._whereabouts = {"folder": spec.folder, "scheduler": job.settings.scheduler}
+
+    def to_yaml(self) -> str:
+        yaml, text = YAML(typ="safe", pure=True), io.StringIO()
+        yaml.representer.sort_base_mapping_type_on_output = False
+        yaml.representer.ignore_aliases = lambda data: True
+        yaml.width = 120
+        yaml.dump(self.recipe | self._whereabouts, text)
+        return text.getvalue()
+
+    def _stage(self, stage: Stage) -> dict[str, Any]:
+        data = stage.settings.model_dump(exclude={"genes"})
+        data["options"] = dict(stage.game.options)
+        data["tournament"]["opponents"] = self._players(stage.opponents)
+        data["yardsticks"]["players"] = self._players(stage.yardsticks)
+        data["genes"] = {name: rule.model_dump(exclude_none=True) for name, rule in stage.settings.genes.items()}
+        return data
+
+    def _players(self, entrants: Sequence[Entrant]) -> list[str]:
+        return [
+            self._pin(entrant.file, name) + options if entrant.file else entrant.player.name
+            for entrant in entrants
+            for name, options in [split_options(entrant.player.name)]
+        ]
+
+    def _pin(self, file: WeightsFile, name: str) -> str:
+        name = re.sub(r"[^\w .+-]", "_", name)
+        path, copies = f"inputs/{name}.json", 1
+        while self.inputs.setdefault(path, file.text) != file.text:
+            copies += 1
+            path = f"inputs/{name}-{copies}.json"
+        return path

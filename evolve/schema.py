@@ -1,0 +1,196 @@
+"""Every key of a job, with its default and its limits. docs/jobs.md explains them."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from engine.errors import SettingError, shown, suggest
+
+FORMAT = 1
+
+
+def _not_a_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise SettingError((), f"give a number, not {str(value).lower()}.")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Real = Annotated[float, BeforeValidator(_not_a_flag)]
+Count = Annotated[Whole, Field(ge=0, le=100_000)]
+Several = Annotated[Whole, Field(ge=1, le=100_000)]
+Share = Annotated[Real, Field(ge=0, le=1)]
+Size = Annotated[Real, Field(ge=0, le=1e6)]
+Positive = Annotated[Real, Field(gt=0, le=1e6)]
+Reward = Annotated[Real, Field(ge=-1e100, le=1e100)]
+Players = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class Section(BaseModel):
+    """A mapping of known keys. An empty key takes its default, and a lone word is the `kind`."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if isinstance(data, str) and "kind" in cls.model_fields:
+            data = {"kind": data}
+        if not isinstance(data, dict):
+            raise SettingError((), f"give a mapping, with keys such as {', '.join(list(cls.model_fields)[:3])}.")
+        for key in data:
+            if key not in cls.model_fields:
+                raise SettingError((key,), f"unknown key. {suggest(key, cls.model_fields)}")
+        return {key: value for key, value in data.items() if value is not None}
+
+
+class Selection(Section):
+    kind: Literal["tournament", "truncation"] = "tournament"
+    size: Several = 3
+    share: Annotated[Share, Field(gt=0)] = 0.25
+
+
+class Crossover(Section):
+    kind: Literal["mean", "blend", "uniform", "two_point", "none"] = "mean"
+    probability: Share = 1.0
+    alpha: Size = 0.5
+
+
+class Mutation(Section):
+    kind: Literal["gaussian", "reset"] = "gaussian"
+    probability: Share = 1.0
+    rate: Share = 1.0
+    sigma: Size = 0.5
+    half_life: Positive | None = None
+
+
+class GaSettings(Section):
+    kind: Literal["ga"] = "ga"
+    population: Annotated[Several, Field(ge=2)] = 64
+    spread: Size = 1.0
+    selection: Selection = Selection.model_construct()
+    crossover: Crossover = Crossover.model_construct()
+    mutation: Mutation = Mutation.model_construct()
+    elites: Count = 1
+
+    @model_validator(mode="after")
+    def _room_for_children(self) -> "GaSettings":
+        if self.elites >= self.population:
+            raise SettingError(("elites",), f"leaves no room for children. Give fewer than {self.population}.")
+        return self
+
+
+class TwinsSettings(Section):
+    kind: Literal["twins"]
+    population: Annotated[Several, Field(ge=2, multiple_of=2)] = 64
+    sigma: Positive = 1.0
+    step: Positive = 0.3
+    half_life: Positive = 200
+
+
+class CmaSettings(Section):
+    kind: Literal["cma"]
+    population: Annotated[Several, Field(ge=4)] = 64
+    sigma: Positive = 1.0
+
+
+OptimizerSettings = GaSettings | TwinsSettings | CmaSettings
+_OPTIMIZERS: dict[str, type[OptimizerSettings]] = {"ga": GaSettings, "twins": TwinsSettings, "cma": CmaSettings}
+
+
+def _optimizer(data: Any) -> OptimizerSettings:
+    kind = (data.get("kind") or "ga") if isinstance(data, dict) else data
+    if not isinstance(kind, str) or kind not in _OPTIMIZERS:
+        raise SettingError(("kind",), f"{shown(kind)} is not an optimiser. {suggest(str(kind), _OPTIMIZERS)}")
+    return validate(_OPTIMIZERS[kind], data)
+
+
+class TournamentSettings(Section):
+    pairing: Literal["sampled", "round_robin"] = "sampled"
+    rounds: Several = 2
+    opponents: Players = []
+    past_champions: Count = 0
+
+
+class Rewards(Section):
+    win: Reward = 1
+    draw: Reward = 0
+    loss: Reward = -1
+    margin_tiebreak: bool = True
+
+    @model_validator(mode="after")
+    def _winning_pays(self) -> "Rewards":
+        if self.win <= self.loss:
+            raise SettingError(("loss",), f"must be less than a win's {self.win:g}. A penalty is negative.")
+        return self
+
+
+class YardstickSettings(Section):
+    players: Players | None = None
+    every: Several = 10
+    pairs: Several = 50
+
+
+class PlayoffSettings(Section):
+    finalists: Count = 3
+    past_champions: Count = 2
+    pairs: Several = 50
+    verdict_pairs: Several = 200
+
+
+class GeneRule(Section):
+    low: Real | None = None
+    high: Real | None = None
+    default: Real | None = None
+    frozen: bool | None = None
+    value: Real | None = None
+    step: Annotated[Real, Field(gt=0)] | None = None
+    group: str | None = None
+    kind: Literal["real", "integer", "choice"] | None = None
+    choices: list[Real] | None = None
+    meaning: str | None = None
+
+
+class StageSettings(Section):
+    options: dict[str, Any] = {}
+    generations: Annotated[Whole, Field(ge=1, le=10**9)] = 100
+    optimizer: Annotated[OptimizerSettings, BeforeValidator(_optimizer)] = GaSettings.model_construct()
+    tournament: TournamentSettings = TournamentSettings.model_construct()
+    rewards: Rewards = Rewards.model_construct()
+    yardsticks: YardstickSettings = YardstickSettings.model_construct()
+    playoff: PlayoffSettings = PlayoffSettings.model_construct()
+    genes: dict[str, GeneRule] = {}
+
+
+class JobSettings(StageSettings):
+    """The keys of StageSettings, given here, are each stage's defaults."""
+
+    game: str
+    name: str | None = None
+    seed: Annotated[Whole, Field(ge=0, lt=2**64)] = 1
+    start: str | None = None
+    stages: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=100)] | None = None
+    folder: str | None = None
+    scheduler: str | None = None
+    format: Whole = FORMAT
+
+
+Model = TypeVar("Model", bound=Section)
+
+
+def validate(model: type[Model], data: Any) -> Model:
+    """Return `data` as a `model`, or raise SettingError for its first fault."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as failure:
+        fault = failure.errors()[0]
+    key, context = tuple(fault["loc"]), fault.get("ctx", {})
+    if isinstance(cause := context.get("error"), SettingError):
+        raise SettingError((*key, *cause.key), cause.problem)
+    if fault["type"] == "missing":
+        raise SettingError(key, "missing. Add it, as in 'game: go'.")
+    if fault["type"] == "literal_error":
+        known = context["expected"].split("'")[1::2]
+        raise SettingError(key, f"{shown(fault['input'])} is unknown. {suggest(str(fault['input']), known)}")
+    wanted = fault["msg"].split(", unable")[0].split(", got")[0].replace("Input should be", "Give a value that is")
+    raise SettingError(key, f"found {shown(fault['input'])}. {wanted}.")

@@ -1,0 +1,94 @@
+"""Elo and the sequential test for paired games, from counts of pairs that scored 0, 1/2, 1, 3/2 and 2."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from engine.genes import Vector
+
+Z95 = NormalDist().inv_cdf(0.975)
+SPRT_BOUND = math.log(0.95 / 0.05)  # For false verdicts of 5% either way.
+
+_PAIR_SCORES = np.linspace(0, 1, 5)
+_EMPTY_COUNT = 0.001
+_LEAST_SCORE = 0.001
+_FEW_PAIRS = 3
+
+
+@dataclass(frozen=True)
+class Elo:
+    """An estimate with its 95% interval. After a clean sweep, the interval is open at one end."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        if math.isinf(self.high):
+            return f"above {self.low:+.0f}"
+        if math.isinf(self.low):
+            return f"below {self.high:+.0f}"
+        return f"{self.value:+.0f} ({self.low:+.0f} to {self.high:+.0f})"
+
+    def __add__(self, other: "Elo") -> "Elo":
+        """Chain two independent differences."""
+        value = self.value + other.value
+        below = math.hypot(self.value - self.low, other.value - other.low)
+        above = math.hypot(self.high - self.value, other.high - other.value)
+        return Elo(value, value - below, value + above)
+
+
+def elo_of_score(score: float) -> float:
+    if not 0 < score < 1:
+        return math.copysign(math.inf, score - 0.5)
+    return 400 * math.log10(score / (1 - score))
+
+
+def normal_elo(counts: Sequence[float]) -> Elo:
+    """Return logistic Elo with the usual normal interval, which is too narrow when nearly all pairs agree."""
+    shares, pairs = _shares(counts)
+    score = float(shares @ _PAIR_SCORES)
+    reach = Z95 * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
+    ends = (min(max(end, _LEAST_SCORE), 1 - _LEAST_SCORE) for end in (score, score - reach, score + reach))
+    return Elo(*map(elo_of_score, ends))
+
+
+def estimate_elo(counts: Sequence[float]) -> Elo:
+    """Return the normal estimate where it can be trusted, and otherwise Wilson's interval on the pairs.
+
+    No pair varies more than a single won or lost game does, so Wilson's interval errs on the wide side.
+    """
+    pairs = sum(counts)
+    score = float(np.dot(counts, _PAIR_SCORES)) / pairs
+    if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
+        return normal_elo(counts)
+    pull = Z95**2 / pairs
+    middle, reach = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
+    low = -math.inf if score == 0 else elo_of_score((middle - reach) / (1 + pull))
+    high = math.inf if score == 1 else elo_of_score((middle + reach) / (1 + pull))
+    return Elo(low if score == 1 else high if score == 0 else elo_of_score(score), low, high)
+
+
+def log_likelihood_ratio(counts: Sequence[float], elo0: float, elo1: float) -> float:
+    """Return the exact generalised ratio for `elo1` against `elo0`. The test ends at SPRT_BOUND either way."""
+    shares, pairs = _shares(counts)
+    return float(pairs * shares @ np.log(_likeliest(shares, elo1) / _likeliest(shares, elo0)))
+
+
+def _shares(counts: Sequence[float]) -> tuple[Vector, float]:
+    filled = np.array([count or _EMPTY_COUNT for count in counts], dtype=np.float64)
+    return filled / filled.sum(), float(filled.sum())
+
+
+def _likeliest(shares: Vector, elo: float) -> Vector:
+    """Return the distribution of pair scores that best explains `shares`, among those worth `elo`."""
+    from scipy.optimize import brentq  # Slow to import, and only the sequential test needs it.
+
+    gaps = _PAIR_SCORES - 1 / (1 + 10 ** (-elo / 400))
+    inside = 1 - 1e-14
+    multiplier = brentq(lambda x: shares @ (gaps / (1 + x * gaps)), -inside / gaps[-1], -inside / gaps[0], xtol=1e-15)
+    likeliest: Vector = shares / (1 + multiplier * gaps)
+    return likeliest

@@ -1,0 +1,148 @@
+"""A whole run: its stages in turn, with everything written to its folder as it goes."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from engine import __version__
+from engine.genes import Weights
+from engine.weights import CHAMPION_FILE, WeightsFile
+from evolve.arena import Arena
+from evolve.checkpoint import Checkpoint, save_checkpoint
+from evolve.errors import GameFailed
+from evolve.evolution import Evolution, Generation
+from evolve.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
+from evolve.job import Job
+from evolve.journal import Journal
+from evolve.pools import Pool
+from evolve.progress import Progress
+from evolve.run_folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+
+_CHECKPOINT_SECONDS = 2.0  # The journal keeps the games in between.
+
+
+class Trainer:
+    def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
+        self._job, self._folder, self._state, self._progress = job, folder, state, progress
+        self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
+        self.arena = Arena(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
+        self._saved_at = self._clock = time.monotonic()
+
+    def train(self) -> None:
+        """Carry the run on to its champion. Raises RunError."""
+        state = self._state
+        self._history.rewind(state.gene_names, state.stage, state.generation)
+        if (state.stage, state.generation) == (0, 0):
+            save_checkpoint(state, self._folder)
+        try:
+            champion = self._run_stage()
+            while len(state.outcomes) < len(self._job.stages):
+                self._write(f"stage-{state.stage}.json", champion, f"the champion of stage {state.stage}")
+                self._begin_next_stage(champion)
+                champion = self._run_stage()
+        except GameFailed as failure:
+            self._keep_players(failure)
+            raise
+        self._write(CHAMPION_FILE, champion, "the champion")
+        self._plot()
+        self._save()
+
+    def _run_stage(self) -> Weights:
+        state, stage = self._state, self._job.stages[self._state.stage]
+        self._progress.stage_begins(self._job, state.stage, state.generation)
+        evolution = Evolution(stage, self._job.settings.seed, state, self.arena)
+        while state.generation < stage.settings.generations:
+            generation = evolution.advance()
+            self._record(generation)
+            self._progress.generation_ends(generation)
+            if (
+                time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
+                or state.generation == stage.settings.generations
+            ):
+                self._write(LATEST_FILE, generation.mean, f"the mean of generation {generation.number}")
+                self._save()
+        self._progress.playoff_begins()
+        champion, outcome = evolution.crown()
+        state.outcomes.append(outcome)
+        return champion
+
+    def _begin_next_stage(self, champion: Weights) -> None:
+        state = self._state
+        state.games += state.outcomes[-1]["playoff_games"]
+        state.stage, state.generation = state.stage + 1, 0
+        state.kept, state.optimizer, state.past_generations, state.rung_elo = (
+            {"start": champion.vector},
+            {},
+            [],
+            [0.0] * 3,
+        )
+        self._save()
+
+    def _record(self, generation: Generation) -> None:
+        state, rewards, measured = self._state, generation.rewards, generation.measurement
+        place, now = (state.stage, generation.number), time.monotonic()
+        state.seconds, self._clock = state.seconds + now - self._clock, now
+        row = HistoryRow(
+            *place,
+            games=state.training_games,
+            seconds=round(state.seconds, 2),
+            best=float(rewards.max()),
+            mean=round(float(rewards.mean()), 12) + 0.0,
+            worst=float(rewards.min()),
+            spread=float(rewards.std()),
+            diversity=generation.diversity,
+            draws=generation.standings.draws,
+            capped=generation.standings.capped,
+        )
+        if measured:
+            row = row._replace(elo=measured.elo.value, elo_low=measured.elo.low, elo_high=measured.elo.high)
+            duels = measured.duels.items()
+            rows = [
+                YardstickRow(*place, name, "elo", d.elo.value, d.elo.low, d.elo.high, d.games, d.score)
+                for name, d in duels
+            ]
+            self._history.append(YARDSTICKS, rows)
+        self._history.append(HISTORY, [row])
+        self._history.append(GENES, [(*place, *generation.mean.vector.tolist())])
+        if place == (0, 0):
+            self._write(
+                FIRST_BEST_FILE, Weights(generation.mean.names, state.kept["first_best"]), "generation 0's best"
+            )
+
+    def _save(self) -> None:
+        self._history.sync()
+        save_checkpoint(self._state, self._folder)
+        self._journal.clear()
+        self._saved_at = time.monotonic()
+
+    def _plot(self) -> None:
+        from evolve.plot import plot_runs  # Slow to import.
+
+        plot_runs([self._folder], self._folder / PLOT_FILE)
+
+    def _keep_players(self, failure: GameFailed) -> None:
+        """Write the players of a failed game, so that it can be repeated."""
+        for seat, player in enumerate(failure.pairing.players, 1):
+            if player.weights is not None:
+                self._write(f"failed-seat-{seat}.json", player.weights, player.name)
+                failure.add_note(f"The weights of seat {seat} are in {self._folder / f'failed-seat-{seat}.json'}.")
+
+    def _write(self, name: str, weights: Weights, role: str) -> None:
+        WeightsFile(self._job.stages[0].game.name, dict(weights), self._provenance(role)).write(self._folder / name)
+
+    def _provenance(self, role: str) -> dict[str, Any]:
+        """Nothing here depends on the machine or the clock, so that equal runs write equal files."""
+        job, state = self._job, self._state
+        last_playoff = state.outcomes[-1]["playoff_games"] if len(state.outcomes) > state.stage else 0
+        return {
+            "role": role,
+            "config": job.name,
+            "seed": job.settings.seed,
+            "games": state.games + last_playoff,
+            "training_games": state.training_games,
+            "trainer": f"yenilmez {__version__}",
+            "game_version": state.game_version,
+            "stages": state.outcomes,
+            "job": state.recipe,
+            "start": job.start_file.provenance if job.start_file else None,
+        }

@@ -1,0 +1,97 @@
+"""What runs inside a worker process."""
+
+import os
+import pickle
+import threading
+import time
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from engine.game import Game, Pairing, Record, RecordingGame, Results
+from engine.processes import guarded_group
+from evolve.errors import ATTEMPTS
+from evolve.games import GameSpec, fingerprint, load_game
+
+Row = list[Any]  # One game's odds, scores, margins, whether it was capped and any record, as JSON can hold them.
+
+
+class Task(NamedTuple):
+    spec: GameSpec
+    pairings: Sequence[Pairing]
+    record: bool
+    fingerprint: str | None = None  # Of the code that the worker must have.
+
+
+class Report(NamedTuple):
+    number: int
+    rows: list[Row]
+    seconds: float
+    failure: str | None = None  # The error of the game after the last row, which failed every attempt.
+    refusal: str | None = None  # Why this worker must not play at all.
+
+
+def start_worker(trainer: int) -> None:
+    """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
+    if os.name == "posix":
+        guard = guarded_group()
+        os.setpgid(0, guard.pid)
+        threading.Thread(target=_watch, args=(trainer, guard), daemon=True).start()
+
+
+def _watch(trainer: int, guard: object) -> None:
+    """Hold the guard's input open for as long as the trainer lives."""
+    while os.getppid() == trainer:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def run_task(number: int, task: Task | bytes) -> Report:
+    """Play a task's games. If they fail together, find the one to blame."""
+    task = cast(Task, pickle.loads(task)) if isinstance(task, bytes) else task
+    began = time.perf_counter()
+    try:
+        game = load_game(task.spec)
+    except ValueError as error:
+        return Report(number, [], 0, refusal=f"it can't load the game ({error})")
+    if task.fingerprint and task.fingerprint != fingerprint(task.spec):
+        return Report(number, [], 0, refusal="its code differs from the trainer's")
+    rows: list[Row] = []
+    if len(task.pairings) > 1:
+        with suppress(Exception, SystemExit):
+            rows = _play(game, task.pairings, task.record)
+    for pairing in task.pairings[len(rows) :]:
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                rows += _play(game, [pairing], task.record)
+                break
+            except (Exception, SystemExit) as error:
+                if attempt == ATTEMPTS:
+                    return Report(number, rows, 0, failure=_describe(error))
+    return Report(number, rows, time.perf_counter() - began)
+
+
+def _describe(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+
+
+def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:
+    results = game.record(pairings) if record and isinstance(game, RecordingGame) else game.play(pairings)
+    seats = (len(pairings), game.seats)
+    for name, shape in (("odds", (*seats, 3)), ("scores", seats), ("margins", seats), ("capped", seats[:1])):
+        values = getattr(results, name)
+        if values.shape != shape or not np.isfinite(values).all():
+            raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
+    columns = (results.odds, results.scores, results.margins, results.capped)
+    records = results.records or [None] * len(pairings)
+    return [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
+
+
+def results_of(rows: Sequence[Row]) -> Results:
+    odds, scores, margins, capped, records = zip(*rows, strict=True)
+    written = [Record(*record) for record in records if record]
+    return Results(np.array(odds), np.array(scores), np.array(margins), np.array(capped), written)
