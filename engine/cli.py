@@ -45,7 +45,7 @@ def _answer_go(options: argparse.Namespace) -> None:
     from engine.go.explain import explain
     from engine.go.genes import GO_GENES
     from engine.go.static import Mind, static_move
-    from engine.go.terms import table_of
+    from engine.go.tally import table_of
     from engine.jit import compiled
     from engine.weights import read_weights, shipped_champion
 
@@ -56,4 +56,4 @@ def _answer_go(options: argparse.Namespace) -> None:
     mind = Mind()
     print(format_move(compiled(static_move)(mind, board, table)), flush=True)
     if options.explain:
-        print(explain(mind, board, table), file=sys.stderr)
+        print(explain(mind, board), file=sys.stderr)

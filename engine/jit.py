@@ -38,7 +38,12 @@ _INTEGERS = {
 
 def kernel(function: Function) -> Function:
     """Let compiled code call `function`. Called from Python, it stays uncompiled."""
-    return cast(Function, extending.register_jitable(**_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(forceinline=False, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A kernel that is always merged into its caller. It runs faster, and takes longer to compile."""
+    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 @functools.cache
@@ -136,7 +141,21 @@ def _store(context: Any, builder: Any, ctype: Any, address: Any, value: Any, giv
         value = context.cast(builder, value, given, stored)
         context.pack_value(builder, stored, value, _typed(context, builder, stored, address))
     else:
-        cgutils.raw_memmove(builder, address, value, cgutils.intp_t(ctypes.sizeof(ctype)), 1)
+        _copy(builder, address, value, ctypes.sizeof(ctype))
+
+
+def _copy(builder: Any, target: Any, source: Any, size: int) -> None:
+    """Copy in vector-sized blocks. The C library's copy is several times slower on a board on some CPUs."""
+    block = min(size, 64)
+    block_pointer = ir.VectorType(ir.IntType(8), block).as_pointer()
+
+    def copy_block(offset: Any) -> None:
+        places = [builder.bitcast(builder.gep(base, [offset]), block_pointer) for base in (source, target)]
+        builder.store(builder.load(places[0], align=1), places[1], align=1)
+
+    with cgutils.for_range(builder, cgutils.intp_t(size // block)) as loop:
+        copy_block(builder.mul(loop.index, cgutils.intp_t(block)))
+    copy_block(cgutils.intp_t(size - block))
 
 
 def _typed(context: Any, builder: Any, stored: Any, address: Any) -> Any:

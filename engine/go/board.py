@@ -1,6 +1,7 @@
 """The board: stones, chains and empty points, all kept up to date as stones come and go."""
 
-from ctypes import Structure, c_int8, c_int16, c_int64, c_uint16
+import math
+from ctypes import Structure, c_int8, c_int64, c_uint16
 from typing import Annotated
 
 from engine.jit import kernel, struct
@@ -10,7 +11,8 @@ EMPTY, BLACK, WHITE, EDGE = 0, 1, 2, 3
 
 # Every size lies in the top left of one grid, whose rows share a column of edge points.
 STRIDE = MAX_SIZE + 1
-POINTS = STRIDE * (MAX_SIZE + 2) + 4
+_LANES = 32  # Loops over the board run a whole number of vectors, on into the edge.
+POINTS = STRIDE * (MAX_SIZE + 2) + 12
 FIRST_POINT = STRIDE + 1
 PASS = NOWHERE = 0  # An edge point, and the chain of every point without a stone.
 
@@ -28,7 +30,7 @@ _SUM_SHIFT, _SQUARES_SHIFT = 12, 32
 _COUNT_MASK, _SUM_MASK = (1 << _SUM_SHIFT) - 1, (1 << _SQUARES_SHIFT - _SUM_SHIFT) - 1
 
 PointBytes = Annotated[list[int], c_int8 * POINTS]
-PointNumbers = Annotated[list[int], c_int16 * POINTS]
+PointNumbers = Annotated[list[int], c_uint16 * POINTS]
 
 
 @struct
@@ -36,14 +38,14 @@ class Board(Structure):
     """A position. A chain is named by one of its stones."""
 
     size: int
-    end: int  # One past the last point.
+    end: int  # Past the last point.
     has_ko_rule: bool
     to_move: int
     ko: int  # The point that the ko rule bars, or NOWHERE.
     captures: Annotated[list[int], c_int64 * 3]  # Stones captured by each colour.
     empty_count: int
     stone: PointBytes
-    shape: Annotated[list[int], c_uint16 * POINTS]
+    shape: PointNumbers
     chain: PointNumbers
     next_stone: PointNumbers  # Each chain is a ring.
     chain_size: PointNumbers
@@ -72,7 +74,8 @@ def empty_board(size: int, has_ko_rule: bool = True) -> Board:
     """Return an empty board with Black to move."""
     if not MIN_SIZE <= size <= MAX_SIZE:
         raise ValueError(f"a board's size is {MIN_SIZE} to {MAX_SIZE}, not {size}")
-    board = Board(size=size, end=point_at(size, size) + 1, has_ko_rule=has_ko_rule, to_move=BLACK)
+    end = FIRST_POINT + math.ceil((point_at(size, size) + 1 - FIRST_POINT) / _LANES) * _LANES
+    board = Board(size=size, end=end, has_ko_rule=has_ko_rule, to_move=BLACK)
     board.stone[:] = [EDGE] * POINTS
     for point in board_points(size):
         board.stone[point] = EMPTY

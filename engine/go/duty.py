@@ -1,6 +1,6 @@
 """Which moves the static player may choose, whatever its weights. These rules make it finish its games."""
 
-from engine.go.board import BLACK, Board, are_adjacent, is_enclosed, sides_holding
+from engine.go.board import BLACK, NOWHERE, Board, are_adjacent, is_enclosed, sides_holding
 from engine.go.effects import Effect
 from engine.go.ladders import imagine
 from engine.go.life import ENCLOSED, SECURE
@@ -26,12 +26,16 @@ def is_worth_a_look(survey: Survey, board: Board, point: int) -> bool:
 def standing_of(survey: Survey, board: Board, effect: Effect) -> int:
     """Class a move that is worth a look."""
     if effect.takes_ko:
-        return USEFUL if board.has_ko_rule else _standing_of_draw_offer(survey, board)
+        if not board.has_ko_rule:
+            return _standing_of_draw_offer(survey, board)
+        # Two players who answer each ko with another go round for ever.
+        return LAST_RESORT if board.ko != NOWHERE and not effect.rescued else USEFUL
     if effect.liberties.count == 1 and effect.captured == 0:
         if _sends_two_for_one(board, effect):
             return BARRED
         return USEFUL if _is_killing_shape(survey, board, effect) else OPTIONAL
-    return OPTIONAL if survey.own.life.status[effect.point] == ENCLOSED else USEFUL
+    at_home = survey.own.life.status[effect.point] == ENCLOSED
+    return OPTIONAL if at_home and not effect.stones_in_atari else USEFUL
 
 
 @kernel

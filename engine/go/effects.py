@@ -5,9 +5,8 @@ from typing import Annotated
 
 from engine.go.board import EMPTY, NOWHERE, SIDES, Board, in_atari, is_enclosed, opponent
 from engine.go.chains import MANY_LIBERTIES, Liberties, add_liberty
-from engine.go.ladders import walks_into_ladder
 from engine.go.survey import Survey
-from engine.jit import kernel, struct
+from engine.jit import inlined, kernel, struct
 
 
 @struct
@@ -25,13 +24,15 @@ class Effect(Structure):
     enemies: Touched
     size: int  # Of the chain that the move makes.
     liberties: Liberties  # Of that chain. From six up, the count only means plenty.
+    fewest_liberties: int  # Among the friends.
+    stones_in_atari: int  # Among the friends.
+    stones_hunted: int  # Among the friends, those that a ladder would catch.
     captured: int
     rescued: int  # Own stones in atari beside the captured ones.
     takes_ko: bool
-    laddered: bool
 
 
-@kernel
+@inlined
 def find_effect(effect: Effect, survey: Survey, board: Board, point: int) -> None:
     """Describe a legal move."""
     effect.point = point
@@ -49,11 +50,6 @@ def find_effect(effect: Effect, survey: Survey, board: Board, point: int) -> Non
         if survey.chains[effect.enemies.chains[place]].liberties.count == 1:
             _capture(effect, board, effect.enemies.chains[place])
     effect.takes_ko = effect.captured == 1 and is_enclosed(board, point, opponent(board.to_move))
-    effect.laddered = (
-        effect.liberties.count == 2
-        and effect.captured == 0
-        and walks_into_ladder(survey.ladder, board, point, effect.liberties.points[0], effect.liberties.points[1])
-    )
 
 
 @kernel
@@ -63,13 +59,17 @@ def _touch(touched: Touched, chain: int) -> None:
         touched.count += 1
 
 
-@kernel
+@inlined
 def _join_friends(effect: Effect, survey: Survey, board: Board) -> None:
-    effect.size = 1
+    effect.size, effect.fewest_liberties = 1, MANY_LIBERTIES
+    effect.stones_in_atari = effect.stones_hunted = 0
     for place in range(effect.friends.count):
-        chain = effect.friends.chains[place]
-        effect.size += board.chain_size[chain]
-        liberties = survey.chains[chain].liberties
+        size, chain = board.chain_size[effect.friends.chains[place]], survey.chains[effect.friends.chains[place]]
+        liberties = chain.liberties
+        effect.size += size
+        effect.fewest_liberties = min(effect.fewest_liberties, liberties.count)
+        effect.stones_in_atari += size * (liberties.count == 1)
+        effect.stones_hunted += size * (chain.caught_by_first | chain.caught_by_second)
         if liberties.count == MANY_LIBERTIES or effect.liberties.count == MANY_LIBERTIES:
             effect.liberties.count = MANY_LIBERTIES
             continue

@@ -1,14 +1,12 @@
 """Why the static player likes its best moves."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from engine.genes import Gene
 from engine.go.board import Board
 from engine.go.contest import format_move
-from engine.go.genes import GO_GENES, PASS_SCORE
+from engine.go.genes import GENE_COUNT, GO_GENES, PASS_SCORE
 from engine.go.static import NEVER, Mind, rank_move
-from engine.go.terms import Table
 
 
 class Term(NamedTuple):
@@ -26,25 +24,27 @@ class RatedMove(NamedTuple):
         return sum(term.weight * term.amount for term in self.terms)
 
 
-def rated_moves(mind: Mind, board: Board, table: Table) -> list[RatedMove]:
+def rated_moves(mind: Mind, board: Board) -> list[RatedMove]:
     """Return the moves that the player would consider, best first. `mind` has just moved on `board`."""
-    ranked = {}
+    tally, ranked = mind.tally, {}
+    tally.is_itemised = True
     for point in board.empties[: board.empty_count]:
-        rank = rank_move(mind, board, table, point)
+        tally.amounts[:] = [0] * GENE_COUNT
+        rank = rank_move(mind, board, point, NEVER)
         if rank != NEVER:
-            amounts: Counter[int] = Counter()
-            for place in range(mind.terms.count):
-                amounts[mind.terms.genes[place]] += mind.terms.amounts[place]
-            terms = [Term(GO_GENES[gene], table.weights[gene], amount) for gene, amount in amounts.items() if amount]
+            terms = [
+                Term(*term) for term in zip(GO_GENES, tally.table.weights[:], tally.amounts[:], strict=True) if term[2]
+            ]
             ranked[rank] = RatedMove(point, sorted(terms, key=lambda term: -abs(term.weight * term.amount)))
+    tally.is_itemised = False
     return [ranked[rank] for rank in sorted(ranked, reverse=True)]
 
 
-def explain(mind: Mind, board: Board, table: Table, most: int = 5) -> str:
+def explain(mind: Mind, board: Board, most: int = 5) -> str:
     """Describe the best moves, each with the terms that add up to its score."""
-    moves = rated_moves(mind, board, table)[:most]
+    moves = rated_moves(mind, board)[:most]
     if not moves:
-        return f"pass: no useful move is left, and no optional one scores over {table.weights[PASS_SCORE]}"
+        return f"pass: no useful move is left, and no optional one scores over {mind.tally.table.weights[PASS_SCORE]}"
     lines = []
     for move in moves:
         lines.append(f"{format_move(move.point)}: score {move.score}")

@@ -9,7 +9,7 @@ from engine.genes import Gene
 from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
 from engine.go.genes import GO_GENES
 from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
-from engine.go.terms import table_of
+from engine.go.tally import table_of
 from engine.jit import compiled
 
 _DEFAULTS = {"size": 19, "rules": "standard", "komi": 7.5, "opening_moves": 4}

@@ -31,6 +31,8 @@ def imagine(ladder: Ladder, board: Board, colour: int, point: int) -> Board:
 @kernel
 def is_doomed(ladder: Ladder, board: Board, prey: int) -> bool:
     """Is a chain in atari lost even if its owner moves first?"""
+    if sides_holding(board, last_liberty(board, board.chain[prey]), EMPTY) > 2 or _can_capture(board, prey):
+        return False
     ladder.boards[0] = board
     ladder.boards[0].to_move, ladder.boards[0].ko = board.stone[prey], NOWHERE
     return _is_caught(ladder, prey, 1)

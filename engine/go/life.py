@@ -7,7 +7,20 @@ of its empty points is a liberty of that chain. Chains with two vital regions am
 from ctypes import Structure, c_int16
 from typing import Annotated
 
-from engine.go.board import EDGE, EMPTY, FIRST_POINT, POINTS, SIDES, Board, PointBytes, PointNumbers
+from engine.go.board import (
+    EDGE,
+    EMPTY,
+    FIRST_POINT,
+    POINTS,
+    SIDE_BITS,
+    SIDES,
+    STRIDE,
+    Board,
+    PointBytes,
+    PointNumbers,
+    matching,
+    opponent,
+)
 from engine.jit import kernel, struct
 
 # What a point is to the colour.
@@ -15,6 +28,8 @@ OPEN = 0
 ENCLOSED = 1  # In a region without enemy stones.
 SECURE = 2  # An alive stone, or in a vital region of one, with nothing there left to capture.
 SECURE_WITH_PRISONERS = 3  # In such a region, where dead enemy stones still stand.
+
+_SEEN, _WILD = 1, 2
 
 
 @struct
@@ -30,6 +45,7 @@ class Region(Structure):
 class Life(Structure):
     status: PointBytes
     seen: PointBytes
+    spare: PointBytes
     vital_regions: PointNumbers  # For each chain.
     points: PointNumbers
     region_count: int
@@ -57,14 +73,16 @@ def _find_vital_regions(life: Life, board: Board, colour: int) -> None:
     for point in range(board.end + FIRST_POINT):
         life.status[point] = OPEN
         life.vital_regions[point] = 0
-        life.seen[point] = (board.stone[point] == colour) | (board.stone[point] == EDGE)
+        life.seen[point] = _SEEN * ((board.stone[point] == colour) | (board.stone[point] == EDGE))
+    _mark_wild_ground(life, board, colour)
     life.region_count = used = 0
-    for slot in range(board.empty_count):
-        if life.seen[board.empties[slot]]:
+    for point in range(FIRST_POINT, board.end):
+        if life.seen[point] | board.stone[point]:
             continue
         region = life.regions[life.region_count]
         region.start = used
-        _flood_region(life, region, board, board.empties[slot])
+        if not _flood_region(life, region, board, point):
+            continue
         used = region.stop
         if not region.has_enemies:
             _mark(life, region, ENCLOSED)
@@ -75,18 +93,45 @@ def _find_vital_regions(life: Life, board: Board, colour: int) -> None:
 
 
 @kernel
-def _flood_region(life: Life, region: Region, board: Board, start: int) -> None:
-    life.points[region.start], life.seen[start] = start, 1
-    done, stop, stones = region.start, region.start + 1, EMPTY
+def _mark_wild_ground(life: Life, board: Board, colour: int) -> None:
+    """Rule out most of the board at little cost, so that the flood fills have less to do.
+
+    An empty point beside an enemy stone, and beside none of ours, makes its region neither enclosed nor vital.
+    """
+    seen, end = life.seen, board.end
+    for point in range(FIRST_POINT, end):
+        shape = board.shape[point]
+        beside_theirs = matching(shape, opponent(colour)) & SIDE_BITS != 0
+        beside_ours = matching(shape, colour) & SIDE_BITS != 0
+        seen[point] |= _WILD * ((board.stone[point] == EMPTY) & beside_theirs & (not beside_ours))
+    for _ in range(4):
+        _spread_wildness(life.spare, seen, end)
+        _spread_wildness(seen, life.spare, end)
+
+
+@kernel
+def _spread_wildness(after: PointBytes, before: PointBytes, end: int) -> None:
+    for point in range(FIRST_POINT, end):
+        around = before[point - STRIDE] | before[point - 1] | before[point + 1] | before[point + STRIDE]
+        after[point] = before[point] if before[point] else around & _WILD
+
+
+@kernel
+def _flood_region(life: Life, region: Region, board: Board, start: int) -> bool:
+    """Collect a region's points. Return False if it runs into wild ground."""
+    life.points[region.start], life.seen[start] = start, _SEEN
+    done, stop, stones, met = region.start, region.start + 1, EMPTY, 0
     while done < stop:
         point = life.points[done]
         stones |= board.stone[point]
         for step in SIDES:
-            life.points[stop] = point + step
-            stop += 1 - life.seen[point + step]
-            life.seen[point + step] = 1
+            seen = life.seen[point + step]
+            life.points[stop], life.seen[point + step] = point + step, seen | _SEEN
+            stop += seen == 0
+            met |= seen
         done += 1
     region.stop, region.has_enemies = stop, stones != EMPTY
+    return not met & _WILD
 
 
 @kernel

@@ -8,7 +8,7 @@ from engine.go.dice import Dice, roll, seed_dice
 from engine.go.playout import move_cap, random_move
 from engine.go.rules import black_lead, is_legal, play
 from engine.go.static import Mind, static_move
-from engine.go.terms import Table
+from engine.go.tally import Table
 from engine.jit import kernel, struct
 
 PASSED, REPEATED, CAPPED = range(3)  # How a game ends.

@@ -29,25 +29,37 @@ from engine.go.genes import (
 )
 from engine.go.groups import SAFETY_LEVELS
 from engine.go.survey import Survey
-from engine.go.terms import Terms, note
-from engine.jit import kernel
+from engine.go.tally import Tally, note
+from engine.jit import inlined, kernel
 
 
-@kernel
-def note_tactics(terms: Terms, survey: Survey, board: Board, effect: Effect) -> None:
+@inlined
+def note_tactics(tally: Tally, survey: Survey, board: Board, effect: Effect) -> None:
     if effect.liberties.count == 1:
         if not effect.takes_ko:
-            note(terms, SELF_ATARI + _size_class(effect.size), 1)
+            note(tally, SELF_ATARI + _size_class(effect.size), 1)
     else:
-        note(terms, LIBERTIES + min(effect.liberties.count, 6) - 2, 1)
+        note(tally, LIBERTIES + min(effect.liberties.count, 6) - 2, 1)
     if effect.captured:
-        _note_captures(terms, survey, effect)
+        _note_captures(tally, survey, effect)
     if effect.enemies.count:
-        _note_attack(terms, survey, board, effect)
+        _note_attack(tally, survey, board, effect)
     if effect.friends.count:
-        _note_defence(terms, survey, board, effect)
-    elif effect.laddered:
-        note(terms, LADDER_ENTERS, 1)
+        _note_defence(tally, board, effect)
+
+
+@inlined
+def note_fate(tally: Tally, effect: Effect, laddered: bool) -> None:
+    """Note all that depends on whether the move's own chain can be caught in a ladder."""
+    if laddered:
+        note(tally, LADDER_RUNS if effect.stones_in_atari else LADDER_ENTERS, 1)
+    elif effect.liberties.count > 1:
+        if effect.stones_in_atari:
+            note(tally, ESCAPE + _size_class(effect.stones_in_atari), 1)
+        if effect.stones_hunted:
+            note(tally, LADDER_DEFENDS + _size_class(effect.stones_hunted), 1)
+        if effect.enemies.count > 1:
+            note(tally, CUT_CHAINS, 1)
 
 
 @kernel
@@ -56,22 +68,22 @@ def _size_class(stones: int) -> int:
 
 
 @kernel
-def _note_captures(terms: Terms, survey: Survey, effect: Effect) -> None:
-    note(terms, CAPTURE + _size_class(effect.captured), 1)
+def _note_captures(tally: Tally, survey: Survey, effect: Effect) -> None:
+    note(tally, CAPTURE + _size_class(effect.captured), 1)
     if effect.takes_ko:
-        note(terms, KO_TAKES, 1)
+        note(tally, KO_TAKES, 1)
     if effect.rescued:
-        note(terms, CAPTURE_RESCUES + _size_class(effect.rescued), 1)
+        note(tally, CAPTURE_RESCUES + _size_class(effect.rescued), 1)
         return
     for place in range(effect.enemies.count):
         chain = survey.chains[effect.enemies.chains[place]]
         if chain.liberties.count == 1 and not chain.doomed:
             return
-    note(terms, CAPTURE_DOOMED, 1)
+    note(tally, CAPTURE_DOOMED, 1)
 
 
 @kernel
-def _note_attack(terms: Terms, survey: Survey, board: Board, effect: Effect) -> None:
+def _note_attack(tally: Tally, survey: Survey, board: Board, effect: Effect) -> None:
     ataris = threatened = caught = 0
     for place in range(effect.enemies.count):
         name = effect.enemies.chains[place]
@@ -81,41 +93,26 @@ def _note_attack(terms: Terms, survey: Survey, board: Board, effect: Effect) -> 
             threatened += board.chain_size[name]
             caught += board.chain_size[name] * is_caught_by(survey.chains[name], effect.point)
         elif 3 <= liberties <= 4:
-            note(terms, SQUEEZE + (liberties - 3) * SAFETY_LEVELS + survey.groups.safety[name], 1)
+            note(tally, SQUEEZE + (liberties - 3) * SAFETY_LEVELS + survey.groups.safety[name], 1)
     if effect.liberties.count == 1:
-        note(terms, THROW_IN, min(ataris, 1))
+        note(tally, THROW_IN, min(ataris, 1))
         return
     if ataris:
-        note(terms, ATARI + _size_class(threatened), 1)
-        note(terms, DOUBLE_ATARI, min(ataris - 1, 1))
-        note(terms, KO_THREAT, min(board.ko - NOWHERE, 1))
+        note(tally, ATARI + _size_class(threatened), 1)
+        note(tally, DOUBLE_ATARI, min(ataris - 1, 1))
+        note(tally, KO_THREAT, int(board.ko != NOWHERE))
     if caught:
-        note(terms, LADDER_CATCHES + _size_class(caught), 1)
-    if effect.enemies.count > 1 and not effect.laddered:
-        note(terms, CUT_CHAINS, 1)
+        note(tally, LADDER_CATCHES + _size_class(caught), 1)
 
 
 @kernel
-def _note_defence(terms: Terms, survey: Survey, board: Board, effect: Effect) -> None:
-    in_atari = hunted = 0
-    fewest = survey.chains[effect.friends.chains[0]].liberties.count
-    for place in range(effect.friends.count):
-        name = effect.friends.chains[place]
-        chain = survey.chains[name]
-        fewest = min(fewest, chain.liberties.count)
-        in_atari += board.chain_size[name] * (chain.liberties.count == 1)
-        hunted += board.chain_size[name] * (chain.caught_by_first | chain.caught_by_second)
-    if effect.laddered:
-        note(terms, LADDER_RUNS if in_atari else LADDER_ENTERS, 1)
-    elif effect.liberties.count > 1:
-        if in_atari:
-            note(terms, ESCAPE + _size_class(in_atari), 1)
-        if hunted:
-            note(terms, LADDER_DEFENDS + _size_class(hunted), 1)
+def _note_defence(tally: Tally, board: Board, effect: Effect) -> None:
+    fewest = effect.fewest_liberties
     if 2 <= fewest <= 4:
-        note(terms, BREATH + (fewest - 2) * 4 + min(effect.liberties.count - fewest, 2) + 1, 1)
+        note(tally, BREATH + (fewest - 2) * 4 + min(effect.liberties.count - fewest, 2) + 1, 1)
     if is_enclosed(board, effect.point, board.to_move):
-        note(terms, KO_FILLS if in_atari else EYE_FILLS_FALSE, 1 if in_atari <= 1 else 0)
+        if effect.stones_in_atari <= 1:
+            note(tally, KO_FILLS if effect.stones_in_atari else EYE_FILLS_FALSE, 1)
     elif effect.friends.count > 1:
-        protected = effect.enemies.count == 0 and sides_holding(board, effect.point, EMPTY) == 1
-        note(terms, CONNECT_PROTECTED if protected and not in_atari else CONNECT_CHAINS, 1)
+        protected = effect.enemies.count == 0 and sides_holding(board, effect.point, EMPTY) == 1 and fewest > 1
+        note(tally, CONNECT_PROTECTED if protected else CONNECT_CHAINS, 1)
