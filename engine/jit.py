@@ -85,7 +85,7 @@ def struct(layout: Layout) -> Layout:
     A field is an `int`, a `bool`, another struct, or `Annotated[list[...], ctype * length]`.
     Assigning a struct or a row to a field or an element copies it.
     """
-    plain = {int: ctypes.c_int64, bool: ctypes.c_bool}
+    plain: dict[type, Any] = {int: ctypes.c_int64, bool: ctypes.c_bool}
     layout._fields_ = [
         (name, hint.__metadata__[0] if hasattr(hint, "__metadata__") else plain.get(hint, hint))
         for name, hint in get_type_hints(layout, include_extras=True).items()

@@ -1,9 +1,22 @@
-"""Process groups that can't outlive the process that made them, however it ends."""
+"""Outside programs, in process groups that can't outlive the process that made them, however it ends."""
 
+import os
+import selectors
 import subprocess
 import sys
+import time
+from contextlib import suppress
+
+from engine.files import MIB
+from engine.game import Program
 
 _GUARD = "import os, sys; sys.stdin.read(); os.killpg(0, 9)"
+_MAX_OUTPUT = 4 * MIB
+_LAST_WORDS = 300
+
+
+class ProgramFault(Exception):
+    """An outside program broke its protocol. The message completes 'it ...'."""
 
 
 def guarded_group() -> subprocess.Popen[bytes]:
@@ -18,3 +31,59 @@ def guarded_group() -> subprocess.Popen[bytes]:
         stderr=subprocess.DEVNULL,
         process_group=0,
     )
+
+
+def ask_once(program: Program, question: str, seconds: float) -> str:
+    """Run a program on a short input and return its output. It ends with all its children. Raises ProgramFault."""
+    with guarded_group() as guard:
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(
+            program.command,
+            cwd=program.folder,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            bufsize=0,
+            process_group=guard.pid,
+        )
+        with process:
+            try:
+                assert process.stdin
+                with suppress(BrokenPipeError), process.stdin:
+                    process.stdin.write(question.encode())
+                output, errors = _collect(process, seconds)
+            finally:
+                process.kill()
+    if process.returncode != 0:
+        last_words = " ".join(errors.decode(errors="replace").split())
+        raise ProgramFault(
+            f"crashed with status {process.returncode}" + (f", saying {last_words!r}" * bool(last_words))
+        )
+    return output.decode(errors="replace")
+
+
+def _collect(process: subprocess.Popen[bytes], seconds: float) -> tuple[bytes, bytes]:
+    """Return the output and the end of the errors, once the process has ended. Its children may hold the pipes."""
+    assert process.stdout
+    assert process.stderr
+    deadline, output, errors = time.monotonic() + seconds, b"", b""
+    with selectors.DefaultSelector() as pipes:
+        for pipe in (process.stdout, process.stderr):
+            pipes.register(pipe, selectors.EVENT_READ)
+        while True:
+            ended = process.poll() is not None
+            ready = [key for key, _ in pipes.select(0 if ended else 0.002)]
+            for key in ready:
+                data = os.read(key.fd, MIB)
+                if not data:
+                    pipes.unregister(key.fileobj)
+                elif key.fileobj is process.stdout:
+                    output += data
+                else:
+                    errors = (errors + data)[-_LAST_WORDS:]
+            if len(output) > _MAX_OUTPUT:
+                raise ProgramFault(f"flooded its output with over {_MAX_OUTPUT // MIB} MiB")
+            if ended:
+                return output, errors
+            if time.monotonic() > deadline:
+                raise ProgramFault(f"timed out: no move within the time limit of {seconds:g} s")

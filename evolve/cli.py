@@ -1,5 +1,6 @@
 """The `evolve` command. Each subcommand imports what it needs, so that help and errors come at once."""
 
+import json
 import shlex
 import signal
 import sys
@@ -27,6 +28,15 @@ Jobs = Annotated[int | None, typer.Option(min=1, max=4096, metavar="N", help="Wo
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the job.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster, or 'local'.")]
 RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
+MatchJob = Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take the game from this job.")]
+MatchFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the games here, and reuse those kept.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+_PLAYER = "A weights file, a run folder, champion, zero, random, or contest:COMMAND."
+
+
+def _pairs_option(default: str) -> object:
+    return typer.Option(min=1, max=10_000_000, metavar="N", help=f"Openings, each played from both sides. {default}")
 
 
 def _show_version(wanted: bool) -> None:
@@ -51,16 +61,18 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a job to its champion."""
-    from evolve.job import find_job, load_job
+    from evolve.jobs.job import find_job, load_job
     from evolve.progress import Progress
-    from evolve.run_folder import default_folder
-    from evolve.runs import start_run
-    from evolve.summary import summarise
+    from evolve.run.folder import default_folder
+    from evolve.run.lifecycle import start_run
+    from evolve.run.summary import summarise
+    from evolve.workers.pools import open_pool
 
     loaded = load_job(find_job(job), sets or ())
     folder = out or default_folder(loaded.name)
-    with _resumable(folder), Progress().live() as progress:
-        start_run(loaded, folder, jobs, scheduler, progress)
+    pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
+    with _resumable(folder), pool as workers, Progress().live() as progress:
+        start_run(loaded, folder, workers, progress)
     print(summarise(folder))
 
 
@@ -73,8 +85,8 @@ def resume(
 ) -> None:
     """Continue a run that stopped, or extend one that finished."""
     from evolve.progress import Progress
-    from evolve.runs import resume_run
-    from evolve.summary import summarise
+    from evolve.run.lifecycle import resume_run
+    from evolve.run.summary import summarise
 
     with _resumable(folder), Progress().live() as progress:
         had_work = resume_run(folder, sets or (), jobs, scheduler, progress)
@@ -89,8 +101,8 @@ def plot(
     ] = None,
 ) -> None:
     """Plot strength, fitness, diversity and the weights that moved most."""
-    from evolve.plot import plot_runs
-    from evolve.run_folder import PLOT_FILE
+    from evolve.run.folder import PLOT_FILE
+    from evolve.run.plot import plot_runs
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
     plot_runs(folders, output)
@@ -103,10 +115,63 @@ def export(
     output: Annotated[Path, typer.Option(metavar="FILE", help="The .json file to write.")],
 ) -> None:
     """Freeze a champion, with its provenance, into a weights file."""
-    from evolve.export import export as write_export
+    from evolve.run.export import export as write_export
 
     write_export(source, output)
     print(output)
+
+
+@app.command()
+def match(
+    first: Annotated[str, typer.Argument(metavar="A", help=_PLAYER)],
+    second: Annotated[str, typer.Argument(metavar="B", help="Another.")],
+    job: MatchJob = None,
+    sets: Sets = None,
+    pairs: Annotated[int | None, _pairs_option("Default: 100, or with --sprt until it decides.")] = None,
+    sprt: Annotated[
+        str | None, typer.Option(metavar="ELO0,ELO1", help="Stop once A's lead is one or the other.")
+    ] = None,
+    out: MatchFolder = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play paired games and give A's Elo over B, with its interval."""
+    from evolve.matches.lineup import line_up
+    from evolve.matches.match import format_match, parse_sprt, play_match
+    from evolve.matches.venue import open_venue
+
+    hypotheses = None if sprt is None else parse_sprt(sprt)
+    lineup = line_up([first, second], job, sets or ())
+    with open_venue(lineup, out, jobs, scheduler) as venue:
+        result = play_match(venue, pairs, hypotheses)
+    print(json.dumps(result, indent=1) if as_json else format_match(result))
+
+
+@app.command()
+def tournament(
+    players: Annotated[list[str], typer.Argument(metavar="A B C...", help=_PLAYER)],
+    job: MatchJob = None,
+    sets: Sets = None,
+    rules: Annotated[str | None, typer.Option(metavar="NAME", help="'contest' referees the Go contest.")] = None,
+    pairs: Annotated[int | None, _pairs_option("Default: 10, and 1 in the contest.")] = None,
+    time_limit: Annotated[float | None, typer.Option(metavar="S", help="For a contest move. Default: 60.")] = None,
+    out: MatchFolder = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Play a round robin and give the cross table, points and ratings."""
+    from evolve.matches.lineup import line_up
+    from evolve.matches.round_robin import check_entries, format_round_robin, play_round_robin, rule_overrides
+    from evolve.matches.venue import open_venue
+
+    check_entries(players)
+    overrides, usual_pairs = rule_overrides(rules, time_limit)
+    lineup = line_up(players, job, [*overrides, *(sets or ())])
+    with open_venue(lineup, out, jobs, scheduler) as venue:
+        result = play_round_robin(venue, pairs or usual_pairs)
+    print(json.dumps(result, indent=1) if as_json else format_round_robin(result))
 
 
 @contextmanager

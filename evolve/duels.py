@@ -1,7 +1,9 @@
 """Paired games between two players: each opening is played twice, once from each seat."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +31,10 @@ class Duel:
         wins, draws, losses = (int(total) if total.is_integer() else total for total in own.sum(axis=(0, 1)).tolist())
         return cls(wins, draws, losses, tuple(np.bincount(half_points, minlength=5).tolist()))
 
+    def __add__(self, other: "Duel") -> "Duel":
+        counts = tuple(own + more for own, more in zip(self.pair_counts, other.pair_counts, strict=True))
+        return Duel(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses, counts)
+
     @property
     def games(self) -> int:
         return 2 * sum(self.pair_counts)
@@ -50,3 +56,20 @@ def duel_each(play: Play, player: Player, opponents: Sequence[Player], seeds: Se
     """Play `player` against each opponent on the same seeds, all in one batch."""
     results = play([pairing for opponent in opponents for pairing in paired(player, opponent, seeds)])
     return [Duel.of(odds) for odds in np.split(results.odds, len(opponents))]
+
+
+def describe(duel: Duel) -> dict[str, Any]:
+    """Return a duel as JSON can hold it. An open end of the interval is null."""
+    elo = {"elo": duel.elo.value, "elo_low": duel.elo.low, "elo_high": duel.elo.high}
+    return {
+        "games": duel.games,
+        "wins": duel.wins,
+        "draws": duel.draws,
+        "losses": duel.losses,
+        "pentanomial": list(duel.pair_counts),
+        **{key: round(value, 1) + 0.0 if math.isfinite(value) else None for key, value in elo.items()},
+    }
+
+
+def duel_from(description: dict[str, Any]) -> Duel:
+    return Duel(description["wins"], description["draws"], description["losses"], tuple(description["pentanomial"]))

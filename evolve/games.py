@@ -6,7 +6,7 @@ import importlib
 import importlib.util
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -65,11 +65,17 @@ def load_game(spec: GameSpec) -> Game:
 @functools.cache
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's and the game's own module."""
-    sources = [source for package in (engine, evolve) for source in sorted(Path(package.__path__[0]).rglob("*.py"))]
-    digest = hashlib.sha256(str(load_game(spec).version).encode())
-    for source in [*sources, Path(_game_module(spec).__file__ or __file__)]:
-        digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
+    return f"{_OWN_CODE} {_digest([Path(_game_module(spec).__file__ or __file__)])} {load_game(spec).version}"
+
+
+def _digest(sources: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(source.read_bytes().replace(b"\r\n", b"\n") for source in sources)).hexdigest()
+
+
+# Taken at import, so that a worker which outlives an upgrade still tells of the code that it runs.
+_OWN_CODE = _digest(
+    source for package in (engine, evolve) for source in sorted(Path(package.__path__[0]).rglob("*.py"))
+)
 
 
 def _game_module(spec: GameSpec) -> ModuleType:
@@ -79,7 +85,8 @@ def _game_module(spec: GameSpec) -> ModuleType:
     name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
     if name not in sys.modules:
         found = importlib.util.spec_from_file_location(name, path)
-        assert found and found.loader
+        assert found
+        assert found.loader
         sys.modules[name] = importlib.util.module_from_spec(found)
         try:
             found.loader.exec_module(sys.modules[name])

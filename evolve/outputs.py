@@ -1,10 +1,16 @@
-"""Files that the user names as a command's output."""
+"""Naming and writing the files that commands give the user."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import InputError
+
+
+def file_name(text: str) -> str:
+    """Turn a user's text into a short name that is safe in any folder."""
+    return re.sub(r"[^\w.+-]+", "_", text)[:40].strip("._-") or "unnamed"
 
 
 @contextmanager

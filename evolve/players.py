@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError, SettingError, shown, suggest
-from engine.game import Game, Player, Program
+from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights, shipped_champion
-from evolve.document import parse_yaml
+from evolve.jobs.document import parse_yaml
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,37 @@ def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> E
     else:
         file = read_weights(_weights_path(name, game, folder))
         player, label = Player(file.weights_for(game.name, genes)), Path(name).name.removesuffix(".json") or "weights"
-    player = replace(player, options=options, name=label + suffix)
+    return Entrant(_checked(replace(player, options=options, name=label + suffix), game), file)
+
+
+def protocol_of(text: str) -> str | None:
+    """Return the protocol of a `protocol:COMMAND`, or None for any other player."""
+    protocol, colon, _ = text.partition(":")
+    return protocol.lower() if colon and protocol.isalpha() and len(protocol) > 1 and not os.path.exists(text) else None
+
+
+def find_program(text: str, game: Game) -> Player:
+    """Return the player that a `protocol:COMMAND` names, to run in the current folder. Raises InputError."""
+    protocol, known = str(protocol_of(text)), game.protocols if isinstance(game, RecordingGame) else ()
+    if protocol not in known:
+        raise InputError(f"{shown(text)}: {game.name} has no protocol {protocol!r}. {suggest(protocol, known)}")
+    try:
+        command = shlex.split(text.partition(":")[2])
+    except ValueError as error:
+        raise InputError(f"{shown(text)}: {error}. Check the quotes.") from None
+    if not command or not shutil.which(command[0]):
+        raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
+    if os.name != "posix":
+        raise InputError(f"{shown(text)}: outside programs need Linux or macOS. On Windows, use WSL.")
+    return _checked(Player(program=Program(protocol, tuple(command), Path.cwd()), name=text), game)
+
+
+def _checked(player: Player, game: Game) -> Player:
     try:
         game.check_player(player)
     except SettingError as error:
-        raise InputError(f"{text}: {error}") from None
-    return Entrant(player, file)
+        raise InputError(f"{player.name}: {error}") from None
+    return player
 
 
 def _weights_path(name: str, game: Game, folder: Path) -> Path:

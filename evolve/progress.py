@@ -11,10 +11,10 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from evolve.evolution import Generation
-from evolve.job import Job
+from evolve.jobs.job import Job
+from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
-from evolve.schema import CmaSettings
+from evolve.training.evolution import Generation
 
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
 

@@ -78,6 +78,26 @@ def log_likelihood_ratio(counts: Sequence[float], elo0: float, elo1: float) -> f
     return float(pairs * shares @ np.log(_likeliest(shares, elo1) / _likeliest(shares, elo0)))
 
 
+def ratings(points: Vector, games: Vector) -> list[Elo]:
+    """Fit Elo ratings that average 0 to a cross table: what each player scored against each, and in how many games.
+
+    Every two players are given one more game, a draw, so that a clean sweep has a finite rating.
+    The intervals take the games as independent.
+    """
+    others = 1 - np.eye(len(points))
+    points, games = points + others / 2, games + others
+    strength = np.zeros(len(points))
+    for _ in range(100):  # Newton's method.
+        expected = 1 / (1 + np.exp(strength[np.newaxis] - strength[:, np.newaxis]))
+        information = games * expected * (1 - expected)
+        covariance = np.linalg.inv(np.diag(information.sum(axis=1)) - information + 1) - 1 / len(points) ** 2
+        strength += np.clip(covariance @ (points - games * expected).sum(axis=1), -1, 1)
+    values, reaches = np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
+    return [
+        Elo(value, value - reach, value + reach) for value, reach in zip(values.tolist(), reaches.tolist(), strict=True)
+    ]
+
+
 def _shares(counts: Sequence[float]) -> tuple[Vector, float]:
     filled = np.array([count or _EMPTY_COUNT for count in counts], dtype=np.float64)
     return filled / filled.sum(), float(filled.sum())

@@ -26,7 +26,7 @@ class Chain(Structure):
     caught_by_second: bool
 
 
-Chains = Annotated[list[Chain], Chain * POINTS]  # type: ignore[operator]
+Chains = Annotated[list[Chain], Chain * POINTS]
 
 
 @kernel

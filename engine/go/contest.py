@@ -1,5 +1,7 @@
 """The contest's text format: a position in, a move out."""
 
+import re
+
 from engine.errors import InputError, shown
 from engine.go.board import (
     BLACK,
@@ -79,3 +81,13 @@ def format_position(board: Board) -> str:
 
 def format_move(point: int) -> str:
     return "pass" if point == PASS else "{} {}".format(*divmod(point, STRIDE))
+
+
+def read_move(text: str, size: int) -> int | None:
+    """Return the move in a program's output, or None if it is not one point of the board or a pass."""
+    words = text.lstrip("\ufeff").lower().split()
+    if words == ["pass"]:
+        return PASS
+    if len(words) == 2 and all(re.fullmatch("[0-9]{1,2}", word) and 1 <= int(word) <= size for word in words):
+        return point_at(*map(int, words))
+    return None

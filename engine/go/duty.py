@@ -31,9 +31,8 @@ def standing_of(survey: Survey, board: Board, effect: Effect) -> int:
         # Two players who answer each ko with another go round for ever.
         return LAST_RESORT if board.ko != NOWHERE and not effect.rescued else USEFUL
     if effect.liberties.count == 1 and effect.captured == 0:
-        if _sends_two_for_one(board, effect):
-            return BARRED
-        return USEFUL if _is_killing_shape(survey, board, effect) else OPTIONAL
+        # Any other self-atari only loses stones, or a seki.
+        return USEFUL if _is_killing_shape(survey, board, effect) and not _sends_two_for_one(board, effect) else BARRED
     at_home = survey.own.life.status[effect.point] == ENCLOSED
     return OPTIONAL if at_home and not effect.stones_in_atari else USEFUL
 

@@ -19,6 +19,10 @@ class Family(NamedTuple):
     meaning: str
     axes: tuple[tuple[str, ...], ...]
 
+    @property
+    def gene_names(self) -> list[str]:
+        return [self.name.format(*labels) for labels in itertools.product(*self.axes)]
+
 
 GO_GENES: list[Gene] = []
 FAMILIES: list[Family] = []

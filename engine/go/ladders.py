@@ -16,7 +16,7 @@ _MAX_ATARIS = 100
 class Ladder(Structure):
     """Working space: the positions still to read, each with the prey in atari and to move."""
 
-    boards: Annotated[list[Board], Board * _MAX_BRANCHES]  # type: ignore[operator]
+    boards: Annotated[list[Board], Board * _MAX_BRANCHES]
 
 
 @kernel

@@ -49,7 +49,7 @@ class Life(Structure):
     vital_regions: PointNumbers  # For each chain.
     points: PointNumbers
     region_count: int
-    regions: Annotated[list[Region], Region * (POINTS // 2)]  # type: ignore[operator]
+    regions: Annotated[list[Region], Region * (POINTS // 2)]
 
 
 @kernel

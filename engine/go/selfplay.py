@@ -9,17 +9,19 @@ from engine.go.playout import move_cap, random_move
 from engine.go.rules import black_lead, is_legal, play
 from engine.go.static import Mind, static_move
 from engine.go.tally import Table
-from engine.jit import kernel, struct
+from engine.jit import compiled, kernel, struct
 
-PASSED, REPEATED, CAPPED = range(3)  # How a game ends.
+PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that an outside player is to move.
+STATIC, RANDOM, OUTSIDE = range(3)  # Who sits in a seat.
 
+_NO_MOVE = -1
 _MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
 _HASH_FACTOR = 0x1D8E4E27C47D124F
 
 
 @struct
 class Seat(Structure):
-    is_random: bool
+    kind: int
     table: Table
 
 
@@ -32,44 +34,59 @@ class Bout(Structure):
     board: Board
     ending: int
     black_lead: int  # Without komi.
+    passes: int  # In a row.
     move_count: int
     moves: Annotated[list[int], c_int16 * _MAX_MOVES]
-    positions: Annotated[list[int], c_int64 * _MAX_MOVES]  # The hash before each move.
+    positions: Annotated[list[int], c_int64 * (_MAX_MOVES + 1)]  # The hash before each move.
     dice: Dice
     mind: Mind
 
 
 def play_bout(bout: Bout, black: Seat, white: Seat, seed: int) -> None:
-    bout.board = bout.start
+    """Play a new game until it ends or is WAITING."""
+    bout.board, bout.move_count, bout.passes = bout.start, 0, 0
     seed_dice(bout.dice, seed)
-    bout.ending = _play_to_the_end(bout, black, white)
-    bout.black_lead = black_lead(bout.board, bout.mind.survey.flood)
+    continue_bout(bout, black, white, _NO_MOVE)
+
+
+def continue_bout(bout: Bout, black: Seat, white: Seat, point: int) -> None:
+    """Make the legal move that a game is WAITING for, and play on."""
+    compiled(_play_on)(bout, black, white, point)
+
+
+def _play_on(bout: Bout, black: Seat, white: Seat, point: int) -> None:
+    board = bout.board
+    while True:
+        if point != _NO_MOVE:
+            play(board, point)
+            bout.passes = bout.passes + 1 if point == PASS else 0
+            bout.moves[bout.move_count] = point
+            bout.move_count += 1
+        bout.ending = _ending(bout)
+        if bout.ending != WAITING:
+            bout.black_lead = black_lead(board, bout.mind.survey.flood)
+            return
+        point = _next_move(bout, black if board.to_move == BLACK else white)
+        if point == _NO_MOVE:
+            return
 
 
 @kernel
-def _play_to_the_end(bout: Bout, black: Seat, white: Seat) -> int:
-    board = bout.board
-    bout.move_count = passes = 0
-    while passes < 2:
-        if bout.move_count == move_cap(board):
-            return CAPPED
-        if not board.has_ko_rule and _is_repeat(bout):
-            return REPEATED
-        point = _next_move(bout, black if board.to_move == BLACK else white)
-        play(board, point)
-        passes = passes + 1 if point == PASS else 0
-        bout.moves[bout.move_count] = point
-        bout.move_count += 1
-    return PASSED
+def _ending(bout: Bout) -> int:
+    if bout.passes == 2:
+        return PASSED
+    if not bout.board.has_ko_rule and _is_repeat(bout):
+        return REPEATED
+    return CAPPED if bout.move_count == move_cap(bout.board) else WAITING
 
 
 @kernel
 def _next_move(bout: Bout, seat: Seat) -> int:
     if bout.move_count < bout.opening_moves:
         return _opening_move(bout.board, bout.dice)
-    if seat.is_random:
+    if seat.kind == RANDOM:
         return random_move(bout.board, bout.dice)
-    return static_move(bout.mind, bout.board, seat.table)
+    return static_move(bout.mind, bout.board, seat.table) if seat.kind == STATIC else _NO_MOVE
 
 
 @kernel

@@ -1,11 +1,11 @@
 """The optimisers, all on DEAP populations behind one interface."""
 
-from evolve.genome import Genome
+from evolve.jobs.schema import CmaSettings, OptimizerSettings, TwinsSettings
 from evolve.optimizers.base import Optimizer
 from evolve.optimizers.cma import Cma
 from evolve.optimizers.ga import GeneticAlgorithm
 from evolve.optimizers.twins import Twins
-from evolve.schema import CmaSettings, OptimizerSettings, TwinsSettings
+from evolve.training.genome import Genome
 
 
 def make_optimizer(settings: OptimizerSettings, genome: Genome) -> Optimizer:

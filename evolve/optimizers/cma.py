@@ -7,10 +7,10 @@ from deap import cma
 from threadpoolctl import ThreadpoolController
 
 from engine.genes import Vector
-from evolve.genome import Genome
+from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.base import State
-from evolve.population import Individual, individuals
-from evolve.schema import CmaSettings
+from evolve.training.genome import Genome
+from evolve.training.population import Individual, individuals
 
 SLOW_CMA_GENES = 500
 

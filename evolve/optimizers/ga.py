@@ -7,10 +7,10 @@ import numpy as np
 from deap import algorithms, base, tools
 
 from engine.genes import Vector
-from evolve.genome import Genome
+from evolve.jobs.schema import GaSettings
 from evolve.optimizers.base import State, decay
-from evolve.population import Individual, individuals
-from evolve.schema import GaSettings
+from evolve.training.genome import Genome
+from evolve.training.population import Individual, individuals
 
 
 class GeneticAlgorithm:
@@ -77,7 +77,7 @@ class GeneticAlgorithm:
             shares = rng.integers(2, size=groups).astype(np.float64)
         elif crossover.kind == "two_point" and groups > 1:
             shares = np.array(tools.cxTwoPoint([0.0] * groups, [1.0] * groups)[0])
-        return shares[self._genome.groups]
+        return np.take(shares, self._genome.groups)
 
     def _mutate(self, child: Individual, sigma: float, rng: np.random.Generator) -> tuple[Individual]:
         mutation, genome = self._settings.mutation, self._genome

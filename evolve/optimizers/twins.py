@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.genes import Vector
-from evolve.genome import Genome
+from evolve.jobs.schema import TwinsSettings
 from evolve.optimizers.base import State, decay
-from evolve.population import Individual, individuals
-from evolve.schema import TwinsSettings
+from evolve.training.genome import Genome
+from evolve.training.population import Individual, individuals
 
 _RECENCY = 8  # The average covers about the last eighth of the run.
 

@@ -8,17 +8,17 @@ import numpy as np
 
 from engine.game import Player
 from engine.genes import Vector, Weights
-from evolve.arena import Arena
-from evolve.checkpoint import Checkpoint
-from evolve.genome import Genome
-from evolve.job import Stage
-from evolve.ladder import Measurement, Rung, is_due, measure
+from evolve.jobs.job import Stage
 from evolve.optimizers import make_optimizer
-from evolve.playoff import play_off
-from evolve.population import seeded
+from evolve.run.checkpoint import Checkpoint
 from evolve.seeds import Seeds, Use
 from evolve.stats import Elo
-from evolve.tournament import Standings, hold, schedule
+from evolve.training.genome import Genome
+from evolve.training.ladder import Measurement, Rung, is_due, measure
+from evolve.training.playoff import play_off
+from evolve.training.population import seeded
+from evolve.training.tournament import Standings, hold, schedule
+from evolve.workers.arena import Arena
 
 START, FIRST_BEST = "the start", "generation 0's best"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.game import Pairing, Player
 from evolve.games import GameSpec, load_game
 from evolve.players import identity
-from evolve.worker import Row
+from evolve.workers.worker import Row
 
 FORMAT = 1
 

@@ -1,16 +1,15 @@
 """Choosing a stage's champion, and then measuring it on games that played no part in the choice."""
 
 import itertools
-import math
 from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Player
-from evolve.duels import Duel, Play, duel_each
+from evolve.duels import Play, describe, duel_each
+from evolve.jobs.schema import StageSettings
 from evolve.players import identity
-from evolve.schema import StageSettings
 from evolve.seeds import Seeds, Use
-from evolve.tournament import Meeting, hold
+from evolve.training.tournament import Meeting, hold
 
 
 def play_off(
@@ -37,20 +36,3 @@ def play_off(
         "verdict": [{"opponent": rival.name, **describe(duel)} for rival, duel in zip(opponents, duels, strict=True)],
         "playoff_games": games + sum(duel.games for duel in duels),
     }
-
-
-def describe(duel: Duel) -> dict[str, Any]:
-    """Return a duel as JSON can hold it. An open end of the interval is null."""
-    elo = {"elo": duel.elo.value, "elo_low": duel.elo.low, "elo_high": duel.elo.high}
-    return {
-        "games": duel.games,
-        "wins": duel.wins,
-        "draws": duel.draws,
-        "losses": duel.losses,
-        "pentanomial": list(duel.pair_counts),
-        **{key: round(value, 1) + 0.0 if math.isfinite(value) else None for key, value in elo.items()},
-    }
-
-
-def duel_from(description: dict[str, Any]) -> Duel:
-    return Duel(description["wins"], description["draws"], description["losses"], tuple(description["pentanomial"]))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.genes import Gene, Vector, Weights
-from evolve.gene_rules import RuledGene
+from evolve.jobs.gene_rules import RuledGene
 
 
 class Genome:
@@ -17,7 +17,7 @@ class Genome:
         self._names = start.names
         self._values = np.array([_start_value(rule, value) for rule, value in zip(ruled, start.vector, strict=True)])
         self._free = np.flatnonzero([not rule.frozen for rule in ruled])
-        genes = [ruled[place].gene for place in self._free]
+        genes = [rule.gene for rule in ruled if not rule.frozen]
         # A choice evolves as its place among the choices.
         self._choices = {slot: _allowed(gene) for slot, gene in enumerate(genes) if gene.kind == "choice"}
         self._origin = self._values[self._free]

@@ -12,12 +12,12 @@ from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
-from evolve.document import MAX_BYTES, Document, Key, parse_yaml
 from evolve.games import GameSpec, load_game
-from evolve.gene_rules import RuledGene, apply_rules, declared_genes
-from evolve.overrides import apply_overrides, merge
+from evolve.jobs.document import MAX_BYTES, Document, Key, parse_yaml
+from evolve.jobs.gene_rules import RuledGene, apply_rules, declared_genes
+from evolve.jobs.overrides import apply_overrides, merge
+from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
 from evolve.players import Entrant, find_player, split_options
-from evolve.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
 
 MAX_CMA_GENES = 5_000
 _MAX_GAMES_A_GENERATION = 20_000_000

@@ -9,7 +9,7 @@ from typing import Protocol
 from joblib import Parallel, cpu_count, delayed
 
 from engine.errors import InputError
-from evolve.worker import Report, Task, run_task, start_worker
+from evolve.workers.worker import Report, Task, run_task, start_worker
 
 
 class WorkerDied(Exception):
@@ -53,7 +53,7 @@ def open_pool(jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
         yield LocalPool(jobs)
         return
     try:
-        from evolve.cluster import connect
+        from evolve.workers.cluster import connect
     except ImportError:
         raise InputError("a scheduler needs Dask. In the checkout, run: pip install '.[cluster]'") from None
     with connect(str(scheduler)) as pool:

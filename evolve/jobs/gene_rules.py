@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.errors import SettingError, suggest
 from engine.genes import MAX_GENES, Gene
-from evolve.schema import GeneRule
+from evolve.jobs.schema import GeneRule
 
 _DECLARING_KEYS = ("kind", "choices", "meaning")
 

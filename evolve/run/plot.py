@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.genes import Vector
-from evolve.curves import Curves, read_curves
 from evolve.outputs import writing
+from evolve.run.curves import Curves, read_curves
 
 _STYLE = {
     "axes.grid": True,
@@ -84,8 +84,8 @@ def _draw_elo(axes: Axes, runs: Sequence[Curves]) -> None:
             breaks = np.flatnonzero(np.diff(table["stage"])) + 1  # Each stage has its own yardsticks.
             x, value, low, high = (np.insert(table[key], breaks, np.nan) for key in ("x", "value", "low", "high"))
             colour = _line(axes, runs, number, series, f"over {name}", x, value)
-            band = (np.where(np.isinf(end), value, end) for end in (low, high))
-            axes.fill_between(x, *band, color=colour, alpha=0.15, linewidth=0)
+            below, above = (np.where(np.isinf(end), value, end) for end in (low, high))
+            axes.fill_between(x, below, above, color=colour, alpha=0.15, linewidth=0)
             for end, marker in ((high, "^"), (low, "v")):
                 axes.plot(x[np.isinf(end)], value[np.isinf(end)], marker, color=colour, markersize=4)
 

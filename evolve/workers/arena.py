@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from engine.game import Pairing, Results
 from evolve.errors import ATTEMPTS, GameFailed, RunError
 from evolve.games import GameSpec
-from evolve.journal import Journal, game_keys
-from evolve.pools import Pool, WorkerDied
-from evolve.worker import Report, Row, Task, results_of
+from evolve.workers.journal import Journal, game_keys
+from evolve.workers.pools import Pool, WorkerDied
+from evolve.workers.worker import Report, Row, Task, results_of
 
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
 _SHORTEST_TASK, _LONGEST_TASK = 0.005, 2.0
@@ -28,8 +28,14 @@ class _Batch:
     rows: dict[int, Row]
     underway: dict[int, list[int]] = field(default_factory=dict)  # Each task's games, under the first of them.
 
-    def unplayed(self, among: Sequence[int]) -> list[int]:
-        return [game for game in among if game not in self.rows]
+    @property
+    def most_a_task(self) -> int:
+        """One game's time says nothing of an outside program's."""
+        has_program = any(player.program for pairing in self.pairings for player in pairing.players)
+        return 1 if has_program else len(self.pairings)
+
+    def unplayed(self) -> list[int]:
+        return [game for game in range(len(self.pairings)) if game not in self.rows]
 
 
 @dataclass
@@ -40,7 +46,6 @@ class Arena:
     on_games: Callable[[int], None] = lambda count: None
     on_warning: Callable[[str], None] = lambda message: None
     games_played: int = 0
-    seconds_in_games: float = 0  # Summed over the workers.
     _seconds_a_game: float = math.inf
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing]) -> Results:
@@ -49,9 +54,9 @@ class Arena:
         known = self.journal.rows if self.journal else {}
         batch = _Batch(spec, pairings, keys, {game: known[key] for game, key in enumerate(keys) if key in known})
         deaths = 0
-        while unplayed := batch.unplayed(range(len(pairings))):
+        while unplayed := batch.unplayed():
             try:
-                self._run(batch, self._shares(unplayed))
+                self._run(batch, self._shares(unplayed, batch.most_a_task))
             except WorkerDied:
                 deaths += 1
                 self.on_warning("a worker died. Its games are played again.")
@@ -59,13 +64,13 @@ class Arena:
                     self._play_suspects(batch, suspects)
         return results_of([batch.rows[game] for game in range(len(pairings))])
 
-    def _shares(self, games: list[int]) -> Iterator[list[int]]:
+    def _shares(self, games: list[int], most: int) -> Iterator[list[int]]:
         """Cut ever smaller shares, so that the workers finish together."""
         done = 0
         while done < len(games):
             fair = (len(games) - done) / (1.5 * self.pool.size) if self.pool.size > 1 else math.inf
             wanted = max(fair, _SHORTEST_TASK / self._seconds_a_game)
-            size = max(1, int(min(wanted, _LONGEST_TASK / self._seconds_a_game, len(games))))
+            size = max(1, int(min(wanted, _LONGEST_TASK / self._seconds_a_game, most)))
             yield games[done : done + size]
             done += size
 
@@ -87,11 +92,10 @@ class Arena:
         if self.journal and rows:
             self.journal.add({batch.keys[game]: row for game, row in rows.items()})
         if report.refusal:
-            raise RunError(f"a worker is refused: {report.refusal}. Give every worker the same release and game files.")
+            raise RunError(f"a worker is refused: {report.refusal}")
         if report.failure:
             raise GameFailed(batch.pairings[share[len(rows)]], report.failure)
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
-        self.seconds_in_games += report.seconds
         self.games_played += len(share)
         self.on_games(len(share))
 

@@ -1,16 +1,16 @@
 """A job in the form that a run folder keeps: every default written out, every weights file copied in."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from ruamel.yaml import YAML
 
 from engine.weights import WeightsFile
-from evolve.job import Job, Stage
+from evolve.jobs.job import Job, Stage
+from evolve.jobs.schema import FORMAT
+from evolve.outputs import file_name
 from evolve.players import Entrant, split_options
-from evolve.schema import FORMAT
 
 
 class ResolvedJob:
@@ -53,7 +53,7 @@ class ResolvedJob:
         ]
 
     def _pin(self, file: WeightsFile, name: str) -> str:
-        name = re.sub(r"[^\w .+-]", "_", name)
+        name = file_name(name)
         path, copies = f"inputs/{name}.json", 1
         while self.inputs.setdefault(path, file.text) != file.text:
             copies += 1

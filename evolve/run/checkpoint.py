@@ -78,5 +78,5 @@ def _read(path: Path) -> Checkpoint:
         plain = json.loads(content["json"].tobytes())
         if plain.pop("format") > FORMAT:
             raise InputError(f"{path}: written by a newer release. Upgrade Yenilmez.")
-        arrays = {part: {key: content[f"{part}.{key}"] for key in plain.pop(part)} for part in _ARRAY_FIELDS}
-    return Checkpoint(**plain, **arrays)
+        plain |= {part: {key: content[f"{part}.{key}"] for key in plain[part]} for part in _ARRAY_FIELDS}
+    return Checkpoint(**plain)

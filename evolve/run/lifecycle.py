@@ -7,21 +7,21 @@ from typing import Any
 from engine.errors import InputError
 from engine.files import MIB, write_atomically
 from engine.weights import CHAMPION_FILE
-from evolve.checkpoint import Checkpoint, load_checkpoint
-from evolve.job import Job, build_job, read_job
-from evolve.overrides import assign, parse_assignment
-from evolve.pools import open_pool
+from evolve.jobs.job import Job, build_job, read_job
+from evolve.jobs.overrides import assign, parse_assignment
+from evolve.jobs.resolve import ResolvedJob
 from evolve.progress import Progress
-from evolve.resolve import ResolvedJob
-from evolve.run_folder import JOB_FILE, LATEST_FILE, check_is_free, fill, held
-from evolve.trainer import Trainer
+from evolve.run.checkpoint import Checkpoint, load_checkpoint
+from evolve.run.folder import JOB_FILE, LATEST_FILE, check_is_free, fill, held
+from evolve.run.trainer import Trainer
+from evolve.workers.pools import Pool, open_pool
 
 _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
 
 
-def start_run(job: Job, folder: Path, jobs: int | None, scheduler: str | None, progress: Progress) -> None:
+def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
     check_is_free(folder)
-    with open_pool(jobs, scheduler or job.settings.scheduler) as pool, held(folder):
+    with held(folder):
         fill(folder, ResolvedJob(job))
         job = _own_job(folder)  # Read back, so that a first run and a resumed one are the same thing.
         Trainer(job, folder, _first_state(job), pool, progress).train()

@@ -49,16 +49,21 @@ def _watch(trainer: int, guard: object) -> None:
     os._exit(1)
 
 
+def refusal(spec: GameSpec, trainers: str) -> str | None:
+    """Say why this worker must not play for a trainer with this fingerprint, or return None."""
+    cure = "Give every worker the trainer's release and game files, and restart it."
+    try:
+        return None if fingerprint(spec) == trainers else f"it runs different code from the trainer's. {cure}"
+    except Exception as error:
+        return f"it can't load the game ({error}). {cure}"
+
+
 def run_task(number: int, task: Task | bytes) -> Report:
     """Play a task's games. If they fail together, find the one to blame."""
     task = cast(Task, pickle.loads(task)) if isinstance(task, bytes) else task
-    began = time.perf_counter()
-    try:
-        game = load_game(task.spec)
-    except ValueError as error:
-        return Report(number, [], 0, refusal=f"it can't load the game ({error})")
-    if task.fingerprint and task.fingerprint != fingerprint(task.spec):
-        return Report(number, [], 0, refusal="its code differs from the trainer's")
+    if task.fingerprint and (reason := refusal(task.spec, task.fingerprint)):
+        return Report(number, [], 0, refusal=reason)
+    game, began = load_game(task.spec), time.perf_counter()
     rows: list[Row] = []
     if len(task.pairings) > 1:
         with suppress(Exception, SystemExit):
@@ -87,7 +92,7 @@ def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:
         if values.shape != shape or not np.isfinite(values).all():
             raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
     columns = (results.odds, results.scores, results.margins, results.capped)
-    records = results.records or [None] * len(pairings)
+    records: Sequence[Record | None] = results.records or [None] * len(pairings)
     return [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
 
 

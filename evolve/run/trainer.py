@@ -7,16 +7,16 @@ from typing import Any
 from engine import __version__
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE, WeightsFile
-from evolve.arena import Arena
-from evolve.checkpoint import Checkpoint, save_checkpoint
 from evolve.errors import GameFailed
-from evolve.evolution import Evolution, Generation
-from evolve.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
-from evolve.job import Job
-from evolve.journal import Journal
-from evolve.pools import Pool
+from evolve.jobs.job import Job
 from evolve.progress import Progress
-from evolve.run_folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.run.checkpoint import Checkpoint, save_checkpoint
+from evolve.run.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.run.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
+from evolve.training.evolution import Evolution, Generation
+from evolve.workers.arena import Arena
+from evolve.workers.journal import Journal
+from evolve.workers.pools import Pool
 
 _CHECKPOINT_SECONDS = 2.0  # The journal keeps the games in between.
 
@@ -25,7 +25,7 @@ class Trainer:
     def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
         self._job, self._folder, self._state, self._progress = job, folder, state, progress
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
-        self.arena = Arena(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
+        self._arena = Arena(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
         self._saved_at = self._clock = time.monotonic()
 
     def train(self) -> None:
@@ -50,7 +50,7 @@ class Trainer:
     def _run_stage(self) -> Weights:
         state, stage = self._state, self._job.stages[self._state.stage]
         self._progress.stage_begins(self._job, state.stage, state.generation)
-        evolution = Evolution(stage, self._job.settings.seed, state, self.arena)
+        evolution = Evolution(stage, self._job.settings.seed, state, self._arena)
         while state.generation < stage.settings.generations:
             generation = evolution.advance()
             self._record(generation)
@@ -116,7 +116,7 @@ class Trainer:
         self._saved_at = time.monotonic()
 
     def _plot(self) -> None:
-        from evolve.plot import plot_runs  # Slow to import.
+        from evolve.run.plot import plot_runs  # Slow to import.
 
         plot_runs([self._folder], self._folder / PLOT_FILE)
 

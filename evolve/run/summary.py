@@ -6,9 +6,9 @@ from typing import Any
 
 from engine.game import BUILT_IN_GAMES
 from engine.weights import CHAMPION_FILE, read_weights
-from evolve.evolution import START
-from evolve.playoff import duel_from
-from evolve.run_folder import PLOT_FILE
+from evolve.duels import duel_from
+from evolve.run.folder import PLOT_FILE
+from evolve.training.evolution import START
 
 
 def summarise(folder: Path) -> str:
@@ -20,7 +20,7 @@ def summarise(folder: Path) -> str:
         lines += [*_stage_lines(outcome), ""]
     run, exported = shlex.quote(str(folder)), shlex.quote(f"{folder.resolve().name}.json")
     lines += [
-        f"{champion.provenance['games']:,} games made {folder / CHAMPION_FILE}. The curves are in {folder / PLOT_FILE}.",
+        f"{champion.provenance['games']:,} games made {folder / CHAMPION_FILE}. Curves: {folder / PLOT_FILE}",
         "Next:",
         f"  evolve plot {run} --output fitness.svg",
         f"  evolve resume {run} --set generations={2 * stages[-1]['generations']}",

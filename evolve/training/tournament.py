@@ -10,7 +10,7 @@ import numpy as np
 from engine.game import DRAW, Player
 from engine.genes import Vector
 from evolve.duels import Play, paired
-from evolve.schema import Rewards, TournamentSettings
+from evolve.jobs.schema import Rewards, TournamentSettings
 from evolve.seeds import Seeds, Use
 
 

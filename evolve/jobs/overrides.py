@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.errors import InputError, shown
-from evolve.document import MAX_DEPTH, Document, Key, parse_yaml
-from evolve.schema import StageSettings
+from evolve.jobs.document import MAX_DEPTH, Document, Key, parse_yaml
+from evolve.jobs.schema import StageSettings
 
 
 def merge(base: Any, changes: Any) -> Any:

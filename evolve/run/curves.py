@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.genes import Vector
-from evolve.history import GENES, HISTORY, YARDSTICKS, read_table
+from evolve.run.history import GENES, HISTORY, YARDSTICKS, read_table
 
 Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the run began.
 

@@ -1,7 +1,6 @@
 """Making and holding a run's folder."""
 
 import itertools
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,8 @@ from filelock import FileLock, Timeout
 
 from engine.errors import InputError
 from engine.files import write_atomically
-from evolve.resolve import ResolvedJob
+from evolve.jobs.resolve import ResolvedJob
+from evolve.outputs import file_name
 
 JOB_FILE = "job.yaml"
 JOURNAL_FILE = "games.journal"
@@ -24,7 +24,7 @@ _STARTED_MARK = ".starting"
 
 def default_folder(name: str) -> Path:
     """Return `runs/NAME`, or the first of `runs/NAME-2` and so on that is free."""
-    stem = re.sub(r"[^\w .+-]", "_", name)[:100].strip(". ") or "run"
+    stem = file_name(name)
     folders = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in itertools.count(1))
     return next(folder for folder in folders if not folder.exists())
 
@@ -33,9 +33,15 @@ def check_is_free(folder: Path) -> None:
     """Refuse a folder that holds anything but the leavings of a run that died before it wrote its job."""
     if (folder / JOB_FILE).exists():
         raise InputError(f"{folder}: holds a run already. Continue it with 'evolve resume', or give another --out.")
-    if folder.exists() and not (folder / _STARTED_MARK).exists():
-        if not folder.is_dir() or any(path.name != _LOCK_FILE for path in folder.iterdir()):
-            raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
+    check_is_empty(folder, unless=_STARTED_MARK)
+
+
+def check_is_empty(folder: Path, unless: str) -> None:
+    """Refuse a path that holds anything, unless it holds the file that marks it as ours."""
+    if not folder.exists() or (folder / unless).exists():
+        return
+    if not folder.is_dir() or any(path.name != _LOCK_FILE for path in folder.iterdir()):
+        raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
 
 
 def fill(folder: Path, job: ResolvedJob) -> None:

@@ -1,0 +1,1 @@
+"""Measurements. Run each from the checkout, on a quiet machine: python -m benchmarks.NAME --help"""

@@ -1,0 +1,39 @@
+"""A finished game as SGF."""
+
+from sgfmill import sgf
+
+from engine import __version__
+from engine.game import Pairing
+from engine.go.board import PASS, STRIDE
+from engine.go.referee import Outcome
+from engine.go.selfplay import CAPPED, PASSED, REPEATED, Bout
+
+_ENDINGS = {PASSED: "Two passes.", REPEATED: "Drawn by a repeat.", CAPPED: "Scored as it stood at the move cap."}
+
+
+def as_sgf(bout: Bout, pairing: Pairing, komi: float, outcome: Outcome) -> str:
+    size = bout.board.size
+    game = sgf.Sgf_game(size)
+    ending = f"Forfeit at {outcome.forfeit}." if outcome.forfeit else _ENDINGS[bout.ending]
+    black, white = (player.name.encode(errors="replace").decode() for player in pairing.players)
+    properties = {
+        "AP": ("Yenilmez", __version__),
+        "PB": black,
+        "PW": white,
+        "KM": komi,
+        "RU": "Chinese" if bout.board.has_ko_rule else "Contest",
+        "RE": _result(outcome),
+        "C": f"Seed {pairing.seed}; the first {bout.opening_moves} moves are its opening. {ending}",
+    }
+    for name, value in properties.items():
+        game.get_root().set(name, value)
+    for number, point in enumerate(bout.moves[: bout.move_count]):
+        row, column = divmod(point, STRIDE)
+        game.extend_main_sequence().set_move("bw"[number % 2], None if point == PASS else (size - row, column - 1))
+    return str(game.serialise().decode())
+
+
+def _result(outcome: Outcome) -> str:
+    if outcome.lead == 0:
+        return "0"
+    return f"{'B' if outcome.lead > 0 else 'W'}+{'F' if outcome.forfeit else format(abs(outcome.lead), 'g')}"

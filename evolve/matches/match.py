@@ -1,0 +1,71 @@
+"""`evolve match`: paired games between two players, for a fixed count or until a sequential test decides."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.errors import InputError, shown
+from evolve.duels import Duel, describe, duel_from, paired
+from evolve.matches.venue import Venue, format_forfeits, format_setting
+from evolve.seeds import Seeds, Use
+from evolve.stats import SPRT_BOUND, log_likelihood_ratio
+
+_USUAL_PAIRS, _MOST_SPRT_PAIRS = 100, 1_000_000
+_LARGEST_BLOCK = 500
+_MOST_ELO = 1000
+
+
+class Hypotheses(NamedTuple):
+    elo0: float
+    elo1: float
+
+
+def parse_sprt(text: str) -> Hypotheses:
+    try:
+        elo0, elo1 = map(float, text.split(","))
+        if -_MOST_ELO <= elo0 < elo1 <= _MOST_ELO:
+            return Hypotheses(elo0, elo1)
+    except ValueError:
+        pass
+    raise InputError(f"--sprt {shown(text)}: give two Elo figures within ±{_MOST_ELO}, the lower first, as in 0,10.")
+
+
+def play_match(venue: Venue, pairs: int | None, hypotheses: Hypotheses | None) -> dict[str, Any]:
+    """Pairs are judged one by one in their order, so the result doesn't depend on the workers or on a stop."""
+    first, second = venue.lineup.players
+    seeds = Seeds(venue.lineup.seed).take(Use.MATCH, pairs or (_MOST_SPRT_PAIRS if hypotheses else _USUAL_PAIRS))
+    duel, ratio, forfeits = Duel(0, 0, 0, (0,) * 5), 0.0, []
+    while (done := duel.games // 2) < len(seeds) and abs(ratio) < SPRT_BOUND:
+        block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * venue.arena.pool.size)
+        pairings = paired(first, second, seeds[done : done + block])
+        results = venue.play(pairings)
+        for pair in np.split(results.odds, len(pairings) // 2):
+            duel += Duel.of(pair)
+            ratio = log_likelihood_ratio(duel.pair_counts, *hypotheses) if hypotheses else 0.0
+            if abs(ratio) >= SPRT_BOUND:
+                break
+        forfeits += venue.file_records(pairings[: duel.games - 2 * done], results)
+        venue.progress.show(f"{duel.games // 2:,} pairs | Elo {duel.elo}" + f" | LLR {ratio:+.2f}" * bool(hypotheses))
+    result = {"players": [first.name, second.name], "pairs": duel.games // 2, "score": duel.score, **describe(duel)}
+    if hypotheses:
+        verdict = "undecided" if abs(ratio) < SPRT_BOUND else "H1" if ratio > 0 else "H0"
+        result["sprt"] = {**hypotheses._asdict(), "llr": ratio, "bound": SPRT_BOUND, "verdict": verdict}
+    return venue.conclude({**result, "forfeits": forfeits})
+
+
+def format_match(result: dict[str, Any]) -> str:
+    duel = duel_from(result)
+    lines = [
+        "{} against {}: ".format(*result["players"]) + format_setting(result),
+        f"{duel.games:,} games: {duel.wins:g} won, {duel.draws:g} drawn, {duel.losses:g} lost ({duel.score:.1%})",
+        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, duel.pair_counts))}",
+        f"Elo (95% interval): {duel.elo}",
+    ]
+    if sprt := result.get("sprt"):
+        verdict = {
+            "H1": "H1 accepted: the lead is {elo1:g} Elo rather than {elo0:g}",
+            "H0": "H0 accepted: the lead is {elo0:g} Elo rather than {elo1:g}",
+            "undecided": "undecided between {elo0:g} and {elo1:g} Elo; give more --pairs",
+        }[sprt["verdict"]]
+        lines.append(f"Sequential test: {verdict} (LLR {{llr:+.2f}}, bounds ±{{bound:.2f}})".format(**sprt))
+    return "\n".join([*lines, *format_forfeits(result)])

@@ -1,0 +1,81 @@
+"""`evolve tournament`: every player against every other, with a cross table, points and ratings."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.errors import InputError
+from evolve.duels import Duel, paired
+from evolve.matches.venue import Venue, format_forfeits, format_setting
+from evolve.seeds import Seeds, Use
+from evolve.stats import ratings
+
+_USUAL_PAIRS = 10
+
+
+def check_entries(names: Sequence[str]) -> None:
+    if len(names) < 2:
+        raise InputError("a tournament needs at least two players. Name more.")
+    if (commonest := Counter(names).most_common(1)[0])[1] > 1:
+        raise InputError(f"{commonest[0]}: entered twice. Name each player once.")
+
+
+def rule_overrides(rules: str | None, time_limit: float | None) -> tuple[list[str], int]:
+    """Return the job's keys that the flags stand for, and the usual number of pairs."""
+    overrides = [] if rules is None else [f"options.rules={rules}"]
+    overrides += [] if time_limit is None else [f"options.move_seconds={time_limit}"]
+    if rules is not None and rules.lower() == "contest":  # Two games from the empty board.
+        return [*overrides, "options.komi=null", "options.opening_moves=0"], 1
+    return overrides, _USUAL_PAIRS
+
+
+def play_round_robin(venue: Venue, pairs: int) -> dict[str, Any]:
+    """Every two players meet on the same openings, so a game is the same whoever else has entered."""
+    players, seeds = venue.lineup.players, Seeds(venue.lineup.seed).take(Use.MATCH, pairs)
+    meetings = list(itertools.combinations(range(len(players)), 2))
+    pairings = [pairing for first, second in meetings for pairing in paired(players[first], players[second], seeds)]
+    venue.progress.show(f"playing {len(pairings):,} games")
+    results = venue.play(pairings)
+    forfeits = venue.file_records(pairings, results)
+    wins, draws = np.zeros((2, len(players), len(players)))
+    for (first, second), odds in zip(meetings, np.split(results.odds, len(meetings)), strict=True):
+        duel = Duel.of(odds)
+        wins[first, second], wins[second, first] = duel.wins, duel.losses
+        draws[first, second] = draws[second, first] = duel.draws
+    points = wins + draws / 2
+    standings: list[dict[str, Any]] = [
+        {
+            "player": player.name,
+            "points": float(points[own].sum()),
+            "games": 2 * pairs * (len(players) - 1),
+            "wins": round(wins[own].sum()),
+            "draws": round(draws[own].sum()),
+            "losses": round(wins[:, own].sum()),
+            "forfeits": sum(forfeit["player"] == player.name for forfeit in forfeits),
+            "elo": round(elo.value, 1) + 0.0,
+            "elo_low": round(elo.low, 1),
+            "elo_high": round(elo.high, 1),
+            "against": {rival.name: float(points[own, other]) for other, rival in enumerate(players) if other != own},
+        }
+        for own, (player, elo) in enumerate(zip(players, ratings(points, points + points.T), strict=True))
+    ]
+    standings.sort(key=lambda entry: -entry["points"])
+    return venue.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})
+
+
+def format_round_robin(result: dict[str, Any]) -> str:
+    standings = result["standings"]
+    names = [entry["player"] for entry in standings]
+    rows = [["", "player", "points", "won", "drawn", "lost", "Elo", *map(str, range(1, len(names) + 1))]]
+    for place, entry in enumerate(standings, 1):
+        record = [f"{entry[key]:g}" for key in ("points", "wins", "draws", "losses")]
+        elo = f"{entry['elo']:+.0f} ± {entry['elo_high'] - entry['elo']:.0f}"
+        cross = [f"{entry['against'][name]:g}" if name in entry["against"] else "-" for name in names]
+        rows.append([str(place), entry["player"], *record, elo, *cross])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(f"{cell:{'<' if n == 1 else '>'}{widths[n]}}" for n, cell in enumerate(row)) for row in rows]
+    heading = f"{format_setting(result)}: {result['games']:,} games, {result['new_games']:,} of them new"
+    return "\n".join([heading, *table, *format_forfeits(result)])

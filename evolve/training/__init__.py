@@ -1,0 +1,1 @@
+"""A stage of evolution: genomes, tournaments, yardsticks and the playoff."""

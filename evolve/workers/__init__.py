@@ -1,0 +1,1 @@
+"""Getting games played, on this machine or a cluster, without losing any."""

@@ -1,0 +1,50 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from evolve.cli import main
+
+
+def skip_unless(available, reason):
+    """Skip on a user's machine. CI installs everything, so there it is a failure."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def gnugo():
+    path = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games:/usr/local/games")
+    skip_unless(path, "GNU Go is not installed (Debian: apt install gnugo)")
+    return path
+
+
+@pytest.fixture
+def evolve(capsys, tmp_path, monkeypatch):
+    """Run the command in this process, from an empty folder, check its status, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        returned = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert returned == status, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def toy_job(tmp_path):
+    """Write a small job on the toy game, with any further lines, and return its path."""
+
+    def write(*lines, name="toy.yaml"):
+        shutil.copy(Path(__file__).with_name("toy_game.py"), tmp_path)
+        given = {line.partition(":")[0] for line in lines}
+        usual = ["generations: 12", "optimizer: {population: 16}", "yardsticks: {every: 4, pairs: 10}"]
+        kept = [line for line in usual if line.partition(":")[0] not in given]
+        (tmp_path / name).write_text("\n".join(["game: toy_game.py:Darts", *kept, *lines, ""]), encoding="utf-8")
+        return tmp_path / name
+
+    return write
