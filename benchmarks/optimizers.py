@@ -1,4 +1,4 @@
-"""Each optimiser, at its defaults, against a textbook DEAP loop at the same number of games.
+"""Each optimiser, at its default settings, against a textbook DEAP loop at the same number of games.
 
 Every contender evolves one champion a seed. All the champions then play a round robin on fresh seeds, and
 a contender's strength is the mean rating of its champions. Finished champions are kept in --out and reused.
@@ -26,8 +26,8 @@ from evolve.workers.pools import LocalPool
 
 JOB = Path(__file__).with_suffix(".yaml")
 TEXTBOOK_SIGMAS = {f"eaSimple-{sigma:g}": sigma for sigma in (0.5, 2.0, 8.0)}
-OPTIMIZERS = ("ga", "twins", "cma")
-_GAMES_BESIDE_TRAINING = 1200  # The playoff and the measurements.
+ROUNDS = {"ga": 2, "twins": 1, "cma": 2}  # The rounds a generation that suit each optimiser.
+_GAMES_BESIDE_TRAINING = 1700  # The playoff and the measurements.
 
 
 def evolve_champion(contender: str, seed: int, budget: int, out: Path) -> Path:
@@ -38,7 +38,7 @@ def evolve_champion(contender: str, seed: int, budget: int, out: Path) -> Path:
         weights = textbook_champion(load_job(JOB, [f"seed={seed}"]), TEXTBOOK_SIGMAS[contender], budget)
         WeightsFile("go", dict(weights)).write(path)
         return path
-    overrides = [f"seed={seed}", f"optimizer.kind={contender}"]
+    overrides = [f"seed={seed}", f"optimizer.kind={contender}", f"tournament.rounds={ROUNDS[contender]}"]
     settings = load_job(JOB, overrides).stages[0].settings
     generations = (budget - _GAMES_BESIDE_TRAINING) // (settings.optimizer.population * settings.tournament.rounds)
     with TemporaryDirectory() as scratch:
@@ -67,9 +67,7 @@ def draw(ratings: dict[str, Vector], budget: int, output: Path) -> None:
         axes.plot(own, [place] * len(own), "o", color=colour, alpha=0.55)
         axes.plot(own.mean(), place, "|", color="black", markersize=22)
     axes.set_yticks(range(len(ratings)), [name.replace("eaSimple-", "eaSimple, sigma ") for name in ratings])
-    axes.set(
-        title=f"9x9 Go after {budget:,} games: a dot a seed, a bar at the mean", xlabel="Elo over the best eaSimple"
-    )
+    axes.set(title=f"9x9 Go, {budget:,} games: a dot a seed, a bar at the mean", xlabel="Elo over the best eaSimple")
     axes.margins(y=0.12)
     axes.grid(axis="x", alpha=0.25)
     figure.savefig(output, dpi=110)
@@ -83,7 +81,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/optimizers"))
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    contenders, seeds = [*TEXTBOOK_SIGMAS, *OPTIMIZERS], range(101, 101 + options.seeds)
+    contenders, seeds = [*TEXTBOOK_SIGMAS, *ROUNDS], range(101, 101 + options.seeds)
     calls = (delayed(evolve_champion)(name, seed, options.games, options.out) for name in contenders for seed in seeds)
     paths = iter(Parallel(-1, batch_size=1)(calls))
     ratings = rate({name: [next(paths) for _ in seeds] for name in contenders}, options.pairs)

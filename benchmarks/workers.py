@@ -3,41 +3,48 @@
 import argparse
 import csv
 import resource
-import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Generator, Iterable
 from multiprocessing import active_children
 from pathlib import Path
+from typing import NamedTuple
 
 from evolve.jobs.job import find_job, load_job
 from evolve.progress import Progress
 from evolve.run.history import HISTORY
 from evolve.run.lifecycle import start_run
-from evolve.workers.pools import LocalPool
+from evolve.workers.pools import Pool, open_pool
 from evolve.workers.worker import Report, Task
 
 
-class TimedPool(LocalPool):
-    """Adds up the time that workers spend inside the game."""
+class TimedPool:
+    """Adds up the time that a pool's workers spend inside the game."""
 
-    seconds_in_games = 0.0
+    def __init__(self, pool: Pool) -> None:
+        self._pool, self.size, self.seconds_in_games = pool, pool.size, 0.0
 
     def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
-        for report in super().run(tasks):
+        for report in self._pool.run(tasks):
             self.seconds_in_games += report.seconds
             yield report
 
 
-def timed_run(job: str, overrides: list[str], workers: int) -> tuple[float, float]:
-    """Return the training games a second after the first generation, and the share of the run spent outside games."""
-    with tempfile.TemporaryDirectory() as scratch:
-        pool, began = TimedPool(workers), time.perf_counter()
-        start_run(load_job(find_job(job), overrides), Path(scratch), pool, Progress(quiet=True))
-        outside = 1 - pool.seconds_in_games / workers / (time.perf_counter() - began)
+class Timing(NamedTuple):
+    games_a_second: float  # In training, after the first generation, which starts the workers.
+    outside_games: float  # The share of the workers' time in the whole run: the trainer's work, transit and waiting.
+    megabytes: float  # The largest process's peak.
+
+
+def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
+    with tempfile.TemporaryDirectory() as scratch, open_pool(workers) as pool:
+        timed, began = TimedPool(pool), time.perf_counter()
+        start_run(load_job(find_job(job), overrides), Path(scratch), timed, Progress(quiet=True))
+        outside = 1 - timed.seconds_in_games / workers / (time.perf_counter() - began)
         first, *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
-    return (int(last["games"]) - int(first["games"])) / (float(last["seconds"]) - float(first["seconds"])), outside
+        rate = (int(last["games"]) - int(first["games"])) / (float(last["seconds"]) - float(first["seconds"]))
+        return Timing(rate, outside, peak_megabytes())
 
 
 def peak_megabytes() -> float:
@@ -45,7 +52,7 @@ def peak_megabytes() -> float:
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
     statuses = [Path(f"/proc/{child.pid}/status") for child in active_children()]
     peaks = [int(path.read_text().partition("VmHWM:")[2].split()[0]) for path in statuses if path.exists()]
-    return max(own, *peaks, 0) * 1024 / 1e6
+    return max([own, *peaks]) * 1024 / 1e6
 
 
 def main() -> None:
@@ -55,14 +62,12 @@ def main() -> None:
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    rounds = [
-        {n: timed_run(options.job, options.overrides, n) for n in options.workers} for _ in range(options.repeats)
-    ]
-    for workers in options.workers:
-        rate, outside = (statistics.median(runs[workers][figure] for runs in rounds) for figure in range(2))
-        gains = ", ".join(f"{runs[workers][0] / runs[options.workers[0]][0]:.2f}" for runs in rounds)
-        print(f"{workers} workers: {rate:,.0f} games a second ({gains} times the first), {outside:.1%} outside games")
-    print(f"largest process: {peak_megabytes():.0f} MB")
+    first_rate = 0.0
+    for workers in options.workers * options.repeats:
+        rate, outside, megabytes = timed_run(options.job, options.overrides, workers)
+        first_rate = rate if workers == options.workers[0] else first_rate
+        speed = f"{rate:,.0f} games a second ({rate / first_rate:.2f} times)"
+        print(f"--jobs {workers}: {speed}, {outside:.1%} outside games, {megabytes:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

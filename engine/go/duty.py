@@ -34,7 +34,9 @@ def standing_of(survey: Survey, board: Board, effect: Effect) -> int:
         # Any other self-atari only loses stones, or a seki.
         return USEFUL if _is_killing_shape(survey, board, effect) and not _sends_two_for_one(board, effect) else BARRED
     at_home = survey.own.life.status[effect.point] == ENCLOSED
-    return OPTIONAL if at_home and not effect.stones_in_atari else USEFUL
+    # A chain short of liberties may have to connect at home before it can close in on dead stones.
+    relieves = effect.friends.count > 1 and effect.fewest_liberties < min(effect.liberties.count, 3)
+    return OPTIONAL if at_home and not (relieves or effect.stones_in_atari) else USEFUL
 
 
 @kernel

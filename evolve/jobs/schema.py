@@ -45,7 +45,7 @@ class Section(BaseModel):
 
 
 class Selection(Section):
-    kind: Literal["tournament", "truncation"] = "tournament"
+    kind: Literal["tournament", "truncation"] = "truncation"
     size: Several = 3
     share: Annotated[Share, Field(gt=0)] = 0.25
 
@@ -60,13 +60,13 @@ class Mutation(Section):
     kind: Literal["gaussian", "reset"] = "gaussian"
     probability: Share = 1.0
     rate: Share = 1.0
-    sigma: Size = 0.5
+    sigma: Size = 1.0
     half_life: Positive | None = None
 
 
 class GaSettings(Section):
     kind: Literal["ga"] = "ga"
-    population: Annotated[Several, Field(ge=2)] = 64
+    population: Annotated[Several, Field(ge=2)] = 256
     spread: Size = 1.0
     selection: Selection = Selection.model_construct()
     crossover: Crossover = Crossover.model_construct()
@@ -82,7 +82,7 @@ class GaSettings(Section):
 
 class TwinsSettings(Section):
     kind: Literal["twins"]
-    population: Annotated[Several, Field(ge=2, multiple_of=2)] = 64
+    population: Annotated[Several, Field(ge=2, multiple_of=2)] = 256
     sigma: Positive = 1.0
     step: Positive = 0.3
     half_life: Positive = 200
@@ -90,7 +90,7 @@ class TwinsSettings(Section):
 
 class CmaSettings(Section):
     kind: Literal["cma"]
-    population: Annotated[Several, Field(ge=4)] = 64
+    population: Annotated[Several, Field(ge=4)] = 256
     sigma: Positive = 1.0
 
 

@@ -1,7 +1,6 @@
 """Twins: each noise vector makes two individuals, mean + e and mean - e, and the mean moves toward the winners.
 
-Time and memory are linear in the genes. The result is an average of the means so far that leans to the
-recent ones, which cancels much of the noise in the last few steps.
+Time and memory are linear in the genes.
 """
 
 from collections.abc import Sequence
@@ -14,14 +13,12 @@ from evolve.optimizers.base import State, decay
 from evolve.training.genome import Genome
 from evolve.training.population import Individual, individuals
 
-_RECENCY = 8  # The average covers about the last eighth of the run.
-
 
 class Twins:
     def __init__(self, settings: TwinsSettings, genome: Genome) -> None:
         self._settings, self._genome = settings, genome
         self._pairs = settings.population // 2
-        self.state: State = {"mean": np.zeros(genome.size), "average": np.zeros(genome.size)}
+        self.state: State = {"mean": np.zeros(genome.size)}
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
         noise = self._settings.sigma * rng.standard_normal((self._pairs, self._genome.size))
@@ -38,12 +35,10 @@ class Twins:
         # Not a matrix product, whose rounding changes with the BLAS.
         pull = (verdicts[:, np.newaxis] * noise).sum(axis=0) / np.sqrt(self._pairs)
         step = self._settings.step * decay(generation, self._settings.half_life)
-        mean = self._genome.clip(self.state["mean"] + step * pull)
-        average = self.state["average"] + (mean - self.state["average"]) * _RECENCY / (_RECENCY + generation)
-        self.state = {"mean": mean, "average": average}
+        self.state = {"mean": self._genome.clip(self.state["mean"] + step * pull)}
 
     def mean(self) -> Vector:
-        return self.state["average"]
+        return self.state["mean"]
 
 
 def _verdicts(reward_gaps: Vector, margin_gaps: Vector) -> Vector:

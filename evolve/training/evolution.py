@@ -22,6 +22,8 @@ from evolve.workers.arena import Arena
 
 START, FIRST_BEST = "the start", "generation 0's best"
 
+_RECENCY = 8  # The running average of the means covers about the last eighth of a stage.
+
 
 @dataclass(frozen=True)
 class Generation:
@@ -37,7 +39,7 @@ class Evolution:
     """All that it learns goes into `state`, from which another Evolution can carry on.
 
     It keeps these weights there: `start`, `first_best`, `mean`, `rung`, the last generation's `finalists`
-    and the `past` champions, which are the means at the latest measurements.
+    and the `past` champions, which are the means at the latest measurements. `average_genome` is not frozen.
     """
 
     def __init__(self, stage: Stage, seed: int, state: Checkpoint, arena: Arena) -> None:
@@ -60,6 +62,7 @@ class Evolution:
             individual.fitness.values = fitness
         self._optimizer.tell(state.generation, population)
         mean = self._genome.freeze(self._optimizer.mean())
+        self._average_in(self._optimizer.mean())
         self._keep([weights[place] for place in standings.ranking() if place < len(weights)], mean)
         measurement = self._measure(mean, seeds) if is_due(state.generation, self._settings.yardsticks.every) else None
         state.optimizer = self._optimizer.state
@@ -77,6 +80,7 @@ class Evolution:
         candidates = [
             self._start,
             self._player(kept["mean"], f"generation {last}'s mean"),
+            Player(self._genome.freeze(kept["average_genome"]), name="the average of the recent means"),
             *(self._player(best, f"generation {last}'s number {n}") for n, best in enumerate(kept["finalists"], 1)),
             *self._past_champions(self._settings.playoff.past_champions),
         ]
@@ -101,6 +105,12 @@ class Evolution:
         ]
         meetings = schedule(tournament, len(players), len(outsiders), self._optimizer.rivals(), seeds)
         return hold(self._play, [*players, *outsiders], meetings, self._settings.rewards)
+
+    def _average_in(self, mean: Vector) -> None:
+        """The mean wanders with the luck of each tournament, and averaging over generations cancels much of that."""
+        average = self._state.kept.get("average_genome", mean)
+        average = average + (mean - average) * _RECENCY / (_RECENCY + self._state.generation)
+        self._state.kept["average_genome"] = np.where(self._genome.is_choice, mean, average)
 
     def _keep(self, ranked: list[Weights], mean: Weights) -> None:
         kept = self._state.kept

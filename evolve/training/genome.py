@@ -43,12 +43,18 @@ class Genome:
 
     def freeze(self, genome: Vector) -> Weights:
         """Return the weights that a genome plays with, and would ship as."""
-        free = np.minimum(np.maximum(self._origin + genome * self._steps, self._lowest), self._highest)
-        free = np.where(self._is_whole, np.rint(free), free)
+        free = genome * self._steps
+        free += self._origin
+        np.maximum(free, self._lowest, out=free)
+        np.minimum(free, self._highest, out=free)
+        np.rint(free, out=free, where=self._is_whole)
+        free += 0.0  # No negative zeros.
         for slot, choices in self._choices.items():
             free[slot] = choices[int(free[slot])]
+        if self.size == len(self._values):
+            return Weights(self._names, free)
         values = self._values.copy()
-        values[self._free] = free + 0.0  # No negative zeros.
+        values[self._free] = free
         return Weights(self._names, values)
 
     def mean(self, genomes: Vector) -> Vector:

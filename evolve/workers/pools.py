@@ -1,12 +1,13 @@
 """Where tasks run: in this machine's processes or, through `cluster`, on Dask's."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Protocol
 
 from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import ProcessPoolExecutor
 
 from engine.errors import InputError
 from evolve.workers.worker import Report, Task, run_task, start_worker
@@ -25,10 +26,10 @@ class Pool(Protocol):
 
 
 class LocalPool:
-    """With a size of 1, games are played in this process."""
+    """Two or more worker processes. With a size of 1, joblib plays the games in this process, unprotected."""
 
-    def __init__(self, size: int | None = None) -> None:
-        self.size = size or int(cpu_count())
+    def __init__(self, size: int) -> None:
+        self.size = size
 
     def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
         parallel = Parallel(
@@ -43,18 +44,44 @@ class LocalPool:
         try:
             yield from parallel(delayed(run_task)(number, task) for number, task in tasks)
         except BrokenExecutor as error:
-            codes = str(error).partition("The exit codes of the workers are ")[2].partition("\n")[0]
-            raise WorkerDied(f"its worker died {codes}".strip()) from None
+            raise _death(error) from None
 
 
-@contextmanager
-def open_pool(jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+class LoneWorker:
+    """One worker process, so that a game which crashes can't take the trainer with it."""
+
+    size = 1
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+
+    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
+        self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
+        try:
+            for number, task in tasks:
+                yield self._executor.submit(run_task, number, task).result()
+        except BrokenExecutor as error:
+            self.close()
+            raise _death(error) from None
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)
+        self._executor = None
+
+
+def _death(error: BrokenExecutor) -> WorkerDied:
+    exit_codes = str(error).partition("The exit codes of the workers are ")[2].partition("\n")[0]
+    return WorkerDied(f"its worker died {exit_codes}".strip())
+
+
+def open_pool(jobs: int | None, scheduler: str | None = None) -> AbstractContextManager[Pool]:
+    """`jobs` defaults to one a core. A scheduler's address puts its cluster in their place."""
     if scheduler in (None, "local"):
-        yield LocalPool(jobs)
-        return
+        size = jobs or int(cpu_count())
+        return closing(LoneWorker()) if size == 1 else nullcontext(LocalPool(size))
     try:
         from evolve.workers.cluster import connect
     except ImportError:
         raise InputError("a scheduler needs Dask. In the checkout, run: pip install '.[cluster]'") from None
-    with connect(str(scheduler)) as pool:
-        yield pool
+    return connect(str(scheduler))

@@ -1,0 +1,163 @@
+"""Runs that are stopped, killed, damaged and extended, and games that fail."""
+
+import errno
+import os
+import random
+import re
+import signal
+import time
+
+import pytest
+from run_helpers import champion, everything_but_times, line_count, start, survivors, wait_until
+
+from evolve.run.folder import held
+
+STAGES = "stages: [{generations: 6}, {generations: 8, tournament: {past_champions: 2}}]"
+SMALL_PLAYOFF = "playoff: {pairs: 4, verdict_pairs: 10}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "stop", "status"),
+    [("ga", signal.SIGKILL, -9), ("twins", signal.SIGTERM, 143), ("cma", signal.SIGINT, 130)],
+)
+def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, toy_job, tmp_path, kind, stop, status):
+    job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.003}", STAGES, SMALL_PLAYOFF)
+    evolve("run", job, "--out", "whole", "--jobs", 2)
+    rng = random.Random(kind)
+    for lines, arguments in [(3, ["run", job, "--out", "broken"]), (9, ["resume", "broken"])]:
+        process = start(*arguments, "--jobs", 2, start_new_session=True)
+        wait_until(lambda lines=lines: line_count(tmp_path / "broken/history.csv") >= lines)
+        time.sleep(rng.uniform(0, 0.1))
+        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)  # A terminal signals the whole group.
+        errors = process.communicate(timeout=30)[1]
+        assert process.returncode == status
+        assert stop == signal.SIGKILL or ("evolve resume broken" in errors and "Traceback" not in errors)
+        wait_until(lambda process=process: not survivors(process), 10)
+    evolve("resume", "broken", "--jobs", 1)
+    assert everything_but_times(tmp_path / "broken") == everything_but_times(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
+@pytest.mark.parametrize(("stages", "key"), [("", "generations"), (STAGES, "stages.1.generations")])
+def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, stages, key):
+    job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", stages)
+    evolve("run", job, "--out", "long", "--jobs", 1, "--set", f"{key}=19")
+    evolve("run", job, "--out", "short", "--jobs", 1)
+    assert "already finished" in evolve("resume", "short").out
+    evolve("resume", "short", "--jobs", 1, "--set", "generations=19")
+    assert everything_but_times(tmp_path / "short") == everything_but_times(tmp_path / "long")
+    assert "already finished" in evolve("resume", "short").out
+    assert "19 generations already" in evolve("resume", "short", "--set", "generations=5", status=2).err
+
+
+def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monkeypatch):
+    job = toy_job("stages: [{generations: 2}, {generations: 2}]", SMALL_PLAYOFF)
+    monkeypatch.setattr("evolve.run.trainer.Trainer._plot", lambda trainer: None)
+    writes_left = [1000]
+
+    def fsync(descriptor):
+        writes_left[0] -= 1
+        if writes_left[0] < 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    evolve("run", job, "--out", "whole", "--jobs", 1)
+    for allowed in range(1000 - writes_left[0]):
+        folder, writes_left[0] = tmp_path / str(allowed), allowed
+        assert "No space left" in evolve("run", job, "--out", folder, "--jobs", 1, status=1).err
+        for name in {"history.csv", "genes.csv", "games.journal"} & {path.name for path in folder.iterdir()}:
+            with (folder / name).open("a") as torn:
+                torn.write("1,")
+        writes_left[0] = 1000
+        evolve(*(["resume", folder] if allowed else ["run", job, "--out", folder]), "--jobs", 1)
+        assert everything_but_times(folder) == everything_but_times(tmp_path / "whole")
+
+
+def test_a_long_generation_keeps_its_finished_games(evolve, toy_job, tmp_path):
+    job = toy_job("options: {seconds: 0.02, log: true}", "generations: 1", "tournament: {rounds: 12}", SMALL_PLAYOFF)
+    process = start("run", job, "--out", "run", "--jobs", 2)
+    wait_until(lambda: line_count(tmp_path / "games.log") >= 170)
+    process.kill()
+    process.communicate()
+    before = line_count(tmp_path / "games.log")
+    evolve("resume", "run", "--jobs", 2)
+    assert line_count(tmp_path / "games.log") - before < champion(tmp_path / "run")["provenance"]["games"] - 80
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:100], lambda data: b"", lambda data: data.replace(b"darts", b"dirts", 1)]
+)
+def test_a_damaged_checkpoint_falls_back_to_the_one_before(evolve, toy_job, tmp_path, damage):
+    evolve("run", toy_job(), "--out", "run", "--jobs", 1)
+    expected, checkpoint = everything_but_times(tmp_path / "run"), tmp_path / "run/checkpoint.npz"
+    checkpoint.write_bytes(damage(checkpoint.read_bytes()))
+    assert "warning: run/checkpoint.npz is damaged" in evolve("resume", "run", "--jobs", 1).err
+    assert everything_but_times(tmp_path / "run") == expected
+    for path in (tmp_path / "run").glob("*.npz"):
+        path.write_bytes(b"junk")
+    assert "no sound checkpoint" in evolve("resume", "run", status=2).err
+
+
+def test_two_processes_cannot_write_one_folder(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations: 1"), "--out", "run", "--jobs", 1)
+    with held(tmp_path / "run"):
+        second = start("resume", "run", "--set", "generations=2")
+        assert "in use by another process" in second.communicate()[1]
+    assert second.returncode == 2
+
+
+def test_a_changed_game_or_job_is_refused_with_the_way_forward(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations: 2"), "--out", "run", "--jobs", 1)
+    assert "only `generations`" in evolve("resume", "run", "--set", "seed=3", status=2).err
+    job, game = tmp_path / "run/job.yaml", tmp_path / "toy_game.py"
+    job.write_text(job.read_text().replace("population: 16", "population: 18"))
+    assert "`optimizer.population` was 16" in evolve("resume", "run", status=2).err
+    job.write_text(job.read_text().replace("population: 18", "population: 16"))
+    game.write_text(game.read_text().replace("version = 1", "version = 2"))
+    refused = start("resume", "run", "--set", "generations=4")
+    way_forward = refused.communicate()[1].partition("begin anew: evolve ")[2].split()
+    assert refused.returncode == 2
+    assert "generations: 2" in job.read_text()
+    evolve(*way_forward, "--out", "anew", "--jobs", 1)
+    assert champion(tmp_path / "anew")["provenance"]["start"]["role"] == "the mean of generation 1"
+
+
+@pytest.mark.parametrize(("trouble", "jobs"), [("raise once", 1), ("die once", 2)])
+def test_a_game_that_fails_once_is_played_again(evolve, toy_job, tmp_path, trouble, jobs):
+    job = toy_job(f"options: {{trouble: {trouble}, one_in: 40}}")
+    evolve("run", job, "--out", "troubled-run", "--jobs", jobs)
+    assert (tmp_path / "troubled").exists()
+    evolve("run", job, "--out", "calm", "--jobs", 1)
+    assert everything_but_times(tmp_path / "troubled-run") == everything_but_times(tmp_path / "calm")
+
+
+@pytest.mark.parametrize(
+    ("trouble", "error"), [("raise", "fell off the wall at {}"), ("die", "worker died"), ("nan", "finite")]
+)
+def test_a_game_that_keeps_failing_stops_the_run_and_is_never_scored(evolve, toy_job, tmp_path, trouble, error):
+    job = toy_job(f"options: {{trouble: {trouble}, one_in: 40}}")
+    process = start("run", job, "--out", "run", "--jobs", 2)
+    errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 1
+    seed = re.search(r"the game with seed (\d+), between .* and .*, failed 3 times", errors)[1]
+    assert error.format(seed) in errors
+    assert "Traceback" not in errors
+    assert (tmp_path / "run/failed-seat-1.json").exists()
+    wait_until(lambda: not survivors(process), 10)
+    (tmp_path / "mended").touch()
+    evolve("resume", "run", "--jobs", 1)
+    evolve("run", job, "--out", "calm", "--jobs", 1)
+    assert everything_but_times(tmp_path / "run") == everything_but_times(tmp_path / "calm")
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("killed", [True, False])
+def test_no_process_outlives_the_run(evolve, toy_job, tmp_path, jobs, killed):
+    job = toy_job("options: {trouble: spawn once}", f"generations: {10**6 if killed else 2}")
+    process = start("run", job, "--out", "run", "--jobs", jobs)
+    if killed:
+        wait_until(lambda: line_count(tmp_path / "run/history.csv") > 2)
+        assert any("time.sleep" in " ".join(command) for command in survivors(process))
+        process.kill()
+    process.communicate(timeout=30)
+    wait_until(lambda: not survivors(process), 10)
