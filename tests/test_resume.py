@@ -85,7 +85,7 @@ def test_a_long_generation_keeps_its_finished_games(evolve, toy_job, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda data: data[:100], lambda data: b"", lambda data: data.replace(b"darts", b"dirts", 1)]
+    "damage", [lambda data: data[:100], lambda data: b"", lambda data: data.replace(b"Darts", b"Dirts", 1)]
 )
 def test_a_damaged_checkpoint_falls_back_to_the_one_before(evolve, toy_job, tmp_path, damage):
     evolve("run", toy_job(), "--out", "run", "--jobs", 1)
