@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from engine.go.board import empty_board
-from engine.go.dice import seed_dice
+from engine.dice import seed_dice
 from engine.go.playout import Playout, run_playouts
 from engine.jit import compiled
 

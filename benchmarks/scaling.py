@@ -6,14 +6,13 @@ The game only reads its weights, so nearly all that is measured is the trainer. 
 import argparse
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 from benchmarks.workers import peak_megabytes
-from engine.game import Pairing, Player, Results, Setup
+from engine.game import Game, Pairing, Results, Setup
 from engine.genes import Gene
 from evolve.jobs.job import load_job
 from evolve.progress import Progress
@@ -23,16 +22,12 @@ from evolve.workers.pools import LocalPool
 BASE = {"optimizer.population": 256, "options.genes": 1000, "generations": 50}
 
 
-class LargerSumWins:
-    name, version, seats = "sums", 1, 2
-    fixed_players: Sequence[str] = ()
+class LargerSumWins(Game):
+    name = "sums"
 
     def __init__(self, setup: Setup) -> None:
-        self.options: Mapping[str, Any] = setup.options
-        self.genes: Sequence[Gene] = [Gene(f"gene_{n}", -100, 100, step=1) for n in range(setup.options["genes"])]
-
-    def check_player(self, player: Player) -> None:
-        pass
+        self.options = setup.options
+        self.genes = [Gene(f"gene_{n}", -100, 100, step=1) for n in range(setup.options["genes"])]
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         sums = [[seat.weights.vector.sum() if seat.weights else 0 for seat in players] for players, _ in pairings]

@@ -1,14 +1,17 @@
 """Reading text as people save it, writing files whole or not at all, and finding shipped files."""
 
 import codecs
+import io
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from engine.errors import InputError
 
 MIB = 1 << 20
+MAX_LINE = 4 * MIB
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
@@ -33,7 +36,7 @@ def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{name}: larger than the limit of {limit // MIB} MiB. Check that it is the right file.")
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
+    encoding = _encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -42,6 +45,21 @@ def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
     if "\0" in text:
         raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16 without a BOM. Save it as UTF-8.")
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+
+
+def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that isn't blank, with its number, as soon as it arrives."""
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, stream))
+    text = io.TextIOWrapper(buffered, _encoding_of(buffered.peek(4)), errors="replace")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"{name}, line {number}: longer than the limit of {MAX_LINE // MIB} MiB. Shorten it.")
+        if line := line.lstrip("\ufeff").strip():
+            yield number, line
+
+
+def _encoding_of(data: bytes) -> str:
+    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
 
 
 def write_atomically(path: Path, content: str | bytes, old_to: Path | None = None) -> None:

@@ -2,18 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.errors import SettingError
 from engine.genes import Gene, Vector, Weights
+from engine.options import Options, with_defaults
+
+__all__ = ["Figure", "Game", "Gene", "Pairing", "Player", "Results", "SettingError", "Setup", "Weights"]
 
 WIN, DRAW, LOSS = 0, 1, 2
 
 # Each built-in game's factory, a function from a Setup to a Game.
-BUILT_IN_GAMES = {"go": "engine.go.game:GoGame"}
+BUILT_IN_GAMES = {
+    "go": "engine.go.game:GoGame",
+    "tictactoe": "engine.tictactoe.game:TicTacToe",
+    "mastermind": "engine.mastermind.game:Mastermind",
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,12 @@ class Player:
     program: Program | None = None
     name: str = ""  # For game records only.
 
+    def __getitem__(self, gene: str) -> float:
+        """Return one of its weights."""
+        if self.weights is None:
+            raise KeyError(f"{self.name or self.fixed} has no weights")
+        return self.weights[gene]
+
 
 class Pairing(NamedTuple):
     """One game: a player for each seat, and the seed of its opening and of any other chance."""
@@ -59,11 +75,19 @@ class Record(NamedTuple):
     forfeit: str = ""  # Why the loser forfeited, if it did.
 
 
+class Figure(NamedTuple):
+    """An exact fact about a player. Figures of one unit share a panel of the plot."""
+
+    name: str
+    value: float | Fraction
+    unit: str
+
+
 @dataclass(frozen=True)
 class Results:
     """The results of a batch, indexed by game and then by seat."""
 
-    odds: Vector  # Of a WIN, a DRAW and a LOSS: one of them is 1, unless the game computes exact odds.
+    odds: Vector  # Of a WIN, a DRAW and a LOSS: one is 1, or they are exact odds, or a puzzle leaves all at 0.
     scores: Vector  # A puzzle's score, which is added to the reward. 0 in other games.
     margins: Vector  # How far ahead the seat finished. It only breaks ties.
     capped: NDArray[np.bool_]  # By game alone: was it cut off at the move cap?
@@ -76,26 +100,57 @@ class Results:
         odds = np.stack([margins > 0, margins == 0, margins < 0], axis=-1)
         return cls(odds.astype(np.float64), np.zeros_like(margins), margins, np.array(capped, dtype=np.bool_))
 
+    @classmethod
+    def from_scores(cls, scores: Sequence[Sequence[float]]) -> "Results":
+        """Build results from each game's scores, one a seat. Of two the higher wins, and one alone is the fitness."""
+        table = np.array(scores, dtype=np.float64)
+        if table.ndim != 2 or table.shape[1] not in (1, 2):
+            raise ValueError("a game must give a list of scores, one for each seat")
+        capped = [False] * len(table)
+        if table.shape[1] == 2:
+            return cls.from_leads((table[:, 0] - table[:, 1]).tolist(), capped)
+        return cls(np.zeros((len(table), 1, 3)), table, np.zeros_like(table), np.array(capped))
 
-class Game(Protocol):
-    """A game under fixed options. The same pairing must always give the same result."""
 
-    name: str
-    version: int  # Goes up whenever the same pairing could give another result.
-    seats: int
-    genes: Sequence[Gene]
-    fixed_players: Sequence[str]
-    options: Mapping[str, Any]  # With the defaults filled in.
+class Game:
+    """A game under fixed options. The same pairing must always give the same result.
 
-    def check_player(self, player: Player) -> None:
-        """Raise SettingError if the player has an option that this game can't take."""
+    A subclass is its own factory. It gives its genes, and either `play_one` or, to play whole batches, `play`.
+    """
+
+    name: str = ""
+    version: int = 1  # Goes up whenever the same pairing could give another result.
+    seats: int = 2
+    genes: Sequence[Gene] = ()  # If there are none, the job declares them.
+    fixed_players: Sequence[str] = ()
+    options: Options = {}  # In the class, the defaults; in an instance, with the job's laid over them.
+    exact: bool = False  # Results don't depend on the seed, so one game says all.
+    games_a_pairing: int = 1  # More if a result is the mean of that many games.
+
+    def __init__(self, setup: Setup) -> None:
+        self.name = self.name or type(self).__name__.lower()
+        self.options = with_defaults(setup.options, self.options, self.name)
+
+    def play_one(self, players: Sequence[Player], rng: Random) -> Sequence[float]:
+        """Play a game, with all its chance drawn from `rng`, and return a score for each seat."""
+        raise NotImplementedError(f"{type(self).__name__} needs a play_one or a play method")
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """Play each pairing to its end."""
+        return Results.from_scores([self.play_one(players, Random(seed)) for players, seed in pairings])
+
+    def check_player(self, player: Player) -> None:
+        """Raise SettingError if the player has an option that this game can't take."""
+        for key in player.options:
+            raise SettingError((key,), f"a player of {self.name} has no options. Remove it.")
+
+    def figures(self, player: Player) -> Sequence[Figure]:
+        """Return what is known exactly about a player, for the yardsticks."""
+        return ()
 
 
 @runtime_checkable
-class RecordingGame(Game, Protocol):
+class RecordingGame(Protocol):
     """A game that can write its games down, and referee outside programs."""
 
     protocols: Sequence[str]  # That a Program may speak.

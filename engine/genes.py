@@ -29,6 +29,7 @@ class Gene:
     group: str | None = None  # Crossover keeps a group together.
     step: float | None = None  # A change that is worth trying; a tenth of the range if None.
     choices: tuple[float, ...] = ()
+    frozen: bool = False  # It keeps its starting value, unless a job frees it.
 
     def problem(self, value: object) -> str | None:
         """Say why this gene can't take `value`, or return None if it can."""

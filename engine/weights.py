@@ -35,6 +35,14 @@ class WeightsFile:
         except SettingError as error:
             raise self._error(str(error.key[0]), error.problem) from None
 
+    def trained_options(self) -> dict[str, Any]:
+        """Return the game's options in the last stage of training, if the provenance tells."""
+        try:
+            job = self.provenance["job"]
+            return dict(job.get("stages", [job])[-1]["options"])
+        except (LookupError, TypeError, AttributeError, ValueError):  # Provenance is free-form in a file made by hand.
+            return {}
+
     def write(self, path: Path) -> None:
         content = dict(zip(_KEYS, (FORMAT, self.game, self.values, self.provenance), strict=True))
         write_atomically(path, json.dumps(content, indent=1, allow_nan=False) + "\n")

@@ -27,6 +27,7 @@ app = typer.Typer(
 Jobs = Annotated[int | None, typer.Option(min=1, max=4096, metavar="N", help="Worker processes. Default: one a core.")]
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the job.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster, or 'local'.")]
+JobName = Annotated[str, typer.Argument(metavar="JOB", help="A YAML file, or a shipped config such as go9-quick.")]
 RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
 MatchJob = Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take the game from this job.")]
 MatchFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the games here, and reuse those kept.")]
@@ -54,7 +55,7 @@ def _evolve(
 
 @app.command()
 def run(
-    job: Annotated[str, typer.Argument(metavar="JOB", help="A YAML file, or a shipped config such as go9-quick.")],
+    job: JobName,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. Default: runs/NAME.")] = None,
     jobs: Jobs = None,
     sets: Sets = None,
@@ -91,6 +92,30 @@ def resume(
     with _resumable(folder), Progress().live() as progress:
         had_work = resume_run(folder, sets or (), jobs, scheduler, progress)
     print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # So that a value may be negative.
+def sweep(
+    job: JobName,
+    key: Annotated[str, typer.Argument(metavar="KEY", help="Any key that --set takes, such as rewards.loss.")],
+    values: Annotated[list[str], typer.Argument(metavar="VALUE...", help="A run for each.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder, or a sweep to continue.")] = None,
+    jobs: Jobs = None,
+    sets: Sets = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a job once for each value of a key, and compare the champions."""
+    from evolve.jobs.job import find_job
+    from evolve.progress import Progress
+    from evolve.run.sweep import plan_sweep, run_sweep
+
+    for value in values:
+        if value.startswith("--"):
+            raise InputError(f"{value}: no such option. See evolve sweep --help.")
+    planned = plan_sweep(find_job(job), key, values, sets or (), out)
+    with Progress().live() as progress:
+        table = run_sweep(planned, jobs, scheduler, progress)
+    print(table)
 
 
 @app.command()
@@ -139,13 +164,17 @@ def match(
     """Play paired games and give A's Elo over B, with its interval."""
     from evolve.matches.lineup import line_up
     from evolve.matches.match import format_match, parse_sprt, play_match
+    from evolve.matches.scoreboard import format_scoreboard, play_scoreboard
     from evolve.matches.venue import open_venue
 
     hypotheses = None if sprt is None else parse_sprt(sprt)
     lineup = line_up([first, second], job, sets or ())
+    is_puzzle = lineup.stage.game.seats == 1
+    if is_puzzle and hypotheses:
+        raise InputError("--sprt: a game of one seat has no Elo to test. Leave it out, and read the gap's interval.")
     with open_venue(lineup, out, jobs, scheduler) as venue:
-        result = play_match(venue, pairs, hypotheses)
-    print(json.dumps(result, indent=1) if as_json else format_match(result))
+        result = play_scoreboard(venue, pairs) if is_puzzle else play_match(venue, pairs, hypotheses)
+    print(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_match)(result))
 
 
 @app.command()
@@ -164,14 +193,16 @@ def tournament(
     """Play a round robin and give the cross table, points and ratings."""
     from evolve.matches.lineup import line_up
     from evolve.matches.round_robin import check_entries, format_round_robin, play_round_robin, rule_overrides
+    from evolve.matches.scoreboard import format_scoreboard, play_scoreboard
     from evolve.matches.venue import open_venue
 
     check_entries(players)
     overrides, usual_pairs = rule_overrides(rules, time_limit)
     lineup = line_up(players, job, [*overrides, *(sets or ())])
+    is_puzzle = lineup.stage.game.seats == 1
     with open_venue(lineup, out, jobs, scheduler) as venue:
-        result = play_round_robin(venue, pairs or usual_pairs)
-    print(json.dumps(result, indent=1) if as_json else format_round_robin(result))
+        result = play_scoreboard(venue, pairs) if is_puzzle else play_round_robin(venue, pairs or usual_pairs)
+    print(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result))
 
 
 @contextmanager

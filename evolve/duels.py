@@ -1,17 +1,18 @@
 """Paired games between two players: each opening is played twice, once from each seat."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from engine.game import DRAW, WIN, Pairing, Player, Results
+from engine.game import Pairing, Player, Results
 from engine.genes import Vector
 from evolve.stats import Elo, estimate_elo
 
 Play = Callable[[Sequence[Pairing]], Results]
+
+_PAIR_HALF_POINTS = np.add.outer([2, 1, 0], [2, 1, 0])  # By the outcomes of its two games: win, draw or loss.
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,16 @@ class Duel:
     wins: float
     draws: float
     losses: float
-    pair_counts: tuple[int, ...]  # Pairs in which it scored 0, 1/2, 1, 3/2 and 2.
+    pair_counts: tuple[float, ...]  # Pairs in which it scored 0, 1/2, 1, 3/2 and 2. Exact odds give fractions.
 
     @classmethod
     def of(cls, odds: Vector) -> "Duel":
         """Summarise the odds of a whole number of `paired` games."""
         own = np.stack([odds[0::2, 0], odds[1::2, 1]], axis=1)
-        half_points = np.rint(2 * own[..., WIN] + own[..., DRAW]).astype(np.int64).sum(axis=1)
-        wins, draws, losses = (int(total) if total.is_integer() else total for total in own.sum(axis=(0, 1)).tolist())
-        return cls(wins, draws, losses, tuple(np.bincount(half_points, minlength=5).tolist()))
+        joint = (own[:, 0, :, np.newaxis] * own[:, 1, np.newaxis, :]).sum(axis=0)
+        counts = np.bincount(_PAIR_HALF_POINTS.ravel(), joint.ravel()).tolist()
+        wins, draws, losses = map(_plain, own.sum(axis=(0, 1)).tolist())
+        return cls(wins, draws, losses, tuple(map(_plain, counts)))
 
     def __add__(self, other: "Duel") -> "Duel":
         counts = tuple(own + more for own, more in zip(self.pair_counts, other.pair_counts, strict=True))
@@ -37,7 +39,7 @@ class Duel:
 
     @property
     def games(self) -> int:
-        return 2 * sum(self.pair_counts)
+        return 2 * round(sum(self.pair_counts))
 
     @property
     def score(self) -> float:
@@ -46,6 +48,10 @@ class Duel:
     @property
     def elo(self) -> Elo:
         return estimate_elo(self.pair_counts)
+
+
+def _plain(count: float) -> float:
+    return int(count) if count.is_integer() else count
 
 
 def paired(first: Player, second: Player, seeds: Sequence[int]) -> list[Pairing]:
@@ -59,15 +65,14 @@ def duel_each(play: Play, player: Player, opponents: Sequence[Player], seeds: Se
 
 
 def describe(duel: Duel) -> dict[str, Any]:
-    """Return a duel as JSON can hold it. An open end of the interval is null."""
-    elo = {"elo": duel.elo.value, "elo_low": duel.elo.low, "elo_high": duel.elo.high}
+    """Return a duel as JSON can hold it."""
     return {
         "games": duel.games,
         "wins": duel.wins,
         "draws": duel.draws,
         "losses": duel.losses,
         "pentanomial": list(duel.pair_counts),
-        **{key: round(value, 1) + 0.0 if math.isfinite(value) else None for key, value in elo.items()},
+        **duel.elo.describe("elo", 1),
     }
 
 

@@ -15,6 +15,7 @@ from typing import Any
 import engine
 import evolve
 from engine.errors import SettingError, shown, suggest
+from engine.conformance import declaration_problem
 from engine.game import BUILT_IN_GAMES, Game, Setup
 
 
@@ -54,11 +55,8 @@ def load_game(spec: GameSpec) -> Game:
         raise SettingError(("options", *error.key), error.problem) from None
     except Exception as error:
         raise SettingError(("game",), f"can't load {spec.reference}: {type(error).__name__}: {error}") from None
-    needed = [*Game.__annotations__, "check_player", "play"]
-    if missing := [member for member in needed if not hasattr(game, member)]:
-        raise SettingError(("game",), f"{spec.reference} is not a Game. Give it {', '.join(missing)}.")
-    if game.seats != 2:
-        raise SettingError(("game",), f"{spec.reference} has {game.seats} seats. This release plays games of two.")
+    if problem := declaration_problem(game):
+        raise SettingError(("game",), f"{spec.reference} {problem}")
     return game
 
 

@@ -14,7 +14,8 @@ from rich.text import Text
 from evolve.jobs.job import Job
 from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
-from evolve.training.evolution import Generation
+from evolve.training.evolution import START, Generation
+from evolve.training.judge import ELO, REWARD, Measurement
 
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
 
@@ -25,6 +26,7 @@ class Progress:
         self._spinner = Spinner("dots")
         self._status = "starting"
         self._games = self._generations = 0
+        self._games_a_pairing = 1
         self._game_times: deque[tuple[float, int]] = deque(maxlen=400)
         self._generation_times: deque[float] = deque(maxlen=50)
         self._printed_at = time.monotonic()
@@ -49,7 +51,7 @@ class Progress:
         self._spinner.update(text=Text(self._line()))
 
     def games_finished(self, count: int) -> None:
-        self._games += count
+        self._games += count * self._games_a_pairing
         self._game_times.append((time.monotonic(), self._games))
         self.show(self._status)
         if not self._console.is_terminal and time.monotonic() - self._printed_at > _QUIET_SECONDS:
@@ -58,7 +60,7 @@ class Progress:
     def stage_begins(self, job: Job, number: int, generation: int) -> None:
         stage = job.stages[number]
         optimizer, free = stage.settings.optimizer, sum(not gene.frozen for gene in stage.ruled_genes)
-        self._generations = stage.settings.generations
+        self._generations, self._games_a_pairing = stage.settings.generations, stage.game.games_a_pairing
         self._generation_times.clear()
         self._game_times.clear()
         part = f", stage {number} ({number + 1} of {len(job.stages)})" if len(job.stages) > 1 else ""
@@ -80,8 +82,7 @@ class Progress:
             status += f" | {timedelta(seconds=round(left))} left"
         self.show(status)
         if measured := generation.measurement:
-            against = "".join(f", {name} {duel.elo}" for name, duel in measured.duels.items())
-            self.say(f"{self._line()} | Elo over the start {measured.elo}{against}")
+            self.say(" | ".join([self._line(), *_readings(measured)]))
 
     def playoff_begins(self) -> None:
         self.show("playoff")
@@ -93,3 +94,11 @@ class Progress:
         (began, before), (now, games) = self._game_times[0], self._game_times[-1]
         rate = (games - before) / max(now - began, 1e-9)
         return f"{self._status} | {rate:,.{0 if rate >= 10 else 2}f} games/s"
+
+
+def _readings(measured: Measurement) -> list[str]:
+    leads = [f"{START} {measured.elo}"] if measured.elo else []
+    leads += [f"{own.name} {own.estimate}" for own in measured.readings if own.unit in (ELO, REWARD)]
+    figures = [f"{own.name} {own.estimate.value:.6g}" for own in measured.readings if own.unit not in (ELO, REWARD)]
+    unit = "Elo" if measured.elo else "reward"
+    return [f"{unit} over {leads[0]}", ", ".join(figures)] if figures else [f"{unit} over {', '.join(leads)}"]

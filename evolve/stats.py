@@ -1,9 +1,10 @@
-"""Elo and the sequential test for paired games, from counts of pairs that scored 0, 1/2, 1, 3/2 and 2."""
+"""Intervals and the sequential test. Paired games come as counts of pairs that scored 0, 1/2, 1, 3/2 and 2."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,12 +20,29 @@ _FEW_PAIRS = 3
 
 
 @dataclass(frozen=True)
-class Elo:
-    """An estimate with its 95% interval. After a clean sweep, the interval is open at one end."""
+class Estimate:
+    """A value with its 95% interval."""
 
     value: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:+.6g}" if self.low == self.high else f"{self.value:+.4g} ({self.low:+.4g} to {self.high:+.4g})"
+
+    def describe(self, key: str, digits: int) -> dict[str, float | None]:
+        """Return it as JSON can hold it. An open end is null."""
+        ends = {key: self.value, f"{key}_low": self.low, f"{key}_high": self.high}
+        return {name: round(end, digits) + 0.0 if math.isfinite(end) else None for name, end in ends.items()}
+
+    @classmethod
+    def read(cls, description: Mapping[str, Any], key: str) -> Self:
+        low, high = description[f"{key}_low"], description[f"{key}_high"]
+        return cls(description[key], -math.inf if low is None else low, math.inf if high is None else high)
+
+
+class Elo(Estimate):
+    """After a clean sweep, the interval is open at one end."""
 
     def __str__(self) -> str:
         if math.isinf(self.high):
@@ -39,6 +57,19 @@ class Elo:
         below = math.hypot(self.value - self.low, other.value - other.low)
         above = math.hypot(self.high - self.value, other.high - other.value)
         return Elo(value, value - below, value + above)
+
+
+def estimate_mean(samples: Vector, exact: bool) -> Estimate:
+    """Return the mean with Student's interval, or with none if the samples are exact."""
+    mean = float(samples.mean())
+    if exact:
+        return Estimate(mean, mean, mean)
+    if len(samples) < 2:
+        return Estimate(mean, -math.inf, math.inf)
+    from scipy.special import stdtrit  # Slow to import.
+
+    reach = float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1)) / math.sqrt(len(samples))
+    return Estimate(mean, mean - reach, mean + reach)
 
 
 def elo_of_score(score: float) -> float:

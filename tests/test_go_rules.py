@@ -8,7 +8,7 @@ from naive_go import NaiveGo
 
 from engine.go.board import BLACK, PASS, WHITE, board_points, empty_board, point_at
 from engine.go.contest import format_position
-from engine.go.dice import Dice, seed_dice
+from engine.dice import Dice, seed_dice
 from engine.go.playout import Playout, random_move, run_playouts
 from engine.go.rules import Flood, black_lead, is_legal, play
 from engine.go.selfplay import CAPPED, PASSED, REPEATED

@@ -119,7 +119,7 @@ def test_a_changed_game_or_job_is_refused_with_the_way_forward(evolve, toy_job, 
     assert refused.returncode == 2
     assert "generations: 2" in job.read_text()
     evolve(*way_forward, "--out", "anew", "--jobs", 1)
-    assert champion(tmp_path / "anew")["provenance"]["start"]["role"] == "the mean of generation 1"
+    assert champion(tmp_path / "anew")["provenance"]["start"]["role"] == "generation 1's mean"
 
 
 @pytest.mark.parametrize(("trouble", "jobs"), [("raise once", 1), ("die once", 2)])

@@ -5,8 +5,9 @@ import pytest
 from run_helpers import champion, everything_but_times, rows
 from toy_game import TARGET
 
+from evolve.charts import lay_out
 from evolve.run.curves import read_curves
-from evolve.run.plot import draw
+from evolve.run.plot import panels
 
 OPTIMIZERS = ["ga", "twins", "cma"]
 GA_VARIANTS = [
@@ -125,7 +126,8 @@ def test_plots_show_the_history_as_png_or_svg(evolve, toy_job, tmp_path):
     assert ElementTree.parse(tmp_path / "plots/both.svg").getroot().tag.endswith("svg")
     assert "run 2: best" in (tmp_path / "plots/both.svg").read_text()
     history = rows(tmp_path / "run 1/history.csv")
-    lines = {line.get_label(): line for axes in draw([read_curves(tmp_path / "run 1", "")]).axes for line in axes.lines}
+    figure = lay_out("", panels([read_curves(tmp_path / "run 1", "")]))
+    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
     assert list(lines["best"].get_ydata()) == [float(row["best"]) for row in history]
     assert list(lines["over blind"].get_xdata()) == [0, 1, 2, 4, 8]
     assert "count" in lines

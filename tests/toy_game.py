@@ -8,16 +8,16 @@ import sys
 import time
 
 from engine.errors import SettingError
-from engine.game import Results
+from engine.game import Game, Results
 from engine.genes import Gene
 
 TARGET = {"x": 3.0, "y": -2.0, "count": 7, "dart": 20}
 
 
-class Darts:
+class Darts(Game):
     """The player nearer to TARGET wins, give or take some luck."""
 
-    name, seats, fixed_players = "darts", 2, ("blind",)
+    name, fixed_players = "darts", ("blind",)
     version = 1
     genes = (
         Gene("x", -10, 10, meaning="across", group="aim"),
@@ -31,10 +31,6 @@ class Darts:
         for key in self.options.keys() - {"seconds", "trouble", "one_in", "aim_at", "log"}:
             raise SettingError((key,), "not an option of darts.")
         self.target = TARGET | self.options.get("aim_at", {})
-
-    def check_player(self, player):
-        for key in player.options:
-            raise SettingError((key,), "a darts player has no options.")
 
     def play(self, pairings):
         leads = []

@@ -1,17 +1,17 @@
 """Go as a trainer sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import SettingError, shown, suggest
-from engine.game import Pairing, Player, Record, Results, Setup
-from engine.genes import Gene
+from engine.errors import SettingError, suggest
+from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
 from engine.go.genes import GO_GENES
 from engine.go.referee import referee
 from engine.go.selfplay import CAPPED, Bout
 from engine.go.sgf import as_sgf
+from engine.options import Options, number, one_of, whole, with_defaults
 
 _DEFAULTS_BY_RULES: dict[str, dict[str, float]] = {
     "standard": {"komi": 7.5},
@@ -19,16 +19,15 @@ _DEFAULTS_BY_RULES: dict[str, dict[str, float]] = {
 }
 
 
-class GoGame:
+class GoGame(Game):
     name = "go"
     version = 1
-    seats = 2
-    genes: Sequence[Gene] = GO_GENES
-    fixed_players: Sequence[str] = ("random",)
+    genes = GO_GENES
+    fixed_players = ("random",)
     protocols: Sequence[str] = ("contest",)
 
     def __init__(self, setup: Setup) -> None:
-        self.options: Mapping[str, Any] = _resolve_options(setup.options)
+        self.options = _resolve_options(setup.options)
         self._start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
 
     def check_player(self, player: Player) -> None:
@@ -58,26 +57,15 @@ class GoGame:
         return replace(Results.from_leads(leads, capped), records=records)
 
 
-def _resolve_options(given: Mapping[str, Any]) -> dict[str, Any]:
-    rules = str(given.get("rules", "standard")).lower()
-    if rules not in _DEFAULTS_BY_RULES:
-        raise SettingError(("rules",), f"{shown(rules)} is not a rule set. {suggest(rules, _DEFAULTS_BY_RULES)}")
+def _resolve_options(given: Options) -> dict[str, Any]:
+    rules = one_of({"rules": "standard", **given}, "rules", _DEFAULTS_BY_RULES)
     defaults = {"size": 19, "rules": rules, "opening_moves": 4, **_DEFAULTS_BY_RULES[rules]}
-    for key in given:
-        if key not in defaults:
-            raise SettingError((key,), f"not an option of Go under {rules} rules. {suggest(key, defaults)}")
-    options: dict[str, Any] = {**defaults, **given, "rules": rules}
-    size = options["size"] = int(_number(options, Gene("size", MIN_SIZE, MAX_SIZE, kind="integer")))
-    options["opening_moves"] = int(_number(options, Gene("opening_moves", 0, size * size // 2, kind="integer")))
-    options["komi"] = _number(options, Gene("komi", -size * size, size * size))
+    options = with_defaults({**given, "rules": rules}, defaults, f"Go under {rules} rules")
+    size = options["size"] = whole(options, "size", MIN_SIZE, MAX_SIZE)
+    options["opening_moves"] = whole(options, "opening_moves", 0, size * size // 2)
+    options["komi"] = number(options, "komi", -size * size, size * size)
     if rules == "contest":
-        options["move_seconds"] = _number(options, Gene("move_seconds", 0.01, 86_400))
+        options["move_seconds"] = number(options, "move_seconds", 0.01, 86_400)
         if options["komi"] != 0:
             raise SettingError(("komi",), "the contest has no komi. Remove it, or use standard rules.")
     return options
-
-
-def _number(options: Mapping[str, Any], allowed: Gene) -> float:
-    if problem := allowed.problem(options[allowed.name]):
-        raise SettingError((allowed.name,), problem)
-    return float(options[allowed.name])

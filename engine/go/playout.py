@@ -3,7 +3,7 @@
 from ctypes import Structure
 
 from engine.go.board import PASS, Board, swap_empties
-from engine.go.dice import Dice, roll
+from engine.dice import Dice, roll
 from engine.go.rules import Flood, black_lead, is_eye, is_legal, play
 from engine.jit import kernel, struct
 

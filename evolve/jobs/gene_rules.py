@@ -34,7 +34,7 @@ def declared_genes(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> 
 
 def apply_rules(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> list[RuledGene]:
     """Apply the rules in order, the patterns before the exact names. Raises SettingError."""
-    ruled = {gene.name: RuledGene(gene) for gene in declared_genes(games_own, rules)}
+    ruled = {gene.name: RuledGene(gene, gene.frozen) for gene in declared_genes(games_own, rules)}
     for selector, rule in sorted(rules.items(), key=lambda item: item[0] in ruled):
         names = [selector] if selector in ruled else [name for name in ruled if fnmatch.fnmatchcase(name, selector)]
         if not names:

@@ -34,6 +34,11 @@ class Stage:
     opponents: Sequence[Entrant]
     yardsticks: Sequence[Entrant]
 
+    @property
+    def is_solo(self) -> bool:
+        """Is each player judged alone, by its reward, rather than by Elo against others?"""
+        return self.game.seats == 1 or self.settings.seat is not None
+
 
 @dataclass(frozen=True)
 class Job:
@@ -134,6 +139,7 @@ def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _
     game = load_game(spec)
     genes, ruled = declared_genes(game.genes, settings.genes), apply_rules(game.genes, settings.genes)
     _check_size(settings, ruled)
+    _check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
         return [place.player((*key, number), text, game, genes) for number, text in enumerate(texts)]
@@ -141,6 +147,21 @@ def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
     return Stage(settings, spec, game, genes, ruled, opponents, players(("yardsticks", "players"), yardsticks))
+
+
+def _check_seats(settings: StageSettings, game: Game) -> None:
+    tournament = settings.tournament
+    if game.seats == 1:
+        if tournament.opponents:
+            raise SettingError(("tournament", "opponents"), f"{game.name} has one seat, so no opponents. Remove them.")
+        if settings.seat == 2:
+            raise SettingError(("seat",), f"{game.name} has one seat. Remove it.")
+    elif (settings.seat or tournament.pairing == "none") and not tournament.opponents:
+        key = ("seat",) if settings.seat else ("tournament", "pairing")
+        example = next(iter(game.fixed_players), "zero")
+        raise SettingError(key, f"this leaves out self-play. Add opponents, as in tournament: {{opponents: [{example}]}}.")
+    if tournament.past_champions and (game.seats == 1 or settings.seat):
+        raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
 
 
 def _check_size(settings: StageSettings, genes: Sequence[RuledGene]) -> None:

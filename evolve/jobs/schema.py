@@ -45,7 +45,7 @@ class Section(BaseModel):
 
 
 class Selection(Section):
-    kind: Literal["tournament", "truncation"] = "truncation"
+    kind: Literal["truncation", "tournament", "elites"] = "truncation"
     size: Several = 3
     share: Annotated[Share, Field(gt=0)] = 0.25
 
@@ -59,6 +59,7 @@ class Crossover(Section):
 class Mutation(Section):
     kind: Literal["gaussian", "reset"] = "gaussian"
     probability: Share = 1.0
+    count: Several | None = None
     rate: Share = 1.0
     sigma: Size = 1.0
     half_life: Positive | None = None
@@ -67,6 +68,7 @@ class Mutation(Section):
 class GaSettings(Section):
     kind: Literal["ga"] = "ga"
     population: Annotated[Several, Field(ge=2)] = 256
+    founders: Literal["near_start", "anywhere"] = "near_start"
     spread: Size = 1.0
     selection: Selection = Selection.model_construct()
     crossover: Crossover = Crossover.model_construct()
@@ -77,6 +79,8 @@ class GaSettings(Section):
     def _room_for_children(self) -> "GaSettings":
         if self.elites >= self.population:
             raise SettingError(("elites",), f"leaves no room for children. Give fewer than {self.population}.")
+        if self.selection.kind == "elites" and not self.elites:
+            raise SettingError(("elites",), "the elites are the parents, so there must be some. Give at least 1.")
         return self
 
 
@@ -106,10 +110,11 @@ def _optimizer(data: Any) -> OptimizerSettings:
 
 
 class TournamentSettings(Section):
-    pairing: Literal["sampled", "round_robin"] = "sampled"
+    pairing: Literal["sampled", "round_robin", "none"] = "sampled"
     rounds: Several = 2
     opponents: Players = []
     past_champions: Count = 0
+    same_seeds: bool = True
 
 
 class Rewards(Section):
@@ -153,6 +158,7 @@ class GeneRule(Section):
 
 class StageSettings(Section):
     options: dict[str, Any] = {}
+    seat: Annotated[Whole, Field(ge=1, le=2)] | None = None
     generations: Annotated[Whole, Field(ge=1, le=10**9)] = 100
     optimizer: Annotated[OptimizerSettings, BeforeValidator(_optimizer)] = GaSettings.model_construct()
     tournament: TournamentSettings = TournamentSettings.model_construct()

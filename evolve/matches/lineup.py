@@ -4,14 +4,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from engine.errors import InputError
-from engine.game import BUILT_IN_GAMES, Game, Player
+from engine.game import BUILT_IN_GAMES, Player
 from engine.weights import read_weights
-from evolve.games import GameSpec
 from evolve.jobs.document import Document
-from evolve.jobs.job import Job, build_job, find_job, load_job
+from evolve.jobs.job import Job, Stage, build_job, find_job, load_job
 from evolve.jobs.overrides import apply_overrides
 from evolve.players import find_player, find_program, protocol_of, split_options
 from evolve.run.folder import JOB_FILE
@@ -21,8 +19,7 @@ _DEFAULT_GAME = "go"
 
 @dataclass(frozen=True)
 class Lineup:
-    spec: GameSpec
-    game: Game
+    stage: Stage
     seed: int
     players: Sequence[Player]  # Each named as it was typed.
     scheduler: str | None
@@ -40,7 +37,7 @@ def line_up(names: Sequence[str], job_name: str | None, overrides: Sequence[str]
         else replace(find_player(name, stage.game, stage.genes, Path()).player, name=name)
         for name in names
     ]
-    return Lineup(stage.spec, stage.game, job.settings.seed, players, job.settings.scheduler if job_name else None)
+    return Lineup(stage, job.settings.seed, players, job.settings.scheduler if job_name else None)
 
 
 def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
@@ -49,18 +46,10 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
     if paths:
         file = read_weights(paths[0])
         if file.game.lower() in BUILT_IN_GAMES:
-            document = Document(str(file.path), {"game": file.game, "options": _trained_options(file.provenance)})
+            document = Document(str(file.path), {"game": file.game, "options": file.trained_options()})
         elif (paths[0] / JOB_FILE).exists():
             return load_job(paths[0] / JOB_FILE, overrides)
         else:  # A weights file never chooses code to run.
             raise InputError(f"{file.path}: {file.game} is not a built-in game. Name its job with --job.")
     apply_overrides(document, overrides)
     return build_job(document, Path(JOB_FILE))
-
-
-def _trained_options(provenance: dict[str, Any]) -> Any:
-    try:
-        job = provenance["job"]
-        return job.get("stages", [job])[-1]["options"]
-    except (LookupError, TypeError, AttributeError):  # Provenance is free-form in a file made by hand.
-        return {}

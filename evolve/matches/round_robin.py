@@ -12,6 +12,7 @@ from evolve.duels import Duel, paired
 from evolve.matches.venue import Venue, format_forfeits, format_setting
 from evolve.seeds import Seeds, Use
 from evolve.stats import ratings
+from evolve.tables import aligned
 
 _USUAL_PAIRS = 10
 
@@ -75,7 +76,5 @@ def format_round_robin(result: dict[str, Any]) -> str:
         elo = f"{entry['elo']:+.0f} ± {entry['elo_high'] - entry['elo']:.0f}"
         cross = [f"{entry['against'][name]:g}" if name in entry["against"] else "-" for name in names]
         rows.append([str(place), entry["player"], *record, elo, *cross])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(f"{cell:{'<' if n == 1 else '>'}{widths[n]}}" for n, cell in enumerate(row)) for row in rows]
     heading = f"{format_setting(result)}: {result['games']:,} games, {result['new_games']:,} of them new"
-    return "\n".join([heading, *table, *format_forfeits(result)])
+    return "\n".join([heading, *aligned(rows, left=(1,)), *format_forfeits(result)])

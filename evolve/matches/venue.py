@@ -31,12 +31,12 @@ class Venue:
     folder: Path | None
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        return self.arena.play(self.lineup.spec, pairings)
+        return self.arena.play(self.lineup.stage.spec, pairings)
 
     def file_records(self, pairings: Sequence[Pairing], results: Results) -> list[dict[str, Any]]:
         """Write the records of these games, the first of `results`, and return their forfeits."""
         forfeits = []
-        keys = game_keys(self.lineup.spec, pairings) if results.records else []
+        keys = game_keys(self.lineup.stage.spec, pairings) if results.records else []
         for pairing, key, odds, record in zip(pairings, keys, results.odds, results.records, strict=False):
             names = [player.name for player in pairing.players]
             if record.forfeit:
@@ -54,7 +54,7 @@ class Venue:
 
     def conclude(self, result: dict[str, Any]) -> dict[str, Any]:
         """Add the setting to a result, and keep it in the folder."""
-        game = self.lineup.game
+        game = self.lineup.stage.game
         setting = {"format": FORMAT, "game": game.name, "options": dict(game.options), "seed": self.lineup.seed}
         result = {**setting, **result, "new_games": self.arena.games_played}
         if self.folder:

@@ -1,6 +1,8 @@
 """The genetic algorithm: DEAP's selection and variation, with operators that work on whole arrays."""
 
+import itertools
 import math
+import random
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,6 +27,8 @@ class GeneticAlgorithm:
         parents = individuals(self.state["genomes"])
         for parent, values in zip(parents, self.state["fitness"].tolist(), strict=True):
             parent.fitness.values = values
+        if settings.selection.kind == "elites":
+            parents.reverse()  # A child displaces a parent that it equals, so that unused genes can drift.
         toolbox = base.Toolbox()
         toolbox.register("clone", lambda parent: Individual(parent.genome))
         toolbox.register("mate", self._mate, rng=rng)
@@ -48,12 +52,17 @@ class GeneticAlgorithm:
         return self._genome.mean(self.state["genomes"])
 
     def _founder(self, rng: np.random.Generator) -> Individual:
+        if self._settings.founders == "anywhere":
+            return Individual(self._anywhere(rng))
         return Individual(self._perturb(np.zeros(self._genome.size), self._settings.spread, rng))
 
     def _select(self, parents: list[Individual], count: int) -> list[Individual]:
         selection = self._settings.selection
         if selection.kind == "tournament":
             return list(tools.selTournament(parents, count, selection.size))
+        if selection.kind == "elites":
+            chosen = list(itertools.islice(itertools.cycle(tools.selBest(parents, self._settings.elites)), count))
+            return random.sample(chosen, count)  # Neighbours mate.
         return list(tools.selRandom(tools.selBest(parents, math.ceil(selection.share * len(parents))), count))
 
     def _mate(self, first: Individual, second: Individual, rng: np.random.Generator) -> tuple[Individual, Individual]:
@@ -81,7 +90,12 @@ class GeneticAlgorithm:
 
     def _mutate(self, child: Individual, sigma: float, rng: np.random.Generator) -> tuple[Individual]:
         mutation, genome = self._settings.mutation, self._genome
-        changed = self._perturb(child.genome, sigma, rng) if mutation.kind == "gaussian" else self._anywhere(rng)
+        is_gaussian = mutation.kind == "gaussian"
+        changed = self._perturb(child.genome, sigma, rng) if is_gaussian else self._elsewhere(child.genome, rng)
+        if mutation.count:
+            picked = np.zeros(genome.group_count, dtype=np.bool_)
+            picked[random.sample(range(genome.group_count), min(mutation.count, genome.group_count))] = True
+            changed = np.where(picked[genome.groups], changed, child.genome)
         if mutation.rate < 1:
             changed = np.where(rng.random(genome.size) < mutation.rate, changed, child.genome)
         child.genome = changed
@@ -94,6 +108,13 @@ class GeneticAlgorithm:
         if self._genome.is_choice.any():
             moved = np.where(self._genome.is_choice, np.where(abs(noise) > 0.5, self._anywhere(rng), genome), moved)
         return self._genome.clip(moved)
+
+    def _elsewhere(self, now: Vector, rng: np.random.Generator) -> Vector:
+        """Draw every gene afresh. A choice gets another value, if it has one."""
+        genome = self._genome
+        drawn = genome.low + (genome.high - genome.low) * rng.random(genome.size)
+        choices = np.minimum(np.floor(drawn) + (np.floor(drawn) >= now), genome.high)
+        return np.where(genome.is_choice, choices, drawn)
 
     def _anywhere(self, rng: np.random.Generator) -> Vector:
         genome = self._genome

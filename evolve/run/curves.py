@@ -8,6 +8,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.genes import Vector
 from evolve.run.history import GENES, HISTORY, YARDSTICKS, read_table
+from evolve.training.judge import ELO
 
 Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the run began.
 
@@ -16,7 +17,7 @@ Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the
 class Curves:
     name: str
     history: Columns
-    yardsticks: dict[str, Columns]
+    readings: dict[str, dict[str, Columns]]  # By unit and then by yardstick.
     gene_names: list[str]
     genes: Vector  # By generation and then by gene.
     stage_starts: Vector
@@ -33,21 +34,26 @@ def read_curves(folder: Path, name: str) -> Curves:
     stage_starts = np.flatnonzero(history["generation"] == 0).astype(np.float64)
     gene_header, gene_rows = read_table(folder / GENES)
     genes = _numbers(folder / GENES, gene_rows[: len(rows)]).reshape(-1, len(gene_header))[:, 2:]
-    return Curves(
-        name, history, _read_yardsticks(folder / YARDSTICKS, stage_starts), gene_header[2:], genes, stage_starts
-    )
+    readings = _read_yardsticks(folder / YARDSTICKS, stage_starts)
+    if (rated := ~np.isnan(history["elo"])).any():
+        columns = {"x": "x", "stage": "stage", "value": "elo", "low": "elo_low", "high": "elo_high"}
+        ladder = {key: history[column][rated] for key, column in columns.items()}
+        start = "the start" if len(stage_starts) == 1 else "the stage's start"
+        readings[ELO] = {f"{start}, by a ladder of snapshots": ladder, **readings.get(ELO, {})}
+    return Curves(name, history, readings, gene_header[2:], genes, stage_starts)
 
 
-def _read_yardsticks(path: Path, stage_starts: Vector) -> dict[str, Columns]:
+def _read_yardsticks(path: Path, stage_starts: Vector) -> dict[str, dict[str, Columns]]:
     header, rows = read_table(path)
     wanted = ("stage", "generation", "value", "low", "high")
-    by_name: dict[str, list[list[str]]] = {}
+    grouped: dict[tuple[str, str], list[list[str]]] = {}
     for row in (dict(zip(header, row, strict=True)) for row in rows if int(row[0]) < len(stage_starts)):
-        by_name.setdefault(row["yardstick"], []).append([row[key] for key in wanted])
-    tables = {name: dict(zip(wanted, _numbers(path, own).T, strict=True)) for name, own in by_name.items()}
-    for table in tables.values():
+        grouped.setdefault((row["unit"], row["yardstick"]), []).append([row[key] for key in wanted])
+    readings: dict[str, dict[str, Columns]] = {}
+    for (unit, name), own in grouped.items():
+        table = readings.setdefault(unit, {})[name] = dict(zip(wanted, _numbers(path, own).T, strict=True))
         table["x"] = stage_starts[table["stage"].astype(np.int64)] + table["generation"]
-    return tables
+    return readings
 
 
 def _numbers(path: Path, rows: list[list[str]]) -> Vector:

@@ -3,18 +3,16 @@
 import csv
 import io
 import os
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.files import MIB, read_text, write_atomically
+from evolve.tables import as_csv
 
 HISTORY, YARDSTICKS, GENES = "history.csv", "yardsticks.csv", "genes.csv"
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
-_NUMBER = re.compile(r"-([\d.]+(e[-+]\d+)?|inf)")
 
 
 class HistoryRow(NamedTuple):
@@ -43,7 +41,7 @@ class YardstickRow(NamedTuple):
     low: float
     high: float
     games: int
-    score: float
+    score: float | None
 
 
 class History:
@@ -57,11 +55,11 @@ class History:
             path = self._folder / name
             rows = read_table(path)[1] if path.exists() else []
             earlier = [row for row in rows if (int(row[0]), int(row[1])) < (stage, generation)]
-            write_atomically(path, _as_csv([header, *earlier]))
+            write_atomically(path, as_csv([header, *earlier]))
 
     def append(self, name: str, rows: Iterable[Sequence[object]]) -> None:
         with (self._folder / name).open("a", encoding="utf-8", newline="") as stream:
-            stream.write(_as_csv(rows))
+            stream.write(as_csv(rows))
 
     def sync(self) -> None:
         """Get the rows onto the disk, before a checkpoint counts on them."""
@@ -87,18 +85,3 @@ def read_table(path: Path) -> tuple[list[str], list[list[str]]]:
 
 def _read(path: Path) -> str:
     return read_text(path, path.stat().st_size + MIB if path.exists() else MIB)
-
-
-def _as_csv(rows: Iterable[Sequence[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    """Round a number, and mark text that a spreadsheet would run as a formula."""
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(value):
-        return "'" + value
-    return value

@@ -50,6 +50,12 @@ def resume_run(
     return True
 
 
+def holds_job(folder: Path, job: Job) -> bool:
+    """Is the run in `folder` one of this very job?"""
+    own, given = ResolvedJob(_own_job(folder)), ResolvedJob(job)
+    return (own.recipe, own.inputs) == (given.recipe, given.inputs)
+
+
 def _own_job(folder: Path, overrides: Sequence[str] = ()) -> Job:
     document = read_job(folder / JOB_FILE, _MAX_RESOLVED_BYTES)
     for key, value in map(parse_assignment, overrides):

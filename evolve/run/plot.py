@@ -1,34 +1,27 @@
-"""The four panels of `evolve plot`. One run shows its detail; several get a colour each."""
+"""The panels of `evolve plot`. One run shows its detail; several get a colour each."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.genes import Vector
+from evolve.charts import Panel, lay_out, render
 from evolve.outputs import writing
 from evolve.run.curves import Curves, read_curves
+from evolve.training.judge import ELO, REWARD
 
-_STYLE = {
-    "axes.grid": True,
-    "grid.alpha": 0.25,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "legend.fontsize": 8,
-    "legend.framealpha": 0.8,
-    "text.parse_math": False,  # Users' names stay text.
-    "svg.hashsalt": "yenilmez",
-}
 _DASHES = ("-", "--", ":", "-.")
 _MOVERS = 8
+_LEADS = {
+    ELO: {"title": "Strength, with 95% intervals (▲ won every game: at least this)", "ylabel": "Elo"},
+    REWARD: {"title": "Lead on fresh seeds, with 95% intervals", "ylabel": "reward a game"},
+}
 
 
 def plot_runs(folders: Sequence[Path], output: Path) -> None:
@@ -38,60 +31,53 @@ def plot_runs(folders: Sequence[Path], output: Path) -> None:
     names = [folder.resolve().name for folder in folders]
     names = names if len(set(names)) == len(names) else [str(folder) for folder in folders]
     runs = [read_curves(folder, name) for folder, name in zip(folders, names, strict=True)]
-    image = io.BytesIO()
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        draw(runs).savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else None)
+    image = render(lay_out(", ".join(names), panels(runs)), kind)
     with writing(output):
-        write_atomically(output, image.getvalue())
+        write_atomically(output, image)
 
 
-def draw(runs: Sequence[Curves]) -> Figure:
-    figure = Figure(figsize=(12, 8), layout="constrained")
-    figure.suptitle(", ".join(run.name for run in runs)[:120], fontweight="bold")
-    panels = (_draw_elo, _draw_fitness, _draw_diversity, _draw_weights)
-    for axes, panel in zip(figure.subplots(2, 2).flat, panels, strict=True):
-        panel(axes, runs)
-        axes.set_xlabel("generation")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        for start in runs[0].stage_starts[1:] if len(runs) == 1 else ():
-            axes.axvline(start, color="grey", linewidth=0.8, linestyle="--")
-        lines = [line for line in axes.lines if line.get_gid()]
-        if lines:
-            axes.legend(lines, [str(line.get_label())[:50] for line in lines])
-    return figure
+def panels(runs: Sequence[Curves]) -> list[Panel]:
+    units = list(dict.fromkeys(unit for run in runs for unit in run.readings))
+    leads = [partial(_draw_readings, unit) for unit in units if unit in _LEADS]
+    figures = [partial(_draw_readings, unit) for unit in units if unit not in _LEADS]
+    return [partial(_panel, runs, draw) for draw in (*leads, _draw_fitness, *figures, _draw_diversity, _draw_weights)]
+
+
+def _panel(runs: Sequence[Curves], draw: Callable[[Axes, Sequence[Curves]], None], axes: Axes) -> None:
+    draw(axes, runs)
+    last = max(max(len(run.history["x"]) for run in runs) - 1, 1)
+    axes.set(xlabel="generation", xlim=(-0.02 * last, 1.02 * last))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    for start in runs[0].stage_starts[1:] if len(runs) == 1 else ():
+        axes.axvline(start, color="grey", linewidth=0.8, linestyle="--")
 
 
 def _line(axes: Axes, runs: Sequence[Curves], run: int, series: int, label: str, x: Vector, y: Vector) -> str:
     """Draw one of a run's series, and return its colour."""
     colour, dashes = (f"C{series}", "-") if len(runs) == 1 else (f"C{run}", _DASHES[series % len(_DASHES)])
     label = label if len(runs) == 1 else f"{runs[run].name}: {label}"
-    axes.plot(
-        x, y, dashes, color=colour, label=label, gid=f"line-{run}-{series}", linewidth=1.4, marker="." * (len(x) < 3)
-    )
+    dots = {"marker": ".", "markersize": 3} if len(x) < 60 else {}
+    axes.plot(x, y, dashes, color=colour, label=label, gid=f"line-{run}-{series}", linewidth=1.4, **dots)  # type: ignore[arg-type]
     return colour
 
 
-def _draw_elo(axes: Axes, runs: Sequence[Curves]) -> None:
-    axes.set(title="Strength, with 95% intervals (▲ won every game: at least this)", ylabel="Elo")
+def _draw_readings(unit: str, axes: Axes, runs: Sequence[Curves]) -> None:
+    axes.set(**_LEADS.get(unit, {"title": f"Exactly: {unit}"}))
     for number, run in enumerate(runs):
-        measured = ~np.isnan(run.history["elo"])
-        columns = {"x": "x", "stage": "stage", "value": "elo", "low": "elo_low", "high": "elo_high"}
-        ladder = {key: run.history[column][measured] for key, column in columns.items()}
-        start = "the start" if len(run.stage_starts) == 1 else "the stage's start"
-        for series, (name, table) in enumerate(
-            {f"{start}, by a ladder of snapshots": ladder, **run.yardsticks}.items()
-        ):
+        for series, (name, table) in enumerate(run.readings.get(unit, {}).items()):
             breaks = np.flatnonzero(np.diff(table["stage"])) + 1  # Each stage has its own yardsticks.
             x, value, low, high = (np.insert(table[key], breaks, np.nan) for key in ("x", "value", "low", "high"))
-            colour = _line(axes, runs, number, series, f"over {name}", x, value)
-            below, above = (np.where(np.isinf(end), value, end) for end in (low, high))
-            axes.fill_between(x, below, above, color=colour, alpha=0.15, linewidth=0)
+            is_bound = np.isinf(low) != np.isinf(high)
+            label = f"over {name}" if unit in _LEADS else name
+            colour = _line(axes, runs, number, series, label, x, np.where(is_bound, np.nan, value))
+            axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
             for end, marker in ((high, "^"), (low, "v")):
-                axes.plot(x[np.isinf(end)], value[np.isinf(end)], marker, color=colour, markersize=4)
+                axes.plot(x[is_bound & np.isinf(end)], value[is_bound & np.isinf(end)], marker, color=colour, ms=4)
 
 
 def _draw_fitness(axes: Axes, runs: Sequence[Curves]) -> None:
-    axes.set(title="Fitness (in self-play it is relative to each generation)", ylabel="reward a game")
+    relative = any(ELO in run.readings for run in runs)
+    axes.set(title="Fitness" + " (in self-play it is relative to each generation)" * relative, ylabel="reward a game")
     for number, run in enumerate(runs):
         x, mean, spread = run.history["x"], run.history["mean"], run.history["spread"]
         colour = _line(axes, runs, number, 0, "mean ± standard deviation", x, mean)
@@ -111,7 +97,6 @@ def _draw_weights(axes: Axes, runs: Sequence[Curves]) -> None:
     for number, run in enumerate(runs):
         moved = np.abs(run.genes[-1:] - run.genes[:1]).sum(axis=0)
         most = _MOVERS if len(runs) == 1 else min(len(_DASHES), max(1, _MOVERS // len(runs)))
+        x = run.history["x"][: len(run.genes)]
         for series, gene in enumerate(np.argsort(-moved, kind="stable")[:most]):
-            _line(
-                axes, runs, number, series, run.gene_names[gene], run.history["x"][: len(run.genes)], run.genes[:, gene]
-            )
+            _line(axes, runs, number, series, run.gene_names[gene], x, run.genes[:, gene])

@@ -59,7 +59,8 @@ class Trainer:
                 time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
                 or state.generation == stage.settings.generations
             ):
-                self._write(LATEST_FILE, generation.mean, f"the mean of generation {generation.number}")
+                assert generation.leader.weights is not None
+                self._write(LATEST_FILE, generation.leader.weights, generation.leader.name)
                 self._save()
         self._progress.playoff_begins()
         champion, outcome = evolution.crown()
@@ -80,6 +81,7 @@ class Trainer:
 
     def _record(self, generation: Generation) -> None:
         state, rewards, measured = self._state, generation.rewards, generation.measurement
+        each = self._job.stages[state.stage].game.games_a_pairing
         place, now = (state.stage, generation.number), time.monotonic()
         state.seconds, self._clock = state.seconds + now - self._clock, now
         row = HistoryRow(
@@ -91,15 +93,15 @@ class Trainer:
             worst=float(rewards.min()),
             spread=float(rewards.std()),
             diversity=generation.diversity,
-            draws=generation.standings.draws,
+            draws=generation.standings.draws * each,
             capped=generation.standings.capped,
         )
-        if measured:
+        if measured and measured.elo:
             row = row._replace(elo=measured.elo.value, elo_low=measured.elo.low, elo_high=measured.elo.high)
-            duels = measured.duels.items()
+        if measured:
             rows = [
-                YardstickRow(*place, name, "elo", d.elo.value, d.elo.low, d.elo.high, d.games, d.score)
-                for name, d in duels
+                YardstickRow(*place, name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
+                for name, unit, estimate, games, score in measured.readings
             ]
             self._history.append(YARDSTICKS, rows)
         self._history.append(HISTORY, [row])

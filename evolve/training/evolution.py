@@ -9,15 +9,18 @@ import numpy as np
 from engine.game import Player
 from engine.genes import Vector, Weights
 from evolve.jobs.job import Stage
+from evolve.jobs.schema import GaSettings
 from evolve.optimizers import make_optimizer
 from evolve.run.checkpoint import Checkpoint
 from evolve.seeds import Seeds, Use
-from evolve.stats import Elo
+from evolve.stats import Elo, Estimate
 from evolve.training.genome import Genome
-from evolve.training.ladder import Measurement, Rung, is_due, measure
+from evolve.training.judge import Judge, Measurement, Reading, Rung
 from evolve.training.playoff import play_off
 from evolve.training.population import seeded
-from evolve.training.tournament import Standings, hold, schedule
+from evolve.training.solo import Solo
+from evolve.training.tournament import Standings
+from evolve.training.versus import Versus
 from evolve.workers.arena import Arena
 
 START, FIRST_BEST = "the start", "generation 0's best"
@@ -32,25 +35,37 @@ class Generation:
     standings: Standings
     diversity: float  # The genes' mean standard deviation, in steps.
     mean: Weights
+    leader: Player  # The best guess at a champion so far.
     measurement: Measurement | None
+
+
+def judge_of(stage: Stage, arena: Arena) -> Judge:
+    return (Solo if stage.is_solo else Versus)(stage, partial(arena.play, stage.spec))
+
+
+def is_measured(generation: int, every: int) -> bool:
+    """Progress is fastest at first, so generations 1, 2, 4 and so on are measured too, up to `every`."""
+    return generation % every == 0 or (generation < every and generation.bit_count() == 1)
 
 
 class Evolution:
     """All that it learns goes into `state`, from which another Evolution can carry on.
 
     It keeps these weights there: `start`, `first_best`, `mean`, `rung`, the last generation's `finalists`
-    and the `past` champions, which are the means at the latest measurements. `average_genome` is not frozen.
+    and the `past` champions, which are the leaders at the latest measurements. `average_genome` is not frozen.
     """
 
     def __init__(self, stage: Stage, seed: int, state: Checkpoint, arena: Arena) -> None:
         self._stage, self._settings, self._seed, self._state = stage, stage.settings, seed, state
         self._names = tuple(state.gene_names)
-        self._play = partial(arena.play, stage.spec)
+        self._judge = judge_of(stage, arena)
         self._genome = Genome(stage.ruled_genes, Weights(self._names, state.kept["start"]))
         self._start = Player(self._genome.freeze(np.zeros(self._genome.size)), name=START)
         self._optimizer = make_optimizer(self._settings.optimizer, self._genome)
         if state.optimizer:
             self._optimizer.state = state.optimizer
+        # Self-play's best individual is mostly lucky, and the other optimisers only probe around their mean.
+        self._best_leads = stage.is_solo and isinstance(self._settings.optimizer, GaSettings)
 
     def advance(self) -> Generation:
         state, seeds = self._state, self._seeds()
@@ -61,18 +76,20 @@ class Evolution:
         for individual, fitness in zip(population, standings.fitness.tolist(), strict=False):
             individual.fitness.values = fitness
         self._optimizer.tell(state.generation, population)
-        mean = self._genome.freeze(self._optimizer.mean())
-        self._average_in(self._optimizer.mean())
-        self._keep([weights[place] for place in standings.ranking() if place < len(weights)], mean)
-        measurement = self._measure(mean, seeds) if is_due(state.generation, self._settings.yardsticks.every) else None
+        centre = self._optimizer.mean()
+        mean = self._genome.freeze(centre)
+        ranked = [weights[place] for place in standings.ranking() if place < len(weights)]
+        self._average_in(centre)
+        self._keep(ranked, mean)
+        leader = self._leader((ranked[0] if self._best_leads else mean).vector, state.generation)
+        due = is_measured(state.generation, self._settings.yardsticks.every)
+        measurement = self._measure(leader, seeds) if due else None
+        self._count(standings.games, measurement.games if measurement else 0)
         state.optimizer = self._optimizer.state
-        state.training_games += standings.games
-        state.games += standings.games + (measurement.games if measurement else 0)
         state.generation += 1
         diversity = float(np.std([individual.genome for individual in population], axis=0).mean())
-        return Generation(
-            seeds.generation, standings.fitness[: len(weights), 0], standings, diversity, mean, measurement
-        )
+        rewards = standings.fitness[: len(weights), 0]
+        return Generation(seeds.generation, rewards, standings, diversity, mean, leader, measurement)
 
     def crown(self) -> tuple[Weights, dict[str, Any]]:
         """Return the champion and the record of its playoff."""
@@ -84,7 +101,7 @@ class Evolution:
             *(self._player(best, f"generation {last}'s number {n}") for n, best in enumerate(kept["finalists"], 1)),
             *self._past_champions(self._settings.playoff.past_champions),
         ]
-        champion, record = play_off(self._play, candidates, self._yardsticks(), self._settings, self._seeds())
+        champion, record = play_off(self._stage.game, self._judge, candidates, self._yardsticks(), self._seeds())
         assert champion.weights is not None
         return champion.weights, {"generations": self._state.generation, **record}
 
@@ -94,17 +111,20 @@ class Evolution:
     def _player(self, vector: Vector, name: str) -> Player:
         return Player(Weights(self._names, vector), name=name)
 
+    def _leader(self, vector: Vector, generation: int) -> Player:
+        return self._player(vector, f"generation {generation}'s {'best' if self._best_leads else 'mean'}")
+
     def _compete(self, population: list[Weights], seeds: Seeds) -> Standings:
-        tournament = self._settings.tournament
         players = [
             Player(own, name=f"individual {n} of generation {seeds.generation}") for n, own in enumerate(population)
         ]
-        outsiders = [
-            *(entrant.player for entrant in self._stage.opponents),
-            *self._past_champions(tournament.past_champions),
-        ]
-        meetings = schedule(tournament, len(players), len(outsiders), self._optimizer.rivals(), seeds)
-        return hold(self._play, [*players, *outsiders], meetings, self._settings.rewards)
+        past = self._past_champions(self._settings.tournament.past_champions)
+        return self._judge.compete(players, self._optimizer.rivals(), past, seeds)
+
+    def _count(self, training: int, measuring: int) -> None:
+        each = self._stage.game.games_a_pairing
+        self._state.training_games += training * each
+        self._state.games += (training + measuring) * each
 
     def _average_in(self, mean: Vector) -> None:
         """The mean wanders with the luck of each tournament, and averaging over generations cancels much of that."""
@@ -118,21 +138,25 @@ class Evolution:
         kept["mean"] = mean.vector
         kept["finalists"] = np.array([best.vector for best in ranked[: self._settings.playoff.finalists]])
 
-    def _measure(self, mean: Weights, seeds: Seeds) -> Measurement:
+    def _measure(self, leader: Player, seeds: Seeds) -> Measurement:
         state, settings = self._state, self._settings
+        assert leader.weights is not None
         below = self._player(state.kept["rung"], "a snapshot") if "rung" in state.kept else self._start
-        rung, player = Rung(below, Elo(*state.rung_elo)), Player(mean, name=f"generation {seeds.generation}'s mean")
-        measurement = measure(self._play, player, rung, self._yardsticks(), settings.yardsticks.pairs, seeds)
+        rung = Rung(below, Elo(*state.rung_elo))
+        measurement = self._judge.measure(leader, rung, self._yardsticks(), seeds)
+        measurement.readings.extend(
+            Reading(name, unit, Estimate(*[float(value)] * 3)) for name, value, unit in self._stage.game.figures(leader)
+        )
         if measurement.rung is not rung:
-            state.kept["rung"], state.rung_elo = mean.vector, list(astuple(measurement.rung.elo))
+            state.kept["rung"], state.rung_elo = leader.weights.vector, list(astuple(measurement.rung.elo))
         most = max(settings.tournament.past_champions, settings.playoff.past_champions)
-        state.kept["past"] = np.array([mean.vector, *state.kept.get("past", [])][:most])
+        state.kept["past"] = np.array([leader.weights.vector, *state.kept.get("past", [])][:most])
         state.past_generations = [seeds.generation, *state.past_generations][:most]
         return measurement
 
     def _past_champions(self, most: int) -> list[Player]:
         past = zip(self._state.past_generations[:most], self._state.kept.get("past", []), strict=False)
-        return [self._player(vector, f"generation {generation}'s mean") for generation, vector in past]
+        return [self._leader(vector, generation) for generation, vector in past]
 
     def _yardsticks(self) -> list[Player]:
         first_best = self._player(self._state.kept["first_best"], FIRST_BEST)

@@ -32,6 +32,8 @@ class Genome:
         self.low: Vector = (self._lowest - self._origin) / self._steps
         self.high: Vector = (self._highest - self._origin) / self._steps
         self.is_choice = np.array([gene.kind == "choice" for gene in genes])
+        self._choice_values = np.array([choice for choices in self._choices.values() for choice in choices])
+        self._first_choices = np.cumsum([0, *map(len, self._choices.values())])[:-1]
         numbers: dict[object, int] = {}
         self.groups = np.array(
             [numbers.setdefault(gene.group or slot, len(numbers)) for slot, gene in enumerate(genes)]
@@ -49,8 +51,8 @@ class Genome:
         np.minimum(free, self._highest, out=free)
         np.rint(free, out=free, where=self._is_whole)
         free += 0.0  # No negative zeros.
-        for slot, choices in self._choices.items():
-            free[slot] = choices[int(free[slot])]
+        if self._choices:
+            free[self.is_choice] = self._choice_values[self._first_choices + free[self.is_choice].astype(np.int64)]
         if self.size == len(self._values):
             return Weights(self._names, free)
         values = self._values.copy()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.game import DRAW, Player
+from engine.game import DRAW, Player, Results
 from engine.genes import Vector
 from evolve.duels import Play, paired
 from evolve.jobs.schema import Rewards, TournamentSettings
@@ -39,12 +40,23 @@ def schedule(
 ) -> list[Meeting]:
     """Plan the rounds. Outsiders are numbered after the population; `rivals` replaces the job's pairing."""
     rng = np.random.default_rng(seeds.take(Use.SCHEDULE, 1))
-    pairs = [pair for _ in range(settings.rounds) for pair in rivals or _round(settings, population, rng)]
-    game_seeds = seeds.take(Use.TRAINING, len(pairs) + settings.rounds)
+    rounds = 0 if settings.pairing == "none" else settings.rounds
+    pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
+    game_seeds = seeds.take(Use.TRAINING, len(pairs) + seeds_needed(settings, population))
     meetings = [Meeting(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
-    # Everyone meets an outsider on the same openings, so that the luck of the opening cancels.
     guests = range(population, population + outsiders)
-    return meetings + list(map(Meeting._make, itertools.product(range(population), guests, game_seeds[len(pairs) :])))
+    openings = seed_rows(settings, population, game_seeds[len(pairs) :])
+    return meetings + [Meeting(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]]
+
+
+def seeds_needed(settings: TournamentSettings, population: int) -> int:
+    """For the games that aren't self-play. Players who share seeds share their luck, which then cancels."""
+    return settings.rounds * (1 if settings.same_seeds else population)
+
+
+def seed_rows(settings: TournamentSettings, population: int, seeds: list[int]) -> list[list[int]]:
+    """Deal `seeds_needed` seeds out to the players."""
+    return [seeds] * population if settings.same_seeds else [seeds[own::population] for own in range(population)]
 
 
 def _round(settings: TournamentSettings, population: int, rng: np.random.Generator) -> list[tuple[int, int]]:
@@ -61,13 +73,18 @@ def hold(play: Play, players: Sequence[Player], meetings: Sequence[Meeting], rew
         [game for first, second, seed in meetings for game in paired(players[first], players[second], [seed])]
     )
     seated = np.array([(first, second, second, first) for first, second, _ in meetings]).ravel()
+    return standings_of(results, seated, len(players), rewards)
+
+
+def standings_of(results: Results, seated: NDArray[np.int64], count: int, rewards: Rewards) -> Standings:
+    """`seated` numbers the player in each seat of each game. Only those numbered below `count` are ranked."""
 
     def total(values: Vector) -> Vector:
-        return np.bincount(seated, values.ravel(), len(players)).astype(np.float64)
+        return np.bincount(seated, values.ravel(), count)[:count].astype(np.float64)
 
     # Counting outcomes before pricing them keeps equal records exactly equal.
     prices = (rewards.win, rewards.draw, rewards.loss)
     reward = sum(total(results.odds[..., outcome]) * price for outcome, price in enumerate(prices))
     totals = np.stack([reward + total(results.scores), total(results.margins) * rewards.margin_tiebreak], axis=1)
-    fitness = totals / np.maximum(np.bincount(seated, minlength=len(players)), 1)[:, np.newaxis]
+    fitness = totals / np.maximum(total(np.ones(len(seated))), 1)[:, np.newaxis]
     return Standings(fitness, len(results.odds), float(results.odds[:, 0, DRAW].sum()), int(results.capped.sum()))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from engine.conformance import check_results
 from engine.game import Game, Pairing, Record, RecordingGame, Results
 from engine.processes import guarded_group
 from evolve.errors import ATTEMPTS
@@ -86,11 +87,7 @@ def _describe(error: BaseException) -> str:
 
 def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:
     results = game.record(pairings) if record and isinstance(game, RecordingGame) else game.play(pairings)
-    seats = (len(pairings), game.seats)
-    for name, shape in (("odds", (*seats, 3)), ("scores", seats), ("margins", seats), ("capped", seats[:1])):
-        values = getattr(results, name)
-        if values.shape != shape or not np.isfinite(values).all():
-            raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
+    check_results(game, results, len(pairings))
     columns = (results.odds, results.scores, results.margins, results.capped)
     records: Sequence[Record | None] = results.records or [None] * len(pairings)
     return [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]

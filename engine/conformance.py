@@ -1,0 +1,87 @@
+"""Does a game keep the promises of the Game interface? Authors can call `check_game` from their own tests."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from engine.game import LOSS, WIN, Game, Pairing, Player, Results
+from engine.genes import Gene, Weights
+
+__all__ = ["check_game"]
+
+
+def check_game(game: Game, games: int = 6, genes: Sequence[Gene] = ()) -> list[str]:
+    """Play a few games, and return a sentence for each fault. `genes` serves a game that declares none."""
+    if problem := declaration_problem(game):
+        return [f"the game {problem}"]
+    pairings = trial_pairings(game, genes or game.genes, games)
+    try:
+        together = game.play(pairings)
+        check_results(game, together, len(pairings))
+        alone = [game.play([pairing]) for pairing in reversed(pairings)][::-1]
+    except Exception as error:
+        return [f"a game failed: {type(error).__name__}: {error}"]
+    for number, (pairing, again) in enumerate(zip(pairings, alone, strict=True)):
+        if outcome_of(together, number) != outcome_of(again, 0):
+            return [
+                f"play doesn't repeat: the game with seed {pairing.seed} gave two results. "
+                "Draw all chance from the seed, and carry nothing over between games."
+            ]
+    return []
+
+
+def declaration_problem(game: object) -> str | None:
+    """Say what is wrong with a game before it plays, in words that follow its name."""
+    if not isinstance(game, Game):
+        return "is not a Game. Subclass engine.game.Game."
+    if not game.name:
+        return "has no name. Give it one, or call super().__init__(setup)."
+    if game.seats not in (1, 2):
+        return f"has {game.seats} seats. Give it 1 or 2."
+    if isinstance(game.fixed_players, str) or any(name != str(name).lower() for name in game.fixed_players):
+        return "must list its fixed players, each as a name in lower case."
+    if not isinstance(game.genes, Sequence) or not all(isinstance(gene, Gene) for gene in game.genes):
+        return "must give its genes as a list of Gene."
+    for gene in game.genes:
+        if gene.kind not in ("real", "integer", "choice") or not math.isfinite(gene.high - gene.low):
+            return f"has a gene {gene.name!r} without a finite range and a kind of real, integer or choice."
+        if problem := gene.problem(gene.default):
+            return f"has a gene {gene.name!r} with a bad default: {problem}"
+    return None
+
+
+def check_results(game: Game, results: Results, count: int) -> None:
+    """Raise ValueError unless these can be the results of `count` games."""
+    seats = (count, game.seats)
+    for name, shape in (("odds", (*seats, 3)), ("scores", seats), ("margins", seats), ("capped", seats[:1])):
+        values = getattr(results, name)
+        if values.shape != shape or not np.isfinite(values).all():
+            raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
+    odds = results.odds
+    if game.seats == 2 and max(abs(odds.sum(axis=2) - 1).max(), abs(odds[:, 0, WIN] - odds[:, 1, LOSS]).max()) > 1e-9:
+        raise ValueError("a seat's `odds` must add up to 1, and its win must be the other's loss")
+
+
+def outcome_of(results: Results, game: int) -> tuple[bytes, ...]:
+    return tuple(column[game].tobytes() for column in (results.odds, results.scores, results.margins))
+
+
+def trial_pairings(game: Game, genes: Sequence[Gene], count: int) -> list[Pairing]:
+    """Seat the defaults, the fixed players and random weights in turn."""
+    rng = Random(0)
+    players = [Player(Weights.of(genes, {}), name="the defaults"), *(Player(fixed=n, name=n) for n in game.fixed_players)]
+    for _ in range(max(2, count - len(players))):
+        players.append(Player(Weights.of(genes, {g.name: _any_value(g, rng) for g in genes}), name="random weights"))
+    seated = itertools.cycle(players)
+    return [Pairing(tuple(itertools.islice(seated, game.seats)), rng.getrandbits(53)) for _ in range(count)]
+
+
+def _any_value(gene: Gene, rng: Random) -> float:
+    if gene.frozen:
+        return gene.default
+    if gene.kind == "choice":
+        return rng.choice(gene.choices)
+    return rng.uniform(gene.low, gene.high) if gene.kind == "real" else rng.randint(math.ceil(gene.low), math.floor(gene.high))

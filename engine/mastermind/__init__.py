@@ -1,0 +1,1 @@
+"""Mastermind: a codebreaker that looks one guess ahead, and the baselines that it must beat."""

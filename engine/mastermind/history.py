@@ -1,0 +1,95 @@
+"""The guesses and replies of a real game, as people note them down, and the codes that they leave."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from engine.errors import InputError, shown
+from engine.mastermind.palette import Palette, take_code, words_of
+from engine.mastermind.rules import Code, Codes, Numbers, Reply, Shape
+
+_KINDS = {"b": 0, "black": 0, "r": 0, "red": 0, "exact": 0, "w": 1, "white": 1}  # Places in a Reply.
+_FILLERS = ("peg", "pegs", "and")
+
+
+class Turn(NamedTuple):
+    guess: Code
+    reply: Reply
+    place: str = ""  # Where it was written, and how.
+
+
+def read_history(lines: Sequence[tuple[str, str]], shape: Shape, palette: Palette | None) -> tuple[list[Turn], Palette]:
+    """Read a guess and its reply from each line, which comes after the name of its place."""
+    written = []
+    for place, line in lines:
+        text = re.sub(r"^\s*(guess\s*)?\d+[.)]\s|#.*", "", line, flags=re.IGNORECASE).strip()
+        words = words_of(text)
+        if words and words[0] not in ("guess", "guesses"):  # Which would be a heading.
+            with _blame(place, line):
+                colours, rest = take_code(words, shape.pegs, [s.lower() for s in palette.symbols] if palette else ())
+                reply = read_reply(" ".join(rest) or "none" * text.endswith("-"), shape.pegs)
+            written.append((place, line, colours, reply))
+    used: list[str] = []
+    for place, line, colours, _ in written if palette is None else ():
+        used += colours
+        with _blame(place, line):
+            Palette.fitting(used, shape.colours)
+    palette = palette or Palette.fitting(used, shape.colours)
+    turns = []
+    for place, line, colours, reply in written:
+        with _blame(place, line):
+            turns.append(Turn(palette.read(colours), reply, f"{place} ({line.strip()})"))
+    return turns, palette
+
+
+@contextmanager
+def _blame(place: str, line: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: in {shown(line.strip())}, {error}") from None
+
+
+def read_reply(text: str, pegs: int) -> Reply:
+    """Read `1 2`, `1 black 2 white`, `white 2 red 1`, `1b2w`, `BWW` or `none`."""
+    words = [word.removesuffix("s") for word in re.findall(r"[0-9]+|[^\W\d_]+", text.lower()) if word not in _FILLERS]
+    numbers = [int(word) for word in words if word.isdigit() and len(word) < 9]
+    if len(words) == 1 and set(words[0]) <= set("brw"):
+        words = list(words[0])
+    kinds = [_KINDS[word] for word in words if word in _KINDS]
+    if words in (["none"], ["nothing"], ["0"]) or text.strip() == "-":
+        counts = [0, 0]
+    elif len(words) == len(numbers) == 2:
+        counts = numbers
+    elif words and len(words) == len(kinds):
+        counts = [kinds.count(0), kinds.count(1)]
+    elif words and len(words) == 2 * len(numbers) == 2 * len(kinds) == 2 * len(set(kinds)):
+        counts = [dict(zip(kinds, numbers, strict=True)).get(kind, 0) for kind in (0, 1)]
+    else:
+        raise InputError(f"a code of {pegs} pegs must have a reply: black then white, as in '1 2' or '1 black 2 white'.")
+    if sum(counts) > pegs:
+        raise InputError(f"the reply has {sum(counts)} pegs, and a code only {pegs}. Count them again.")
+    return Reply(*counts)
+
+
+def remaining_codes(codes: Codes, turns: Sequence[Turn]) -> Numbers:
+    """Raises InputError if there are none, and names replies that conflict, none of which could be left out."""
+    remaining = _fitting(codes, turns)
+    if len(remaining):
+        return remaining
+    conflict = list(turns)
+    for number in reversed(range(len(turns))):
+        if not len(_fitting(codes, fewer := conflict[:number] + conflict[number + 1 :])):
+            conflict = fewer
+    places = " and ".join(turn.place for turn in conflict)
+    if len(conflict) == 1:
+        raise InputError(f"{places}: no code gives that reply to that guess. Check it.")
+    raise InputError(f"these replies conflict, so that no code fits them all: {places}. Check them.")
+
+
+def _fitting(codes: Codes, turns: Sequence[Turn]) -> Numbers:
+    remaining = codes.everything
+    for guess, reply, _ in turns:
+        remaining = remaining[codes.replies(guess, remaining) == reply.number]
+    return remaining

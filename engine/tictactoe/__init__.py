@@ -1,0 +1,1 @@
+"""Tic-tac-toe, whose exact answers prove the trainer."""

@@ -1,0 +1,53 @@
+"""Players as tables: for each board, in the order of `all_boards`, a bit for each square that it may pick."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game import Player
+from engine.tictactoe.exact import Strategy, careful_random
+from engine.tictactoe.genes import OPEN_BOARDS
+from engine.tictactoe.heuristic import FEATURES, feature_amounts
+from engine.tictactoe.rules import all_boards, canonical, forced_squares, free_squares, is_over
+
+Policy = NDArray[np.int64]
+
+FIXED_STRATEGIES: dict[str, Strategy] = {"careful": careful_random, "random": free_squares}
+
+_BOARDS = all_boards()
+_OPEN = [number for number, board in enumerate(_BOARDS) if not is_over(board) and not forced_squares(board)]
+_OPEN_NUMBERS = np.array(_OPEN)
+_OPEN_GENES = np.array([OPEN_BOARDS.index(canonical(_BOARDS[number])[0]) for number in _OPEN])
+_OPEN_BITS = 1 << np.array([canonical(_BOARDS[number])[1] for number in _OPEN])
+
+
+def policy_of(player: Player) -> Policy:
+    if player.weights is None:
+        return tabulate(FIXED_STRATEGIES[str(player.fixed)])
+    *_, use_heuristic = values = player.weights.vector.astype(np.int64)
+    if use_heuristic:
+        moves, amounts = _moves_and_features()
+        scores = np.full(9 * len(_BOARDS), np.iinfo(np.int64).min)
+        scores[moves] = amounts @ values[len(OPEN_BOARDS) :][: len(FEATURES)]
+        best: Policy = 1 << scores.reshape(-1, 9).argmax(axis=1)
+        return best
+    policy = tabulate(_first_forced).copy()
+    policy[_OPEN_NUMBERS] = _OPEN_BITS[np.arange(len(_OPEN)), values[_OPEN_GENES]]
+    return policy
+
+
+@cache
+def tabulate(strategy: Strategy) -> Policy:
+    return np.array([0 if is_over(board) else sum(1 << square for square in strategy(board)) for board in _BOARDS])
+
+
+def _first_forced(board: str) -> tuple[int, ...]:
+    return forced_squares(board)[:1]
+
+
+@cache
+def _moves_and_features() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    moves = [(n, square) for n, board in enumerate(_BOARDS) if not is_over(board) for square in free_squares(board)]
+    amounts = [feature_amounts(_BOARDS[number], square) for number, square in moves]
+    return np.array([9 * number + square for number, square in moves]), np.array(amounts, dtype=np.int64)

@@ -1,0 +1,51 @@
+"""The look that all plots share, and their rendering."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable, Sequence
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+Panel = Callable[[Axes], None]
+
+_STYLE = {
+    "axes.grid": True,
+    "grid.alpha": 0.25,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "text.parse_math": False,  # Users' names stay text.
+    "svg.hashsalt": "yenilmez",
+}
+
+
+def lay_out(title: str, panels: Sequence[Panel], columns: int = 2) -> Figure:
+    """Draw the panels in a grid. Each line that has a `gid` gets an entry in a legend under its panel."""
+    columns = min(columns, len(panels))
+    rows = math.ceil(len(panels) / columns)
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure(figsize=(6 * columns, 4.2 * rows), layout="constrained")
+        figure.suptitle(title[:120], fontweight="bold")
+        for number, panel in enumerate(panels, 1):
+            axes = figure.add_subplot(rows, columns, number)
+            panel(axes)
+            if lines := [line for line in axes.lines if line.get_gid()]:
+                labels = [str(line.get_label())[:55] for line in lines]
+                across = 1 if max(map(len, labels)) > 48 else 2
+                axes.legend(
+                    lines, labels, loc="upper left", bbox_to_anchor=(0, -0.16), ncols=across, fontsize=8, frameon=False
+                )
+    return figure
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    """`kind` is png or svg."""
+    image = io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.simplefilter("ignore", UserWarning)  # Of glyphs that the font lacks.
+        figure.savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else None)
+    return image.getvalue()

@@ -1,0 +1,119 @@
+"""`evolve sweep`: one job over a list of values for a key, each in a run folder of its own."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from matplotlib.axes import Axes
+
+from engine.errors import InputError, shown
+from engine.files import write_atomically
+from engine.weights import read_weights
+from evolve.charts import lay_out, render
+from evolve.jobs.job import Job, load_job
+from evolve.outputs import file_name
+from evolve.progress import Progress
+from evolve.run.folder import JOB_FILE, check_is_empty, default_folder, held
+from evolve.run.lifecycle import holds_job, resume_run, start_run
+from evolve.run.outcome import Outcome, gain_of
+from evolve.tables import Table, aligned, as_csv
+from evolve.workers.pools import open_pool
+
+TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.png"
+
+
+@dataclass(frozen=True)
+class Sweep:
+    key: str
+    jobs: dict[str, Job]  # By value, as typed.
+    folder: Path
+
+    def run_folder(self, value: str) -> Path:
+        return self.folder / file_name(f"{self.key.rpartition('.')[2][:15]}_{value}")
+
+
+def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[str], folder: Path | None) -> Sweep:
+    """Check every job before any runs. Raises InputError."""
+    jobs = {value: load_job(path, [*overrides, f"{key}={value}"]) for value in values}
+    sweep = Sweep(key, jobs, folder or default_folder(f"{jobs[values[0]].name}-sweep"))
+    check_is_empty(sweep.folder, unless=TABLE_FILE)
+    uses = Counter(map(sweep.run_folder, values))
+    for value, job in jobs.items():
+        own = sweep.run_folder(value)
+        if uses[own] > 1:
+            raise InputError(f"{shown(value)}: shares the folder {own} with another value. Give each value once.")
+        if (own / JOB_FILE).exists() and not holds_job(own, job):
+            raise InputError(f"{own}: holds a run of a different job. Give another --out.")
+    return sweep
+
+
+def run_sweep(sweep: Sweep, workers: int | None, scheduler: str | None, progress: Progress) -> str:
+    """Finish what the folder lacks, write the table and the plot, and return the table as text."""
+    outcomes = {}
+    with held(sweep.folder):
+        (sweep.folder / TABLE_FILE).touch()
+        for value, job in sweep.jobs.items():
+            progress.say(f"{sweep.key} = {value}")
+            folder = sweep.run_folder(value)
+            if (folder / JOB_FILE).exists():
+                resume_run(folder, (), workers, scheduler, progress)
+            else:
+                with open_pool(workers, scheduler or job.settings.scheduler) as pool:
+                    start_run(job, folder, pool, progress)
+            outcomes[value] = read_weights(folder).provenance["stages"][-1]
+        write_atomically(sweep.folder / TABLE_FILE, as_csv(_numbers(sweep.key, outcomes)))
+        write_atomically(sweep.folder / PLOT_FILE, _plot(sweep.key, outcomes))
+    files = f"Table: {sweep.folder / TABLE_FILE}. Plot: {sweep.folder / PLOT_FILE}"
+    return "\n".join([*aligned(_words(sweep.key, outcomes), left=()), files])
+
+
+def _figures(outcomes: dict[str, Outcome], part: str) -> dict[str, dict[str, object]]:
+    """Return a part of each figure, by its name and then by the swept value."""
+    columns: dict[str, dict[str, object]] = {}
+    for value, outcome in outcomes.items():
+        for figure in outcome["figures"]:
+            columns.setdefault(figure["name"], {})[value] = figure[part]
+    return columns
+
+
+def _words(key: str, outcomes: dict[str, Outcome]) -> Table:
+    figures = _figures(outcomes, "exactly")
+    return [[key, "gain over the start", *figures]] + [
+        [value, "{} {}".format(*gain_of(outcome)), *(str(column.get(value, "")) for column in figures.values())]
+        for value, outcome in outcomes.items()
+    ]
+
+
+def _numbers(key: str, outcomes: dict[str, Outcome]) -> list[list[object]]:
+    figures = _figures(outcomes, "value")
+    rows: list[list[object]] = [[key, "gain", "gain_low", "gain_high", "unit", *figures]]
+    for value, (gain, unit) in zip(outcomes, map(gain_of, outcomes.values()), strict=True):
+        rows.append([value, gain.value, gain.low, gain.high, unit, *(own.get(value) for own in figures.values())])
+    return rows
+
+
+def _plot(key: str, outcomes: dict[str, Outcome]) -> bytes:
+    units = dict.fromkeys(figure["unit"] for outcome in outcomes.values() for figure in outcome["figures"])
+    panels = [partial(_draw_figures, key, outcomes, unit) for unit in units]
+    return render(lay_out(f"Champions by {key}", [*panels, partial(_draw_gains, key, outcomes)]), "png")
+
+
+def _draw_figures(key: str, outcomes: dict[str, Outcome], unit: str, axes: Axes) -> None:
+    units, values = _figures(outcomes, "unit"), _figures(outcomes, "value")
+    for number, name in enumerate(name for name in values if unit in units[name].values()):
+        heights = [values[name].get(value, math.nan) for value in outcomes]
+        axes.plot(heights, "o-", label=name, gid=f"figure-{number}", markersize=4)  # type: ignore[arg-type]
+    axes.set(title=f"Exactly: {unit}", xlabel=key, xticks=range(len(outcomes)), xticklabels=list(outcomes))
+
+
+def _draw_gains(key: str, outcomes: dict[str, Outcome], axes: Axes) -> None:
+    for place, (gain, unit) in enumerate(map(gain_of, outcomes.values())):
+        ends = [end if math.isfinite(end) else gain.value for end in (gain.low, gain.high)]
+        marker = "^" if math.isinf(gain.high) else "v" if math.isinf(gain.low) else "o"
+        axes.plot([place, place], ends, "C0-", [place], [gain.value], f"C0{marker}")
+        axes.set_ylabel(unit)
+    title = "The last stage's gain over its start, with 95% intervals"
+    axes.set(title=title, xlabel=key, xticks=range(len(outcomes)), xticklabels=list(outcomes))

@@ -1,0 +1,85 @@
+"""Judging each player alone, by its reward: at a puzzle, or in one fixed seat against the job's opponents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.game import Pairing, Player, Results
+from engine.genes import Vector
+from evolve.duels import Play
+from evolve.jobs.job import Stage
+from evolve.seeds import Seeds, Use
+from evolve.stats import Estimate, estimate_mean
+from evolve.training.judge import REWARD, Measurement, Reading, Rung
+from evolve.training.tournament import Standings, seed_rows, seeds_needed, standings_of
+
+
+class Solo:
+    def __init__(self, stage: Stage, play: Play) -> None:
+        self._settings, self._play, self._exact = stage.settings, play, stage.game.exact
+        self._seat = (stage.settings.seat or 1) - 1
+        self._others = [(entrant.player,) for entrant in stage.opponents] or [()]
+
+    def compete(
+        self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
+    ) -> Standings:
+        tournament, size = self._settings.tournament, len(population)
+        rows = seed_rows(tournament, size, seeds.take(Use.TRAINING, seeds_needed(tournament, size)))
+        return self._standings(population, rows)
+
+    def measure(self, player: Player, rung: Rung, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
+        others = [rung.player, *yardsticks]
+        rewards, games = self.rewards([player, *others], seeds.take(Use.YARDSTICK, self._settings.yardsticks.pairs))
+        readings = [
+            Reading(other.name, REWARD, self.mean(rewards[0] - theirs), games // len(rewards))
+            for other, theirs in zip(others, rewards[1:], strict=True)
+        ]
+        return Measurement(rung, games, readings)
+
+    def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
+        return self._standings(candidates, [seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)] * len(candidates))
+
+    def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
+        count = self._settings.playoff.verdict_pairs
+        rewards, games = self.rewards([champion, *others], seeds.take(Use.VERDICT, count))
+        record = [
+            {
+                "opponent": other.name,
+                "games": games // len(rewards),
+                "reward": round(float(rewards[0].mean()), 10),
+                **self.mean(rewards[0] - theirs).describe("gain", 10),
+            }
+            for other, theirs in zip(others, rewards[1:], strict=True)
+        ]
+        return record, games
+
+    def rewards(self, players: Sequence[Player], seeds: list[int]) -> tuple[Vector, int]:
+        """Return the reward of each player on each seed, and the games played."""
+        results = self._results(players, [seeds] * len(players))
+        turns = len(results.odds) // len(self._others)
+        standings = standings_of(results, self._seated(results, turns), turns, self._settings.rewards)
+        return standings.fitness[:, 0].reshape(len(players), -1), standings.games
+
+    def mean(self, rewards: Vector) -> Estimate:
+        return estimate_mean(rewards, self._exact)
+
+    def _standings(self, players: Sequence[Player], seeds: Sequence[list[int]]) -> Standings:
+        results = self._results(players, seeds)
+        return standings_of(results, self._seated(results, len(players)), len(players), self._settings.rewards)
+
+    def _results(self, players: Sequence[Player], seeds: Sequence[list[int]]) -> Results:
+        pairings = [
+            Pairing((*other, player) if self._seat else (player, *other), seed)
+            for player, own_seeds in zip(players, seeds, strict=True)
+            for seed in own_seeds[: 1 if self._exact else None]
+            for other in self._others
+        ]
+        return self._play(pairings)
+
+    def _seated(self, results: Results, blocks: int) -> NDArray[np.int64]:
+        """Number the evolving seat by equal blocks of games, and the opponents after them."""
+        seated = np.full(results.scores.shape, blocks)
+        seated[:, self._seat] = np.arange(len(seated)) * blocks // len(seated)
+        return seated.ravel()
