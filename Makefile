@@ -20,7 +20,7 @@ lint: .venv/installed-lint
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*,cluster]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*,chess,cluster]'
 	touch $@
 
 $(BIN)/pip:

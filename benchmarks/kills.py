@@ -66,7 +66,9 @@ def main() -> None:
             finished = start(job, kind, folder, rng.choice([1, 2])).wait() == 0
             same = finished and outcome(folder) == outcome(Path(scratch, kind))
             kills, failures = kills + 1, failures + (not same)
-            print(f"{kills:3} {kind:<5} {stop.name:<7} at {moment:4.1f} s: {'same' if same else 'DIFFERENT'}", flush=True)
+            print(
+                f"{kills:3} {kind:<5} {stop.name:<7} at {moment:4.1f} s: {'same' if same else 'DIFFERENT'}", flush=True
+            )
     print(f"{kills - failures} of {kills} killed runs ended as the unbroken run did")
     sys.exit(1 if failures else 0)
 

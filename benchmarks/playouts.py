@@ -10,8 +10,8 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from engine.go.board import empty_board
 from engine.dice import seed_dice
+from engine.go.board import empty_board
 from engine.go.playout import Playout, run_playouts
 from engine.jit import compiled
 

@@ -52,7 +52,9 @@ def main() -> None:
             print(f"{kind}, {BASE}: {base_seconds:.1f} CPU-seconds, {base_megabytes:.0f} MB", flush=True)
             for key, size in BASE.items():
                 seconds, megabytes = fresh.submit(measure, kind, BASE | {key: 10 * size}).result()
-                growth = f"{seconds / base_seconds:.1f} times the time, {megabytes / base_megabytes:.1f} times the memory"
+                growth = (
+                    f"{seconds / base_seconds:.1f} times the time, {megabytes / base_megabytes:.1f} times the memory"
+                )
                 print(f"  ten times {key}: {growth} ({megabytes:.0f} MB)", flush=True)
 
 

@@ -16,7 +16,7 @@ optimizer:
 
 # No self-play: everyone meets the careful random player, each with luck of its own.
 tournament: {opponents: [careful], rounds: 1, same_seeds: false}
-rewards: {win: 1, draw: 0, loss: -7, margin_tiebreak: false}
+rewards: {win: 1, draw: 0, loss: -7}
 yardsticks: {players: [careful], every: 1, pairs: 10}
 playoff: {finalists: 10, pairs: 1000, verdict_pairs: 100}
 

@@ -14,7 +14,9 @@ def command_parser(name: str, description: str | None) -> argparse.ArgumentParse
     parser = argparse.ArgumentParser(
         name, description=description, allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--weights", type=Path, metavar="F", help="a weights file or run folder (default: the champion)")
+    parser.add_argument(
+        "--weights", type=Path, metavar="F", help="a weights file or run folder (default: the champion)"
+    )
     return parser
 
 

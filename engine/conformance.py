@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 import numpy as np
@@ -21,16 +21,24 @@ def check_game(game: Game, games: int = 6, genes: Sequence[Gene] = ()) -> list[s
     try:
         together = game.play(pairings)
         check_results(game, together, len(pairings))
-        alone = [game.play([pairing]) for pairing in reversed(pairings)][::-1]
+        problem = repeat_problem(game.play, pairings, together)
     except Exception as error:
-        return [f"a game failed: {type(error).__name__}: {error}"]
-    for number, (pairing, again) in enumerate(zip(pairings, alone, strict=True)):
-        if outcome_of(together, number) != outcome_of(again, 0):
-            return [
-                f"play doesn't repeat: the game with seed {pairing.seed} gave two results. "
-                "Draw all chance from the seed, and carry nothing over between games."
-            ]
-    return []
+        problem = f"a game failed: {type(error).__name__}: {error}"
+    return [problem] if problem else []
+
+
+def repeat_problem(
+    play: Callable[[Sequence[Pairing]], Results], pairings: Sequence[Pairing], first: Results
+) -> str | None:
+    """Play the games again, one by one and in another order, and say if any comes out differently."""
+    for number, pairing in reversed(list(enumerate(pairings))):
+        if outcome_of(play([pairing]), 0) != outcome_of(first, number):
+            return (
+                f"play doesn't repeat: the game with seed {pairing.seed} gave two results, so no run can be repeated. "
+                "Draw all chance from the seed, use no clock, and carry nothing over between games "
+                "(for an outside program, set options.restart: true)."
+            )
+    return None
 
 
 def declaration_problem(game: object) -> str | None:
@@ -72,7 +80,10 @@ def outcome_of(results: Results, game: int) -> tuple[bytes, ...]:
 def trial_pairings(game: Game, genes: Sequence[Gene], count: int) -> list[Pairing]:
     """Seat the defaults, the fixed players and random weights in turn."""
     rng = Random(0)
-    players = [Player(Weights.of(genes, {}), name="the defaults"), *(Player(fixed=n, name=n) for n in game.fixed_players)]
+    players = [
+        Player(Weights.of(genes, {}), name="the defaults"),
+        *(Player(fixed=n, name=n) for n in game.fixed_players),
+    ]
     for _ in range(max(2, count - len(players))):
         players.append(Player(Weights.of(genes, {g.name: _any_value(g, rng) for g in genes}), name="random weights"))
     seated = itertools.cycle(players)
@@ -84,4 +95,8 @@ def _any_value(gene: Gene, rng: Random) -> float:
         return gene.default
     if gene.kind == "choice":
         return rng.choice(gene.choices)
-    return rng.uniform(gene.low, gene.high) if gene.kind == "real" else rng.randint(math.ceil(gene.low), math.floor(gene.high))
+    return (
+        rng.uniform(gene.low, gene.high)
+        if gene.kind == "real"
+        else rng.randint(math.ceil(gene.low), math.floor(gene.high))
+    )

@@ -22,9 +22,10 @@ class SettingError(InputError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the nearest known word, or else lists the first few."""
     names = list(known)
-    nearest = difflib.get_close_matches(word.lower()[:200], names, n=1)
+    by_lower_case = {name.lower(): name for name in names}
+    nearest = difflib.get_close_matches(word.lower()[:200], by_lower_case, n=1)
     if nearest:
-        return f"Did you mean {nearest[0]!r}?"
+        return f"Did you mean {by_lower_case[nearest[0]]!r}?"
     if not names:
         return "Remove it."
     return f"Use one of: {', '.join(names[:15])}{', ...' if len(names) > 15 else '.'}"

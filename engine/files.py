@@ -22,17 +22,17 @@ _MARKS = (
 )
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, fallback: str | None = None) -> str:
     """Return a file's text as `read_stream` does."""
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), limit)
+            return read_stream(stream, str(path), limit, fallback)
     except OSError as error:
         raise InputError(f"{path}: can't be read ({error.strerror}). Check the path.") from None
 
 
-def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
-    """Return UTF-8 text, or UTF-16 with a BOM, with plain newlines. Refuse more than `limit` bytes."""
+def read_stream(stream: BinaryIO, name: str, limit: int, fallback: str | None = None) -> str:
+    """Return UTF-8 text, or UTF-16 with a BOM, or else in the `fallback` encoding, with plain newlines."""
     data = stream.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{name}: larger than the limit of {limit // MIB} MiB. Check that it is the right file.")
@@ -40,8 +40,10 @@ def read_stream(stream: BinaryIO, name: str, limit: int) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: not {encoding.upper()} text. Save it as UTF-8.") from None
+        if fallback is None:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{name}, line {line}: not {encoding.upper()} text. Save it as UTF-8.") from None
+        text = data.decode(fallback)
     if "\0" in text:
         raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16 without a BOM. Save it as UTF-8.")
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -122,6 +122,7 @@ class Game:
     version: int = 1  # Goes up whenever the same pairing could give another result.
     seats: int = 2
     genes: Sequence[Gene] = ()  # If there are none, the job declares them.
+    gene_kind: Literal["real", "integer"] = "real"  # Of those that a job declares without a kind.
     fixed_players: Sequence[str] = ()
     options: Options = {}  # In the class, the defaults; in an instance, with the job's laid over them.
     exact: bool = False  # Results don't depend on the seed, so one game says all.
@@ -143,6 +144,10 @@ class Game:
         """Raise SettingError if the player has an option that this game can't take."""
         for key in player.options:
             raise SettingError((key,), f"a player of {self.name} has no options. Remove it.")
+
+    def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
+        """Before a run, try whatever outside the job it needs, and return the faults, keyed as in the job."""
+        return ()
 
     def figures(self, player: Player) -> Sequence[Figure]:
         """Return what is known exactly about a player, for the yardsticks."""

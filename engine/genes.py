@@ -31,6 +31,10 @@ class Gene:
     choices: tuple[float, ...] = ()
     frozen: bool = False  # It keeps its starting value, unless a job frees it.
 
+    @property
+    def is_flag(self) -> bool:
+        return self.kind == "choice" and self.choices == (False, True) and isinstance(self.choices[0], bool)
+
     def problem(self, value: object) -> str | None:
         """Say why this gene can't take `value`, or return None if it can."""
         if isinstance(value, bool) or not isinstance(value, int | float):

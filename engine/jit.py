@@ -68,7 +68,8 @@ def _cache_folder() -> str | None:
     Numba's own check covers only the caller's file, and would run stale code after a callee changed.
     """
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for source in sorted(Path(__file__).parent.rglob("*.py")):
+    # An exported bot is one file, outside any package.
+    for source in sorted(Path(__file__).parent.rglob("*.py")) if __package__ == "engine" else [Path(__file__)]:
         digest.update(source.read_bytes())
     try:
         base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"

@@ -16,7 +16,7 @@ _LAST_WORDS = 300
 
 
 class ProgramFault(Exception):
-    """An outside program broke its protocol. The message completes 'it ...'."""
+    """An outside program broke its protocol. The message says how."""
 
 
 def guarded_group() -> subprocess.Popen[bytes]:

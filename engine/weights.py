@@ -36,16 +36,22 @@ class WeightsFile:
             raise self._error(str(error.key[0]), error.problem) from None
 
     def trained_options(self) -> dict[str, Any]:
-        """Return the game's options in the last stage of training, if the provenance tells."""
+        return self.trained_settings("options")
+
+    def trained_settings(self, key: str) -> dict[str, Any]:
+        """Return a mapping from the job of the last stage of training, if the provenance tells."""
         try:
             job = self.provenance["job"]
-            return dict(job.get("stages", [job])[-1]["options"])
+            return dict(job.get("stages", [job])[-1][key])
         except (LookupError, TypeError, AttributeError, ValueError):  # Provenance is free-form in a file made by hand.
             return {}
 
-    def write(self, path: Path) -> None:
+    def as_json(self) -> str:
         content = dict(zip(_KEYS, (FORMAT, self.game, self.values, self.provenance), strict=True))
-        write_atomically(path, json.dumps(content, indent=1, allow_nan=False) + "\n")
+        return json.dumps(content, indent=1, allow_nan=False) + "\n"
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, self.as_json())
 
     def _error(self, key: str, problem: str) -> InputError:
         return _error_at(self.path, self.text, key, problem)

@@ -69,7 +69,7 @@ def run(
     from evolve.run.summary import summarise
     from evolve.workers.pools import open_pool
 
-    loaded = load_job(find_job(job), sets or ())
+    loaded = load_job(find_job(job), sets or (), probe=True)
     folder = out or default_folder(loaded.name)
     pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
     with _resumable(folder), pool as workers, Progress().live() as progress:
@@ -92,6 +92,21 @@ def resume(
     with _resumable(folder), Progress().live() as progress:
         had_work = resume_run(folder, sets or (), jobs, scheduler, progress)
     print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+
+
+@app.command()
+def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
+    """Play a few games of a job, and report its problems and its run time. Exits 1 if it finds a problem."""
+    from joblib import cpu_count
+
+    from evolve.check import check_job, format_check
+    from evolve.jobs.job import find_job, load_job
+
+    loaded = load_job(find_job(job), sets or (), probe=True)
+    checks = check_job(loaded)
+    print(format_check(loaded, checks, jobs or cpu_count()))
+    if any(own.problems for own in checks):
+        raise typer.Exit(1)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # So that a value may be negative.
@@ -135,11 +150,27 @@ def plot(
 
 
 @app.command()
+def report(
+    folder: RunFolder,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in DIR.")] = None,
+) -> None:
+    """Write one self-contained HTML page about a run."""
+    from evolve.progress import Progress
+    from evolve.report.page import REPORT_FILE, write_report
+
+    output = output or folder / REPORT_FILE
+    write_report(folder, output, Progress().warn)
+    print(output)
+
+
+@app.command()
 def export(
     source: Annotated[Path, typer.Argument(metavar="DIR|WEIGHTS", help="A finished run, or a weights file.")],
-    output: Annotated[Path, typer.Option(metavar="FILE", help="The .json file to write.")],
+    output: Annotated[
+        Path, typer.Option(metavar="FILE", help="Weights (.json), a bot (.py) or engine options (.txt).")
+    ],
 ) -> None:
-    """Freeze a champion, with its provenance, into a weights file."""
+    """Freeze a champion into a weights file, a standalone bot or an engine's options."""
     from evolve.run.export import export as write_export
 
     write_export(source, output)

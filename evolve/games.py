@@ -14,9 +14,15 @@ from typing import Any
 
 import engine
 import evolve
-from engine.errors import SettingError, shown, suggest
 from engine.conformance import declaration_problem
+from engine.errors import SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Game, Setup
+
+_NAMED_GAMES = BUILT_IN_GAMES | {
+    "script": "evolve.outside.script:ScriptGame",
+    "uci": "evolve.outside.uci:UciGame",
+    "gtp": "evolve.outside.gtp:GtpGame",
+}
 
 
 @dataclass(frozen=True)
@@ -30,24 +36,22 @@ class GameSpec:
     @classmethod
     def of(cls, reference: str, options: Mapping[str, Any], folder: Path) -> "GameSpec":
         reference = reference.strip()
-        name = reference.lower() if reference.lower() in BUILT_IN_GAMES else reference
+        name = reference.lower() if reference.lower() in _NAMED_GAMES else reference
         given = {key: value for key, value in options.items() if value is not None}
         return cls(name, json.dumps(given), str(folder.absolute()))
 
     @property
     def source(self) -> str:
         """The module or file that holds the factory."""
-        return BUILT_IN_GAMES.get(self.reference, self.reference).rpartition(":")[0]
+        return _NAMED_GAMES.get(self.reference, self.reference).rpartition(":")[0]
 
 
 @functools.lru_cache(maxsize=16)
 def load_game(spec: GameSpec) -> Game:
     """Raises SettingError, keyed as in a job."""
     if not spec.source:
-        raise SettingError(
-            ("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, BUILT_IN_GAMES)}"
-        )
-    name = BUILT_IN_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
+        raise SettingError(("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, _NAMED_GAMES)}")
+    name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
     try:
         factory = getattr(_game_module(spec), name)
         game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder)))
@@ -82,6 +86,8 @@ def _game_module(spec: GameSpec) -> ModuleType:
     path = Path(spec.folder, spec.source).resolve()
     name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
     if name not in sys.modules:
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # It may import the files beside it.
         found = importlib.util.spec_from_file_location(name, path)
         assert found
         assert found.loader

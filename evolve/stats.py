@@ -28,7 +28,11 @@ class Estimate:
     high: float
 
     def __str__(self) -> str:
-        return f"{self.value:+.6g}" if self.low == self.high else f"{self.value:+.4g} ({self.low:+.4g} to {self.high:+.4g})"
+        return (
+            f"{self.value:+.6g}"
+            if self.low == self.high
+            else f"{self.value:+.4g} ({self.low:+.4g} to {self.high:+.4g})"
+        )
 
     def describe(self, key: str, digits: int) -> dict[str, float | None]:
         """Return it as JSON can hold it. An open end is null."""

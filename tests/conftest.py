@@ -1,9 +1,12 @@
+import io
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
+from engine import cli
 from evolve.cli import main
 
 
@@ -13,11 +16,15 @@ def skip_unless(available, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def program(name, package):
+    path = shutil.which(name) or shutil.which(name, path="/usr/games:/usr/local/games")
+    skip_unless(path, f"{name} is not installed (Debian: apt install {package})")
+    return path
+
+
 @pytest.fixture(scope="session")
 def gnugo():
-    path = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games:/usr/local/games")
-    skip_unless(path, "GNU Go is not installed (Debian: apt install gnugo)")
-    return path
+    return program("gnugo", "gnugo")
 
 
 @pytest.fixture
@@ -28,6 +35,22 @@ def evolve(capsys, tmp_path, monkeypatch):
     def run(*arguments, status=0):
         capsys.readouterr()
         returned = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert returned == status, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def engine(monkeypatch, capsys):
+    """Run the command in this process on some input, check its status, and return what it printed."""
+
+    def run(stdin, *arguments, status=0):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        capsys.readouterr()
+        returned = cli.main([str(argument) for argument in arguments])
         printed = capsys.readouterr()
         assert returned == status, printed.err
         return printed

@@ -6,9 +6,9 @@ import pytest
 from go_helpers import RANDOM, coordinates, diagram, finished_bout, moves_of
 from naive_go import NaiveGo
 
+from engine.dice import Dice, seed_dice
 from engine.go.board import BLACK, PASS, WHITE, board_points, empty_board, point_at
 from engine.go.contest import format_position
-from engine.dice import Dice, seed_dice
 from engine.go.playout import Playout, random_move, run_playouts
 from engine.go.rules import Flood, black_lead, is_legal, play
 from engine.go.selfplay import CAPPED, PASSED, REPEATED

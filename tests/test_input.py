@@ -1,12 +1,9 @@
 """Jobs, weights and positions as people really save them, and as they get them wrong."""
 
-import io
 import json
-import sys
 
 import pytest
 
-from engine import cli
 from engine.errors import InputError
 from engine.go.contest import format_position, read_position
 from engine.go.genes import GO_GENES
@@ -32,18 +29,6 @@ SAVED_AS = {
 }
 
 
-@pytest.fixture
-def engine(monkeypatch, capsys):
-    def run(stdin, *arguments, status=0):
-        monkeypatch.setattr(
-            sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin))
-        )
-        assert cli.main(["go", *map(str, arguments)]) == status
-        return capsys.readouterr()
-
-    return run
-
-
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_every_reader_gives_the_clean_result(tmp_path, engine, save):
     path = tmp_path / "mon fichier é"
@@ -55,7 +40,7 @@ def test_every_reader_gives_the_clean_result(tmp_path, engine, save):
     path.write_bytes(save(WEIGHTS))
     weights = read_weights(path).weights_for("go", GO_GENES)
     assert {name: value for name, value in weights.items() if value} == {"capture_1": 500, "atari_1": -3}
-    assert engine(save(POSITION), "--weights", path, "--playouts", 0).out == "6 5\n"
+    assert engine(save(POSITION), "go", "--weights", path, "--playouts", 0).out == "6 5\n"
 
 
 def test_a_position_may_have_spaces_between_its_digits():
@@ -64,7 +49,7 @@ def test_a_position_may_have_spaces_between_its_digits():
 
 
 def test_explain_gives_terms_that_add_up(engine):
-    printed = engine(POSITION, "--explain")
+    printed = engine(POSITION, "go", "--explain")
     moves = []
     for line in printed.err.splitlines():
         if line.startswith(" "):
@@ -74,7 +59,7 @@ def test_explain_gives_terms_that_add_up(engine):
         else:
             moves.append((*line.split(": score "), []))
     assert len(moves) == 5
-    assert moves[0][0] + "\n" == printed.out == engine(POSITION).out
+    assert moves[0][0] + "\n" == printed.out == engine(POSITION, "go").out
     assert all(int(score) == sum(products) for _, score, products in moves)
 
 
@@ -96,7 +81,7 @@ def test_explain_gives_terms_that_add_up(engine):
     ids=range(11),
 )
 def test_bad_positions(engine, text, message):
-    printed = engine(text, status=2)
+    printed = engine(text, "go", status=2)
     assert message in printed.err
     assert printed.out == ""
 
@@ -123,7 +108,7 @@ def test_bad_positions(engine, text, message):
 )
 def test_bad_weights(tmp_path, engine, old, new, message):
     (tmp_path / "bad.json").write_text(WEIGHTS.replace(old, new))
-    error = engine(POSITION, "--weights", tmp_path / "bad.json", status=2).err
+    error = engine(POSITION, "go", "--weights", tmp_path / "bad.json", status=2).err
     assert "bad.json" in error
     assert message in error
 

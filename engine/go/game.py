@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from engine.errors import SettingError, suggest
+from engine.exhibits import Gallery, Replay
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
+from engine.go.exhibits import pattern_galleries, replay_of
 from engine.go.genes import GO_GENES
 from engine.go.referee import referee
 from engine.go.selfplay import CAPPED, Bout
@@ -44,6 +46,16 @@ class GoGame(Game):
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
         return self._play(pairings, record=True)
+
+    def galleries(self, player: Player) -> Sequence[Gallery]:
+        assert player.weights is not None
+        return pattern_galleries(player.weights)
+
+    def replay(self, player: Player, seed: int) -> Replay:
+        assert player.weights is not None
+        bout = Bout(start=self._start, opening_moves=self.options["opening_moves"])
+        outcome = referee(bout, Pairing((player, player), seed), self.options["komi"], 0)
+        return replay_of(bout, player.weights, outcome.lead)
 
     def _play(self, pairings: Sequence[Pairing], record: bool) -> Results:
         bout = Bout(start=self._start, opening_moves=self.options["opening_moves"])

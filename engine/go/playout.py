@@ -2,8 +2,8 @@
 
 from ctypes import Structure
 
-from engine.go.board import PASS, Board, swap_empties
 from engine.dice import Dice, roll
+from engine.go.board import PASS, Board, swap_empties
 from engine.go.rules import Flood, black_lead, is_eye, is_legal, play
 from engine.jit import kernel, struct
 

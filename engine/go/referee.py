@@ -16,8 +16,9 @@ _FIRST_MOVES_CHECKED, _CHECK_EVERY = 3, 10
 
 
 class Outcome(NamedTuple):
-    lead: float  # Black's, after komi. A forfeit counts as the whole board.
+    lead: float  # Black's, after komi. A forfeit or a resignation counts as the whole board.
     forfeit: str = ""
+    resigned: bool = False
 
 
 def referee(bout: Bout, pairing: Pairing, komi: float, move_seconds: float) -> Outcome:

@@ -3,8 +3,8 @@
 from ctypes import Structure, c_int16, c_int64
 from typing import Annotated
 
-from engine.go.board import BLACK, FIRST_POINT, MAX_SIZE, PASS, Board, point_at
 from engine.dice import Dice, roll, seed_dice
+from engine.go.board import BLACK, FIRST_POINT, MAX_SIZE, PASS, Board, point_at
 from engine.go.playout import move_cap, random_move
 from engine.go.rules import black_lead, is_legal, play
 from engine.go.static import Mind, static_move

@@ -14,7 +14,7 @@ _ENDINGS = {PASSED: "Two passes.", REPEATED: "Drawn by a repeat.", CAPPED: "Scor
 def as_sgf(bout: Bout, pairing: Pairing, komi: float, outcome: Outcome) -> str:
     size = bout.board.size
     game = sgf.Sgf_game(size)
-    ending = f"Forfeit at {outcome.forfeit}." if outcome.forfeit else _ENDINGS[bout.ending]
+    ending = f"Forfeit at {outcome.forfeit}." if outcome.forfeit else _ENDINGS.get(bout.ending, "Resigned.")
     black, white = (player.name.encode(errors="replace").decode() for player in pairing.players)
     properties = {
         "AP": ("Yenilmez", __version__),
@@ -36,4 +36,5 @@ def as_sgf(bout: Bout, pairing: Pairing, komi: float, outcome: Outcome) -> str:
 def _result(outcome: Outcome) -> str:
     if outcome.lead == 0:
         return "0"
-    return f"{'B' if outcome.lead > 0 else 'W'}+{'F' if outcome.forfeit else format(abs(outcome.lead), 'g')}"
+    margin = "F" if outcome.forfeit else "R" if outcome.resigned else f"{abs(outcome.lead):g}"
+    return f"{'B' if outcome.lead > 0 else 'W'}+{margin}"

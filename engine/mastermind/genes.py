@@ -31,7 +31,10 @@ def _band(name: str, when: str, top: int) -> list[Gene]:
         gene("log", "what the curve rises by when a part's size doubles", 100 if name == "any" else 20),
         gene("part", "the cost of any part", whole_part),
         gene("could_win", "the cost of a guess that could be the secret", whole_part),
-        *(gene(f"curve_{size}", f"the curve at a size of {size}", 20, unused=below >= top - 1) for below, size in knots),
+        *(
+            gene(f"curve_{size}", f"the curve at a size of {size}", 20, unused=below >= top - 1)
+            for below, size in knots
+        ),
         *(gene(f"factor_{b}b{w}w", f"the factor for {b} black and {w} white", 20) for b, w in REPLIES),
         *(gene(f"offset_{b}b{w}w", f"the offset for {b} black and {w} white", whole_part) for b, w in REPLIES),
     ]

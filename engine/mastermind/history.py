@@ -67,7 +67,9 @@ def read_reply(text: str, pegs: int) -> Reply:
     elif words and len(words) == 2 * len(numbers) == 2 * len(kinds) == 2 * len(set(kinds)):
         counts = [dict(zip(kinds, numbers, strict=True)).get(kind, 0) for kind in (0, 1)]
     else:
-        raise InputError(f"a code of {pegs} pegs must have a reply: black then white, as in '1 2' or '1 black 2 white'.")
+        raise InputError(
+            f"a code of {pegs} pegs must have a reply: black then white, as in '1 2' or '1 black 2 white'."
+        )
     if sum(counts) > pegs:
         raise InputError(f"the reply has {sum(counts)} pegs, and a code only {pegs}. Count them again.")
     return Reply(*counts)

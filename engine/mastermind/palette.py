@@ -8,7 +8,16 @@ from engine.errors import InputError, shown, suggest
 from engine.mastermind.rules import Code
 
 # In the order in which they fill a palette. Pink is K, since purple has the P.
-_INITIALS = {"red": "R", "green": "G", "blue": "B", "yellow": "Y", "orange": "O", "purple": "P", "pink": "K", "white": "W"}
+_INITIALS = {
+    "red": "R",
+    "green": "G",
+    "blue": "B",
+    "yellow": "Y",
+    "orange": "O",
+    "purple": "P",
+    "pink": "K",
+    "white": "W",
+}
 _NAMES = [*_INITIALS, "black", "brown", "grey", "cyan", "violet", "magenta", "teal", "silver", "gold"]
 
 
@@ -40,7 +49,9 @@ class Palette:
     def named(cls, text: str) -> "Palette":
         """Read `red,green,blue` or `RGB`."""
         words = words_of(text)
-        symbols = [symbol.upper() if len(symbol) == 1 else symbol for symbol in (words[0] if len(words) == 1 else words)]
+        symbols = [
+            symbol.upper() if len(symbol) == 1 else symbol for symbol in (words[0] if len(words) == 1 else words)
+        ]
         if len(set(symbols)) < max(len(symbols), 2):
             raise InputError(f"--colours {shown(text)}: give a number, or each colour once, as in RGBYOP.")
         return cls(symbols)

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,8 @@ class Reply(NamedTuple):
         return int(reply_number(self.black, self.black + self.white))
 
 
-def reply_number(black: int | Numbers, pegs: int | Numbers) -> int | Numbers:
-    """Number a reply by its pegs of both kinds, and then by its black ones. A win comes last."""
+def reply_number(black: Any, pegs: Any) -> Any:
+    """Number a reply by its pegs of both kinds, and then by its black ones. A win comes last. Arrays work too."""
     return pegs * (pegs + 1) // 2 + black
 
 
@@ -59,7 +59,11 @@ class Shape(NamedTuple):
 class Codes:
     def __init__(self, shape: Shape) -> None:
         self.shape, colours = shape, range(shape.colours)
-        listed = itertools.product(colours, repeat=shape.pegs) if shape.repeats else itertools.permutations(colours, shape.pegs)
+        listed = (
+            itertools.product(colours, repeat=shape.pegs)
+            if shape.repeats
+            else itertools.permutations(colours, shape.pegs)
+        )
         self.pegs = np.array(list(listed), dtype=np.int16)  # By code and then by place.
         self.everything: Numbers = np.arange(len(self.pegs), dtype=np.int32)
         self.win = Reply(shape.pegs, 0).number

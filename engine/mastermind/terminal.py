@@ -30,7 +30,9 @@ def _play(options: argparse.Namespace, setting: Setting) -> None:
     palette = setting.palette or Palette.fitting([], setting.shape.colours)
     repeats = "may" if setting.shape.repeats else "may not"
     print(f"A code has {setting.shape.pegs} pegs of {' '.join(palette.symbols)}, which {repeats} repeat. {rows} rows.")
-    print("A reply has a black peg for each right colour in the right place, and a white one for each in the wrong place.")
+    print(
+        "A reply has a black peg for each right colour in the right place, and a white one for each in the wrong place."
+    )
     if options.side == "maker":
         _break_theirs(setting, codes, palette, rows)
     else:
@@ -54,7 +56,10 @@ def _break_theirs(setting: Setting, codes: Codes, palette: Palette, rows: int) -
     def read(guess: Code, text: str) -> list[Turn]:
         if text.lower() == "undo":
             return turns[:-1]
-        more = [*turns, Turn(guess, read_reply(text, len(guess)), f"row {len(turns) + 1} ({palette.write(guess)} {text})")]
+        more = [
+            *turns,
+            Turn(guess, read_reply(text, len(guess)), f"row {len(turns) + 1} ({palette.write(guess)} {text})"),
+        ]
         remaining_codes(codes, more)
         return more
 

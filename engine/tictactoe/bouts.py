@@ -1,9 +1,9 @@
-"""Games between two policies, sampled or summed exactly. The first `opening` moves are any free square."""
+"""Games between two policies, sampled or summed exactly."""
 
-import math
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.dice import Dice, roll, seed_dice
 from engine.game import DRAW, LOSS, WIN
@@ -23,50 +23,64 @@ _FREE = tabulate(free_squares)
 _BIT_COUNT = np.array([bits.bit_count() for bits in range(512)], np.int8)
 _NTH_BIT = np.array([sorted(range(9), key=lambda square: not bits >> square & 1) for bits in range(512)], np.int8)
 
-# Any number of choices at each move divides this, so the odds are sums of whole numbers.
-_CERTAIN = math.prod(math.lcm(*range(1, squares + 1)) for squares in range(1, 10))
+_SLIP_SIDES = 1 << 30
 
 
-def sampled_odds(x: Policy, o: Policy, longest_opening: int, seed: int, games: int) -> Vector:
-    """Return X's shares of wins, draws and losses. Each game's opening has a random length."""
-    counts = np.zeros(3, np.int64)
-    compiled(_play_games)(counts, x, o, longest_opening, Dice(), seed, games)
+class Chance(NamedTuple):
+    """The moves that go to any free square, whatever the players want."""
+
+    longest_opening: int  # A game begins with up to so many, each length as likely as the others.
+    slips: float  # The odds of one at each later move.
+
+
+def sampled_odds(x: Policy, o: Policy, chance: Chance, seed: int, games: int) -> Vector:
+    """Return X's shares of wins, draws and losses."""
+    counts, dice = np.zeros(3), Dice()
+    seed_dice(dice, seed)
+    compiled(_play_games)(counts, x, o, chance.longest_opening, round(chance.slips * _SLIP_SIDES), dice, games)
     return counts / games
 
 
-def exact_odds(x: Policy, o: Policy, longest_opening: int) -> Vector:
-    """Return what `sampled_odds` tends to."""
-    counts, reach = np.zeros(3, np.int64), np.zeros(len(x), np.int64)
-    for opening in range(longest_opening + 1):
-        compiled(_spread_odds)(counts, reach, x, o, opening)
-    return counts / counts.sum()
+def exact_odds(x: Policy, o: Policy, chance: Chance) -> Vector:
+    """Return what `sampled_odds` tends to, rounded so that equal odds come out equal."""
+    odds = np.zeros(3)
+    compiled(_spread_odds)(odds, _after_opening(chance.longest_opening).copy(), x, o, chance.slips)
+    return np.round(odds, 14)
 
 
-@kernel
-def _choices(board: int, x: Policy, o: Policy, opening: int) -> int:
-    return int(_FREE[board] if _MARKS[board] < opening else o[board] if _MARKS[board] & 1 else x[board])
+@cache
+def _after_opening(longest: int) -> Vector:
+    """Return each board's odds of being the one on which the opening ends."""
+    reach, ends = np.zeros(len(_OUTCOME)), np.zeros(len(_OUTCOME))
+    reach[0] = 1
+    for board in np.flatnonzero(longest >= _MARKS).tolist():
+        lengths = 1 if _OUTCOME[board] == _UNFINISHED else longest + 1 - _MARKS[board]
+        ends[board] = reach[board] * lengths / (longest + 1)
+        _share_out(reach, board, _FREE[board], reach[board])
+    return ends
 
 
-def _play_games(
-    counts: NDArray[np.int64], x: Policy, o: Policy, longest_opening: int, dice: Dice, seed: int, games: int
-) -> None:
-    seed_dice(dice, seed)
+def _play_games(counts: Vector, x: Policy, o: Policy, longest_opening: int, slips: int, dice: Dice, games: int) -> None:
     for _ in range(games):
         board, opening = 0, roll(dice, longest_opening + 1)
         while _OUTCOME[board] == _UNFINISHED:
-            choices = _choices(board, x, o, opening)
+            is_chance = _MARKS[board] < opening or (slips > 0 and roll(dice, _SLIP_SIDES) < slips)
+            choices = _FREE[board] if is_chance else o[board] if _MARKS[board] & 1 else x[board]
             board = _NEXT[board, _NTH_BIT[choices, roll(dice, _BIT_COUNT[choices])]]
         counts[_OUTCOME[board]] += 1
 
 
-def _spread_odds(counts: NDArray[np.int64], reach: NDArray[np.int64], x: Policy, o: Policy, opening: int) -> None:
-    """Hand each board's chance of being reached on to the boards after it. `reach` starts and ends at zero."""
-    reach[0] = _CERTAIN
+def _spread_odds(odds: Vector, reach: Vector, x: Policy, o: Policy, slips: float) -> None:
+    """Hand each board's odds of being reached on to the boards after it."""
     for board in range(len(reach)):
-        chance, reach[board] = reach[board], 0
-        if chance and _OUTCOME[board] != _UNFINISHED:
-            counts[_OUTCOME[board]] += chance
-        elif chance:
-            choices = _choices(board, x, o, opening)
-            for nth in range(_BIT_COUNT[choices]):
-                reach[_NEXT[board, _NTH_BIT[choices, nth]]] += chance // _BIT_COUNT[choices]
+        if _OUTCOME[board] != _UNFINISHED:
+            odds[_OUTCOME[board]] += reach[board]
+        elif reach[board]:
+            _share_out(reach, board, _FREE[board], reach[board] * slips)
+            _share_out(reach, board, o[board] if _MARKS[board] & 1 else x[board], reach[board] * (1 - slips))
+
+
+@kernel
+def _share_out(reach: Vector, board: int, choices: int, odds: float) -> None:
+    for nth in range(_BIT_COUNT[choices] if odds else 0):
+        reach[_NEXT[board, _NTH_BIT[choices, nth]]] += odds / _BIT_COUNT[choices]

@@ -4,16 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 
-from engine.tictactoe.rules import (
-    EMPTY_BOARD,
-    canonical,
-    forced_squares,
-    free_squares,
-    is_over,
-    marked,
-    mover,
-    winner,
-)
+from engine.tictactoe.rules import EMPTY_BOARD, canonical, forced_squares, free_squares, is_over, marked, mover, winner
 
 Strategy = Callable[[str], Sequence[int]]  # The squares among which it picks uniformly.
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.game import LOSS, WIN, Figure, Game, Pairing, Player, Results, Setup
-from engine.options import flag, whole, with_defaults
-from engine.tictactoe.bouts import exact_odds, sampled_odds
+from engine.game import LOSS, Figure, Game, Pairing, Player, Results, Setup
+from engine.genes import Vector
+from engine.options import flag, number, whole, with_defaults
+from engine.tictactoe.bouts import Chance, exact_odds, sampled_odds
 from engine.tictactoe.exact import Strategy, boards_met, careful_random, odds_of_winning, ways_to_lose
 from engine.tictactoe.genes import TICTACTOE_GENES
 from engine.tictactoe.player import chosen_square
 from engine.tictactoe.policy import FIXED_STRATEGIES, policy_of
 from engine.tictactoe.rules import other
+
+_DEFAULTS = {"exact": False, "games": 1, "opening_moves": 0, "slips": 0}
 
 
 class TicTacToe(Game):
@@ -21,20 +24,22 @@ class TicTacToe(Game):
     fixed_players = tuple(FIXED_STRATEGIES)
 
     def __init__(self, setup: Setup) -> None:
-        given = with_defaults(setup.options, {"exact": False, "games": 1, "opening_moves": 0}, "tic-tac-toe")
-        self.exact, self._games = flag(given, "exact"), whole(given, "games", 1, 10**8)
-        self._opening = whole(given, "opening_moves", 0, 8)
-        self.games_a_pairing = 1 if self.exact else self._games
-        self.options = {"exact": self.exact, "games": self._games, "opening_moves": self._opening}
+        given = with_defaults(setup.options, _DEFAULTS, "tic-tac-toe")
+        self.exact, games = flag(given, "exact"), whole(given, "games", 1, 10**8)
+        self._chance = opening, slips = Chance(whole(given, "opening_moves", 0, 8), number(given, "slips", 0, 1))
+        self.games_a_pairing = 1 if self.exact else games
+        self.options = {"exact": self.exact, "games": games, "opening_moves": opening, "slips": slips}
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        odds = np.zeros((len(pairings), 2, 3))
-        for number, (players, seed) in enumerate(pairings):
-            x, o = map(policy_of, players)
-            own = exact_odds(x, o, self._opening) if self.exact else sampled_odds(x, o, self._opening, seed, self._games)
-            odds[number] = own, own[::-1]
-        margins = odds[..., WIN] - odds[..., LOSS]
-        return Results(odds, np.zeros_like(margins), margins, np.zeros(len(pairings), np.bool_))
+        """The margin is minus the odds of losing, so that of two players with equal rewards the safer leads."""
+        odds = np.array([(own, own[::-1]) for own in map(self._odds, pairings)])
+        return Results(odds, np.zeros(odds.shape[:2]), -odds[..., LOSS], np.zeros(len(pairings), np.bool_))
+
+    def _odds(self, pairing: Pairing) -> Vector:
+        x, o = map(policy_of, pairing.players)
+        if self.exact:
+            return exact_odds(x, o, self._chance)
+        return sampled_odds(x, o, self._chance, pairing.seed, self.games_a_pairing)
 
     def figures(self, player: Player) -> Sequence[Figure]:
         """From the empty board, whatever the options."""

@@ -27,10 +27,9 @@ def policy_of(player: Player) -> Policy:
         return tabulate(FIXED_STRATEGIES[str(player.fixed)])
     *_, use_heuristic = values = player.weights.vector.astype(np.int64)
     if use_heuristic:
-        moves, amounts = _moves_and_features()
-        scores = np.full(9 * len(_BOARDS), np.iinfo(np.int64).min)
-        scores[moves] = amounts @ values[len(OPEN_BOARDS) :][: len(FEATURES)]
-        best: Policy = 1 << scores.reshape(-1, 9).argmax(axis=1)
+        kinds, amounts = _kinds_of_move()
+        scores = np.append(amounts @ values[len(OPEN_BOARDS) :][: len(FEATURES)], np.iinfo(np.int64).min)
+        best: Policy = 1 << scores[kinds].argmax(axis=1)
         return best
     policy = tabulate(_first_forced).copy()
     policy[_OPEN_NUMBERS] = _OPEN_BITS[np.arange(len(_OPEN)), values[_OPEN_GENES]]
@@ -47,7 +46,10 @@ def _first_forced(board: str) -> tuple[int, ...]:
 
 
 @cache
-def _moves_and_features() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    moves = [(n, square) for n, board in enumerate(_BOARDS) if not is_over(board) for square in free_squares(board)]
-    amounts = [feature_amounts(_BOARDS[number], square) for number, square in moves]
-    return np.array([9 * number + square for number, square in moves]), np.array(amounts, dtype=np.int64)
+def _kinds_of_move() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Number each board's moves by their features, with -1 for no move, and give the features of each number."""
+    kinds, numbers = np.full((len(_BOARDS), 9), -1), dict[tuple[int, ...], int]()
+    for row, board in enumerate(_BOARDS):
+        for square in () if is_over(board) else free_squares(board):
+            kinds[row, square] = numbers.setdefault(tuple(feature_amounts(board, square)), len(numbers))
+    return kinds, np.array(list(numbers), dtype=np.int64)

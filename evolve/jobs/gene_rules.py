@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.errors import SettingError, suggest
+from engine.game import Game
 from engine.genes import MAX_GENES, Gene
 from evolve.jobs.schema import GeneRule
 
@@ -20,9 +21,9 @@ class RuledGene:
     value: float | None = None  # Where it is frozen; None for wherever it starts.
 
 
-def declared_genes(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
+def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
     """Return the game's genes, or else those that the rules declare. Raises SettingError."""
-    genes = games_own or [_declare(name, rule) for name, rule in rules.items() if not _is_pattern(name)]
+    genes = game.genes or [_declare(name, rule, game) for name, rule in rules.items() if not _is_pattern(name)]
     if not genes:
         raise SettingError(("genes",), "the game has no genes. Declare some, as in 'speed: {low: 0, high: 9}'.")
     if len(genes) > MAX_GENES:
@@ -32,14 +33,14 @@ def declared_genes(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> 
     return genes
 
 
-def apply_rules(games_own: Sequence[Gene], rules: Mapping[str, GeneRule]) -> list[RuledGene]:
+def apply_rules(game: Game, rules: Mapping[str, GeneRule]) -> list[RuledGene]:
     """Apply the rules in order, the patterns before the exact names. Raises SettingError."""
-    ruled = {gene.name: RuledGene(gene, gene.frozen) for gene in declared_genes(games_own, rules)}
+    ruled = {gene.name: RuledGene(gene, gene.frozen) for gene in declared_genes(game, rules)}
     for selector, rule in sorted(rules.items(), key=lambda item: item[0] in ruled):
         names = [selector] if selector in ruled else [name for name in ruled if fnmatch.fnmatchcase(name, selector)]
         if not names:
             raise SettingError(("genes", selector), f"no such gene. {suggest(selector, ruled)}")
-        for key in _DECLARING_KEYS if games_own else ():
+        for key in _DECLARING_KEYS if game.genes else ():
             if getattr(rule, key) is not None:
                 raise SettingError(("genes", selector, key), "the game has declared this already. Remove it.")
         for name in names:
@@ -53,8 +54,12 @@ def _is_pattern(name: str) -> bool:
     return "*" in name or "?" in name
 
 
-def _declare(name: str, rule: GeneRule) -> Gene:
-    kind = rule.kind or ("choice" if rule.choices else "real")
+def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
+    if not name.isprintable():
+        raise SettingError(("genes", name), "a gene's name is one line of plain text. Rename it.")
+    kind = rule.kind or ("choice" if rule.choices else game.gene_kind)
+    if kind == "flag":
+        return Gene(name, 0, 1, rule.default or 0, "choice", rule.meaning or "", choices=(False, True))
     choices = tuple(rule.choices or ())
     if (kind == "choice") != bool(choices):
         raise SettingError(("genes", name), "a choice gene, and no other, lists its `choices`.")

@@ -72,14 +72,14 @@ def read_job(path: Path, limit: int = MAX_BYTES) -> Document:
     return document
 
 
-def load_job(path: Path, overrides: Sequence[str] = ()) -> Job:
-    """Raises InputError."""
+def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False) -> Job:
+    """`probe` also tries any outside program, for a job that is about to play. Raises InputError."""
     document = read_job(path)
     apply_overrides(document, overrides)
-    return build_job(document, path)
+    return build_job(document, path, probe)
 
 
-def build_job(document: Document, path: Path) -> Job:
+def build_job(document: Document, path: Path, probe: bool = False) -> Job:
     with _Place(document, path.parent, ()).blame():
         settings = validate(JobSettings, document.data)
     defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
@@ -93,6 +93,8 @@ def build_job(document: Document, path: Path) -> Job:
             stages.append(_build_stage(validate(StageSettings, merge(defaults, own)), settings.game, folder, place))
             if [gene.name for gene in stages[-1].genes] != [gene.name for gene in stages[0].genes]:
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
+            if probe and (faults := stages[-1].game.probe([ruled.gene for ruled in stages[-1].ruled_genes])):
+                raise InputError("\n".join(str(document.error(place.full_key(f.key), f.problem)) for f in faults))
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
     return Job(settings.name or path.stem, settings, stages, start, start_file)
 
@@ -137,7 +139,7 @@ def _depth_in(data: Any, key: Key) -> int:
 def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _Place) -> Stage:
     spec = GameSpec.of(reference, settings.options, folder)
     game = load_game(spec)
-    genes, ruled = declared_genes(game.genes, settings.genes), apply_rules(game.genes, settings.genes)
+    genes, ruled = declared_genes(game, settings.genes), apply_rules(game, settings.genes)
     _check_size(settings, ruled)
     _check_seats(settings, game)
 
@@ -159,7 +161,9 @@ def _check_seats(settings: StageSettings, game: Game) -> None:
     elif (settings.seat or tournament.pairing == "none") and not tournament.opponents:
         key = ("seat",) if settings.seat else ("tournament", "pairing")
         example = next(iter(game.fixed_players), "zero")
-        raise SettingError(key, f"this leaves out self-play. Add opponents, as in tournament: {{opponents: [{example}]}}.")
+        raise SettingError(
+            key, f"this leaves out self-play. Add opponents, as in tournament: {{opponents: [{example}]}}."
+        )
     if tournament.past_champions and (game.seats == 1 or settings.seat):
         raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
 

@@ -146,12 +146,12 @@ class PlayoffSettings(Section):
 class GeneRule(Section):
     low: Real | None = None
     high: Real | None = None
-    default: Real | None = None
+    default: float | None = None  # True is 1.
     frozen: bool | None = None
-    value: Real | None = None
+    value: float | None = None
     step: Annotated[Real, Field(gt=0)] | None = None
     group: str | None = None
-    kind: Literal["real", "integer", "choice"] | None = None
+    kind: Literal["real", "integer", "choice", "flag"] | None = None
     choices: list[Real] | None = None
     meaning: str | None = None
 

@@ -29,7 +29,7 @@ def line_up(names: Sequence[str], job_name: str | None, overrides: Sequence[str]
     """The game is the last stage of the job, or else what the first player with a file trained on."""
     if any(protocol_of(name) == "contest" for name in names):
         overrides = ["options.rules=contest", "options.komi=null", *overrides]
-    job = load_job(find_job(job_name), overrides) if job_name else _job_of_players(names, overrides)
+    job = load_job(find_job(job_name), overrides, probe=True) if job_name else _job_of_players(names, overrides)
     stage = job.stages[-1]
     players = [
         find_program(name, stage.game)
@@ -48,7 +48,7 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
         if file.game.lower() in BUILT_IN_GAMES:
             document = Document(str(file.path), {"game": file.game, "options": file.trained_options()})
         elif (paths[0] / JOB_FILE).exists():
-            return load_job(paths[0] / JOB_FILE, overrides)
+            return load_job(paths[0] / JOB_FILE, overrides, probe=True)
         else:  # A weights file never chooses code to run.
             raise InputError(f"{file.path}: {file.game} is not a built-in game. Name its job with --job.")
     apply_overrides(document, overrides)

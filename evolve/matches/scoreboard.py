@@ -16,7 +16,11 @@ def play_scoreboard(venue: Venue, seeds: int | None) -> dict[str, Any]:
     rewards, games = judge.rewards(lineup.players, Seeds(lineup.seed).take(Use.MATCH, seeds or _USUAL_SEEDS))
     leaders = rewards[rewards.mean(axis=1).argmax()]
     standings: list[dict[str, Any]] = [
-        {"player": player.name, **judge.mean(own).describe("points", 10), **judge.mean(own - leaders).describe("gap", 10)}
+        {
+            "player": player.name,
+            **judge.mean(own).describe("points", 10),
+            **judge.mean(own - leaders).describe("gap", 10),
+        }
         for player, own in zip(lineup.players, rewards, strict=True)
     ]
     standings.sort(key=lambda entry: -entry["points"])

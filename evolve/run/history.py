@@ -14,7 +14,6 @@ from evolve.tables import as_csv
 HISTORY, YARDSTICKS, GENES = "history.csv", "yardsticks.csv", "genes.csv"
 
 
-
 class HistoryRow(NamedTuple):
     stage: int
     generation: int

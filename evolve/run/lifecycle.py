@@ -23,7 +23,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
     check_is_free(folder)
     with held(folder):
         fill(folder, ResolvedJob(job))
-        job = _own_job(folder)  # Read back, so that a first run and a resumed one are the same thing.
+        job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
         Trainer(job, folder, _first_state(job), pool, progress).train()
 
 
@@ -35,7 +35,7 @@ def resume_run(
         raise InputError(f"{folder}: holds no {JOB_FILE}. Give a folder that 'evolve run' made.")
     with held(folder):
         state = load_checkpoint(folder, progress.warn)
-        job = _own_job(folder, overrides)
+        job = job_in(folder, overrides)
         state = state or _first_state(job)
         resolved = ResolvedJob(job)
         _check_is_same_job(resolved.recipe, state, folder)
@@ -52,11 +52,11 @@ def resume_run(
 
 def holds_job(folder: Path, job: Job) -> bool:
     """Is the run in `folder` one of this very job?"""
-    own, given = ResolvedJob(_own_job(folder)), ResolvedJob(job)
+    own, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
     return (own.recipe, own.inputs) == (given.recipe, given.inputs)
 
 
-def _own_job(folder: Path, overrides: Sequence[str] = ()) -> Job:
+def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:
     document = read_job(folder / JOB_FILE, _MAX_RESOLVED_BYTES)
     for key, value in map(parse_assignment, overrides):
         if key != ("generations",):

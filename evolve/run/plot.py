@@ -16,6 +16,8 @@ from evolve.outputs import writing
 from evolve.run.curves import Curves, read_curves
 from evolve.training.judge import ELO, REWARD
 
+_Drawing = Callable[[Axes, Sequence[Curves]], None]
+
 _DASHES = ("-", "--", ":", "-.")
 _MOVERS = 8
 _LEADS = {
@@ -40,10 +42,11 @@ def panels(runs: Sequence[Curves]) -> list[Panel]:
     units = list(dict.fromkeys(unit for run in runs for unit in run.readings))
     leads = [partial(_draw_readings, unit) for unit in units if unit in _LEADS]
     figures = [partial(_draw_readings, unit) for unit in units if unit not in _LEADS]
-    return [partial(_panel, runs, draw) for draw in (*leads, _draw_fitness, *figures, _draw_diversity, _draw_weights)]
+    drawings: list[_Drawing] = [*leads, _draw_fitness, *figures, _draw_diversity, _draw_weights]
+    return [partial(_panel, runs, draw) for draw in drawings]
 
 
-def _panel(runs: Sequence[Curves], draw: Callable[[Axes, Sequence[Curves]], None], axes: Axes) -> None:
+def _panel(runs: Sequence[Curves], draw: _Drawing, axes: Axes) -> None:
     draw(axes, runs)
     last = max(max(len(run.history["x"]) for run in runs) - 1, 1)
     axes.set(xlabel="generation", xlim=(-0.02 * last, 1.02 * last))

@@ -37,7 +37,7 @@ class Sweep:
 
 def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[str], folder: Path | None) -> Sweep:
     """Check every job before any runs. Raises InputError."""
-    jobs = {value: load_job(path, [*overrides, f"{key}={value}"]) for value in values}
+    jobs = {value: load_job(path, [*overrides, f"{key}={value}"], probe=True) for value in values}
     sweep = Sweep(key, jobs, folder or default_folder(f"{jobs[values[0]].name}-sweep"))
     check_is_empty(sweep.folder, unless=TABLE_FILE)
     uses = Counter(map(sweep.run_folder, values))

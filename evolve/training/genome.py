@@ -22,15 +22,15 @@ class Genome:
         self._choices = {slot: _allowed(gene) for slot, gene in enumerate(genes) if gene.kind == "choice"}
         self._origin = self._values[self._free]
         self._lowest, self._highest = np.array([(gene.low, gene.high) for gene in genes], dtype=np.float64).T.copy()
-        self._steps = np.array([_step(gene) for gene in genes])
+        self.steps = np.array([_step(gene) for gene in genes])
         for slot, choices in self._choices.items():
             self._origin[slot] = choices.index(self._origin[slot])
             self._lowest[slot], self._highest[slot] = 0, len(choices) - 1
         self._is_whole = np.array([gene.kind != "real" for gene in genes])
 
         self.size = len(genes)
-        self.low: Vector = (self._lowest - self._origin) / self._steps
-        self.high: Vector = (self._highest - self._origin) / self._steps
+        self.low: Vector = (self._lowest - self._origin) / self.steps
+        self.high: Vector = (self._highest - self._origin) / self.steps
         self.is_choice = np.array([gene.kind == "choice" for gene in genes])
         self._choice_values = np.array([choice for choices in self._choices.values() for choice in choices])
         self._first_choices = np.cumsum([0, *map(len, self._choices.values())])[:-1]
@@ -45,7 +45,7 @@ class Genome:
 
     def freeze(self, genome: Vector) -> Weights:
         """Return the weights that a genome plays with, and would ship as."""
-        free = genome * self._steps
+        free = genome * self.steps
         free += self._origin
         np.maximum(free, self._lowest, out=free)
         np.minimum(free, self._highest, out=free)

@@ -20,7 +20,7 @@ class Solo:
     def __init__(self, stage: Stage, play: Play) -> None:
         self._settings, self._play, self._exact = stage.settings, play, stage.game.exact
         self._seat = (stage.settings.seat or 1) - 1
-        self._others = [(entrant.player,) for entrant in stage.opponents] or [()]
+        self._others: list[tuple[Player, ...]] = [(entrant.player,) for entrant in stage.opponents] or [()]
 
     def compete(
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds

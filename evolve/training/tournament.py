@@ -46,7 +46,9 @@ def schedule(
     meetings = [Meeting(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
     guests = range(population, population + outsiders)
     openings = seed_rows(settings, population, game_seeds[len(pairs) :])
-    return meetings + [Meeting(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]]
+    return meetings + [
+        Meeting(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]
+    ]
 
 
 def seeds_needed(settings: TournamentSettings, population: int) -> int:
@@ -82,9 +84,9 @@ def standings_of(results: Results, seated: NDArray[np.int64], count: int, reward
     def total(values: Vector) -> Vector:
         return np.bincount(seated, values.ravel(), count)[:count].astype(np.float64)
 
-    # Counting outcomes before pricing them keeps equal records exactly equal.
+    # Counting outcomes before pricing them keeps equal records exactly equal, and rounding does so for odds.
     prices = (rewards.win, rewards.draw, rewards.loss)
-    reward = sum(total(results.odds[..., outcome]) * price for outcome, price in enumerate(prices))
+    reward = np.round(sum(total(results.odds[..., outcome]) * price for outcome, price in enumerate(prices)), 11)
     totals = np.stack([reward + total(results.scores), total(results.margins) * rewards.margin_tiebreak], axis=1)
     fitness = totals / np.maximum(total(np.ones(len(seated))), 1)[:, np.newaxis]
     return Standings(fitness, len(results.odds), float(results.odds[:, 0, DRAW].sum()), int(results.capped.sum()))

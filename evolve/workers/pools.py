@@ -3,11 +3,11 @@
 import os
 from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing
 from typing import Protocol
 
 from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
 from engine.errors import InputError
 from evolve.workers.worker import Report, Task, run_task, start_worker
@@ -46,6 +46,11 @@ class LocalPool:
         except BrokenExecutor as error:
             raise _death(error) from None
 
+    def close(self) -> None:
+        """joblib would keep its workers, and so their programs, for minutes more."""
+        if self.size > 1:
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
 
 class LoneWorker:
     """One worker process, so that a game which crashes can't take the trainer with it."""
@@ -79,7 +84,7 @@ def open_pool(jobs: int | None, scheduler: str | None = None) -> AbstractContext
     """`jobs` defaults to one a core. A scheduler's address puts its cluster in their place."""
     if scheduler in (None, "local"):
         size = jobs or int(cpu_count())
-        return closing(LoneWorker()) if size == 1 else nullcontext(LocalPool(size))
+        return closing(LoneWorker()) if size == 1 else closing(LocalPool(size))
     try:
         from evolve.workers.cluster import connect
     except ImportError:

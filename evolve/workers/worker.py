@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from engine.conformance import check_results
+from engine.errors import InputError
 from engine.game import Game, Pairing, Record, RecordingGame, Results
-from engine.processes import guarded_group
+from engine.processes import ProgramFault, guarded_group
 from evolve.errors import ATTEMPTS
 from evolve.games import GameSpec, fingerprint, load_game
 
@@ -37,6 +38,7 @@ class Report(NamedTuple):
 
 def start_worker(trainer: int) -> None:
     """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
+    os.dup2(2, 1)  # What a game prints is no result.
     if os.name == "posix":
         guard = guarded_group()
         os.setpgid(0, guard.pid)
@@ -81,6 +83,8 @@ def run_task(number: int, task: Task | bytes) -> Report:
 
 
 def _describe(error: BaseException) -> str:
+    if isinstance(error, ProgramFault | InputError):
+        return str(error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
 

@@ -1,0 +1,30 @@
+# The shipped Go champion, weights/go.json, from zero: the two stages of go9, and then the full board.
+# To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go.json
+game: go
+options: {size: 9, komi: 7.5}
+seed: 1
+
+# These keys are each stage's defaults.
+optimizer: {kind: twins, population: 1024, sigma: 1, step: 0.6, half_life: 50}
+tournament: {rounds: 2}
+rewards: {win: 1, draw: 0, loss: -1, margin_tiebreak: true}
+yardsticks: {players: [random], every: 10, pairs: 100}
+playoff: {finalists: 1, pairs: 200}
+
+stages:
+  # 9x9 games are a dozen times cheaper, and most of what they teach carries over. First the features,
+  - generations: 80
+    genes:
+      "pattern_*": {frozen: true}
+
+  # then every gene, the 3x3 patterns included,
+  - generations: 170
+    optimizer: {step: 0.4, half_life: 100}
+
+  # and last the board that the contest uses.
+  - options: {size: 19}
+    generations: 160
+    optimizer: {population: 512, step: 0.35, half_life: 80}
+    tournament: {rounds: 1}
+    yardsticks: {every: 20, pairs: 50}
+    playoff: {past_champions: 1, pairs: 100}

@@ -1,0 +1,21 @@
+# Eleven weights for lines, forks and squares, evolved from zero by self-play until nobody can beat them.
+# This player has no filter, so it must also learn to win and to block.
+game: tictactoe
+
+# One move in ten is a random slip, so that self-play meets every line. A pairing gives the exact odds.
+options: {exact: true, slips: 0.1}
+seed: 1
+generations: 60
+optimizer: {kind: ga, population: 128, spread: 3}
+tournament: {rounds: 2}
+rewards: {win: 1, draw: 0, loss: -10}
+yardsticks: {players: [careful], every: 2, pairs: 1}
+playoff: {pairs: 1, verdict_pairs: 1}
+
+genes:
+  use_heuristic: {value: 1}
+  "x_*": {frozen: true}
+  "o_*": {frozen: true}
+  "square_*": {frozen: false}
+  "line_*": {frozen: false}
+  "fork_*": {frozen: false}

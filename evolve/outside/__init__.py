@@ -1,0 +1,1 @@
+"""Games that outside programs play: any script, UCI chess engines and GTP Go engines."""

@@ -1,0 +1,1 @@
+"""`evolve report`: a run as one HTML page that needs no other file."""

@@ -1,0 +1,84 @@
+"""Gathering what the page shows. The template escapes all of it."""
+
+import base64
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from engine.errors import InputError
+from engine.exhibits import ExhibitingGame
+from engine.files import write_atomically
+from engine.game import Player
+from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
+from evolve.charts import lay_out, render
+from evolve.jobs.job import Job
+from evolve.outputs import writing
+from evolve.report.weights_table import MOST_ROWS, weight_rows
+from evolve.run.curves import Curves, read_curves
+from evolve.run.folder import JOB_FILE, LATEST_FILE
+from evolve.run.lifecycle import job_in
+from evolve.run.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
+from evolve.run.plot import panels
+from evolve.seeds import Seeds, Use
+
+REPORT_FILE = "report.html"
+
+
+def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> None:
+    """A run that is still going gets a page without a verdict."""
+    curves, is_finished = read_curves(folder, folder.resolve().name), (folder / CHAMPION_FILE).exists()
+    if not is_finished and not (folder / LATEST_FILE).exists():
+        raise InputError(f"{folder}: has saved no weights yet. Report on it later.")
+    file = read_weights(folder if is_finished else folder / LATEST_FILE)
+    try:
+        job = job_in(folder)
+    except InputError as error:
+        warn(f"the page lacks the genes' meanings, since the job can't be loaded: {error}")
+        job = None
+    templates = Environment(
+        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    run = shlex.quote(str(folder))
+    page = templates.get_template("page.html").render(
+        name=curves.name,
+        game=file.game,
+        provenance=file.provenance,
+        is_finished=is_finished,
+        stages=[_stage(outcome) for outcome in file.provenance.get("stages", ())],
+        curves=_curve_images(curves),
+        weights=weight_rows(file.values, curves, job.stages[-1].genes if job else ()),
+        hidden_weights=max(len(file.values) - MOST_ROWS, 0),
+        repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
+        resume=f"evolve resume {run}",
+        **_exhibits(job, file),
+    )
+    with writing(output):
+        write_atomically(output, page.encode(errors="replace"))
+
+
+def _stage(outcome: dict[str, Any]) -> dict[str, Any]:
+    tables = {"verdict": verdict_table(outcome), "figures": figures_table(outcome), "playoff": playoff_table(outcome)}
+    return {"sentence": verdict_sentence(outcome), **tables}
+
+
+def _curve_images(curves: Curves) -> list[dict[str, str]]:
+    """Each panel is an image of its own, so that a narrow page can stack them."""
+    figures = [lay_out("", [panel]) for panel in panels([curves])]
+    return [
+        {"title": figure.axes[0].get_title("left"), "svg": base64.b64encode(render(figure, "svg")).decode()}
+        for figure in figures
+    ]
+
+
+def _exhibits(job: Job | None, file: WeightsFile) -> dict[str, Any]:
+    if job is None or not isinstance(game := job.stages[-1].game, ExhibitingGame):
+        return {"galleries": (), "replay": None}
+    player = Player(file.weights_for(file.game, job.stages[-1].genes))
+    replay = game.replay(player, Seeds(job.settings.seed).take(Use.MATCH, 1)[0])
+    return {
+        "galleries": game.galleries(player),
+        "replay": {**replay._asdict(), "frames": [f._asdict() for f in replay.frames]},
+    }
