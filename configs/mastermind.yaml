@@ -1,10 +1,10 @@
-# The Mastermind champion for 4 pegs and 6 colours. Fitness is exact: the mean guesses over all 1,296 secrets.
+# The Mastermind champion for 4 pegs and 6 colours, from zero. Fitness is exact: all 1,296 secrets are broken.
 game: mastermind
 options: {pegs: 4, colours: 6}
 seed: 1
 tournament: {rounds: 1}
-rewards: {win: 0, loss: -1}  # A loss is a secret that takes more than options.guesses, 10 by default.
-yardsticks: {players: [most-parts], every: 50}
+rewards: {win: 0, loss: -1}  # So fitness is minus the mean guesses. A loss takes more than options.guesses.
+yardsticks: {players: [most-parts], every: 20}
 
 stages:
   # First the genes that count in every position.
@@ -16,13 +16,14 @@ stages:
       "any_offset*": {frozen: true}
 
   # Then the bands. A band's genes are a group: crossover swaps whole bands, and a mutation changes one.
-  - generations: 300
+  # Many survivors keep several second guesses alive, until the smaller bands have learnt what follows each.
+  - generations: 500
     optimizer:
-      population: 300
-      elites: 60
+      population: 1200
+      elites: 400
       selection: elites
       crossover: uniform
-      mutation: {count: 1, rate: 0.3, sigma: 1}
+      mutation: {count: 1, sigma: 7}
     genes:
       "any_*": {frozen: true}
       "upto100000_*": {frozen: true}

@@ -18,7 +18,7 @@ optimizer:
 tournament: {opponents: [careful], rounds: 1, same_seeds: false}
 rewards: {win: 1, draw: 0, loss: -7}
 yardsticks: {players: [careful], every: 1, pairs: 10}
-playoff: {finalists: 10, pairs: 1000, verdict_pairs: 100}
+playoff: {finalists: 10, pairs: 200, verdict_pairs: 50}
 
 stages:
   - seat: 1

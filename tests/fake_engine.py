@@ -1,4 +1,4 @@
-"""A script game, a UCI engine and a GTP engine, each of which can misbehave: fake_engine.py PROTOCOL [TROUBLE [once]]."""
+"""A script game, a UCI engine or a GTP engine that can misbehave: fake_engine.py PROTOCOL [TROUBLE [once]]."""
 
 import json
 import os

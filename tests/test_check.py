@@ -60,7 +60,7 @@ def test_check_foresees_the_games_of_a_run(evolve, toy_job, tmp_path, lines):
     [
         ({"genes": [Gene("size", 1, 9)]}, "'size' with a bad default"),
         ({"seats": 3}, "3 seats"),
-        ({"seats": 1}, "must be finite numbers in the shape"),
+        ({"play_one": lambda game, players, rng: [1]}, "must be finite numbers in the shape"),
         ({"play_one": lambda game, players, rng: 1.0}, "a list of scores"),
         ({"play_one": lambda game, players, rng: [random.random(), 0]}, "doesn't repeat"),
         ({"fixed_players": ["blind"]}, "blind has no weights"),

@@ -67,7 +67,7 @@ def test_symmetry_drops_only_guesses_that_could_never_be_chosen(shape, monkeypat
     codes = Codes(shape)
     start = Positions(codes).start()
     assert len(symmetry.guesses_to_try(codes, start.remaining)) < len(codes.everything) / 4
-    for position in [start, *start.after(1).parts.values()]:
+    for position in [start, *start.parts(1)]:
         fewer = distinct_splits(codes, symmetry.guesses_to_try(codes, position.remaining), position.remaining)
         assert fewer.guesses.tolist() == distinct_splits(codes, codes.everything, position.remaining).guesses.tolist()
 

@@ -50,7 +50,7 @@ def _reply_genes(pegs: int) -> Integers:
     return np.array([Reply(black, both - black).number for black, both in replies[:-1]])
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=8000)
 def _guesses_made(shape: Shape, band: bytes) -> dict[bytes, int]:
     """The guesses of a band's genes so far, by position. In a population, most bands are shared by many."""
     return {}

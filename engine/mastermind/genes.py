@@ -18,14 +18,14 @@ FACTOR = CURVE + len(KNOTS)
 OFFSET = FACTOR + len(REPLIES)
 BAND_LENGTH = OFFSET + len(REPLIES)
 
-_LIMIT = 1_000_000
+_LIMIT = 1_000_000  # Costs then fit in 64 bits.
 
 
 def _band(name: str, when: str, top: int) -> list[Gene]:
     def gene(suffix: str, meaning: str, step: int, unused: bool = False) -> Gene:
         return Gene(f"{name}_{suffix}", -_LIMIT, _LIMIT, 0, "integer", f"{when}: {meaning}", name, step, frozen=unused)
 
-    whole_part = 100 if name == "any" else 100 + 4 * top  # A large position needs a large offset to notice it.
+    whole_part = 100 if name == "any" else 100 + 4 * min(top, 4000)  # A large position has large costs.
     knots = zip((0, *KNOTS), KNOTS, strict=False)
     return [
         gene("log", "what the curve rises by when a part's size doubles", 100 if name == "any" else 20),

@@ -4,35 +4,30 @@ A position remembers how guesses split it. That is a fact of the rules, so all s
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.mastermind.parts import NO_GUESS, decisive_guess, parts_of
 from engine.mastermind.rules import Codes, Numbers
-from engine.mastermind.splits import Splits, distinct_splits, split_sizes
+from engine.mastermind.splits import Splits, distinct_splits
 from engine.mastermind.symmetry import guesses_to_try
 
-_MEMORY_BYTES = 120_000_000
-_POSITION_BYTES = 700  # Python's own, beside the arrays.
+_MEMORY_BYTES = 150_000_000
+_POSITION_BYTES, _STEP_BYTES = 900, 300  # Python's own, beside the arrays.
 
 
 class Position:
+    __slots__ = ("_known", "_splits", "_steps", "codes", "decisive_guess", "key", "remaining")
+
     def __init__(self, known: "Positions", key: bytes) -> None:
         self.codes, self.key, self._known = known.codes, key, known
         self.remaining: Numbers = np.frombuffer(key, np.int32)
+        guess = decisive_guess(self.codes, self.remaining)
+        self.decisive_guess = None if guess == NO_GUESS else guess
         self._splits: Splits | None = None
         self._steps: dict[int, Step] = {}
-
-    @cached_property
-    def decisive_guess(self) -> int | None:
-        """The lowest remaining code that would tell all the others apart. No guess can do better."""
-        if len(self.remaining) <= 2:
-            return int(self.remaining[0])
-        if len(self.remaining) > self.codes.win + 1:
-            return None
-        decisive = split_sizes(self.codes, self.remaining, self.remaining).max(axis=1) == 1
-        return int(self.remaining[decisive.argmax()]) if decisive.any() else None
 
     @property
     def splits(self) -> Splits:
@@ -44,22 +39,25 @@ class Position:
             self._known.bytes += splits.guesses.nbytes + splits.sizes.nbytes
         return splits
 
+    def parts(self, guess: int) -> list["Position"]:
+        """Return the positions that can follow a guess that doesn't win."""
+        ordered, ends, _ = parts_of(self.codes, guess, self.remaining)
+        return [self._known.of(ordered[start:end]) for start, end in pairwise([0, *ends[:-1]]) if start < end]
+
     def after(self, guess: int) -> "Step":
         if guess not in self._steps:
-            replies = self.codes.replies(self.codes[guess], self.remaining)
-            parts = {reply: self._known.of(self.remaining[replies == reply]) for reply in np.unique(replies).tolist()}
-            could_win = parts.pop(self.codes.win, None) is not None
-            easy = [len(part.remaining) for part in parts.values() if part.decisive_guess is not None]
-            hard = [part for part in parts.values() if part.decisive_guess is None]
-            self._steps[guess] = Step(parts, hard, (could_win, len(easy), sum(easy) - len(easy)))
-            self._known.bytes += 2 * _POSITION_BYTES
+            ordered, ends, decisive = parts_of(self.codes, guess, self.remaining)
+            parts = [(start, end, own) for (start, end), own in zip(pairwise([0, *ends[:-1]]), decisive, strict=False)]
+            easy = [end - start for start, end, own in parts if own != NO_GUESS]
+            hard = [self._known.of(ordered[start:end]) for start, end, own in parts if own == NO_GUESS and start < end]
+            self._steps[guess] = Step(hard, (ends[-1] - ends[-2], len(easy), sum(easy) - len(easy)))
+            self._known.bytes += _STEP_BYTES
         return self._steps[guess]
 
 
 class Step(NamedTuple):
     """What follows a guess."""
 
-    parts: dict[int, Position]  # By reply, less the win.
     hard_parts: list[Position]  # Those without a decisive guess.
     solved: tuple[int, int, int]  # By this guess, and by the next two if each of the other parts gets its decisive one.
 
@@ -78,7 +76,7 @@ class Positions:
 
     def start(self) -> Position:
         """Return the position before any guess, having forgotten the others if they take too much memory."""
-        if self.bytes > 1.2 * _MEMORY_BYTES:
+        if self.bytes >= _MEMORY_BYTES:
             self._known, self.bytes = {}, 0
         return self.of(self.codes.everything)
 
@@ -88,16 +86,15 @@ Strategy = Callable[[Position], int]  # Picks a guess.
 
 def games_of(start: Position, strategy: Strategy, secrets: Numbers) -> dict[int, list[int]]:
     """Return the guesses that break each secret."""
-    games, waiting = {}, [(start, secrets, list[int]())]
+    is_wanted = np.zeros(len(start.codes.everything), np.bool_)
+    is_wanted[secrets] = True
+    games, waiting = {}, [(start, list[int]())]
     while waiting:
-        position, hidden, earlier = waiting.pop()
-        guess = strategy(position)
-        replies, parts = position.codes.replies(position.codes[guess], hidden), position.after(guess).parts
-        for reply in np.unique(replies).tolist():
-            if reply == position.codes.win:
-                games[guess] = [*earlier, guess]
-            else:
-                waiting.append((parts[reply], hidden[replies == reply], [*earlier, guess]))
+        position, earlier = waiting.pop()
+        guesses = [*earlier, guess := strategy(position)]
+        if is_wanted[guess] and guess in position.remaining:
+            games[guess] = guesses
+        waiting += [(part, guesses) for part in position.parts(guess) if is_wanted[part.remaining].any()]
     return dict(sorted(games.items()))
 
 

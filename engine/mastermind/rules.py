@@ -65,6 +65,7 @@ class Codes:
             else itertools.permutations(colours, shape.pegs)
         )
         self.pegs = np.array(list(listed), dtype=np.int16)  # By code and then by place.
+        self.places = np.ascontiguousarray(self.pegs.T)
         self.everything: Numbers = np.arange(len(self.pegs), dtype=np.int32)
         self.win = Reply(shape.pegs, 0).number
         self.place_values = shape.colours ** np.arange(shape.pegs - 1, -1, -1)

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.jit import compiled, kernel
-from engine.mastermind.rules import Codes, Numbers
+from engine.mastermind.rules import MAX_PEGS, Codes, Numbers
 
 Sizes = NDArray[np.int32 | np.uint8]  # By guess and then by reply.
 Rows = NDArray[np.int16]
 
 _BLOCK = 512  # Guesses at a time, whose parts then stay in the processor's cache.
+_SCATTER = np.array([pow(48_271, reply + 9, 2**31 - 1) for reply in range((MAX_PEGS + 1) ** 2)])  # For hashing.
 
 
 class Splits(NamedTuple):
@@ -23,8 +24,9 @@ class Splits(NamedTuple):
 
 def split_sizes(codes: Codes, guesses: Numbers, remaining: Numbers) -> Sizes:
     sizes = np.zeros((len(guesses), codes.win + 1), np.int32)
-    places, scratch = np.ascontiguousarray(codes.pegs[guesses].T), np.zeros((3, _BLOCK), np.int16)
-    compiled(_count_replies)(sizes, places, np.sort(codes.pegs[remaining], axis=1), codes.pegs[remaining], scratch)
+    places, scratch = codes.places.take(guesses, axis=1), np.zeros((3, _BLOCK), np.int16)
+    secrets = codes.pegs.take(remaining, axis=0)
+    compiled(_count_replies)(sizes, places, np.sort(secrets, axis=1), secrets, scratch)
     return sizes
 
 
@@ -32,12 +34,11 @@ def distinct_splits(codes: Codes, guesses: Numbers, remaining: Numbers) -> Split
     """Keep the first guess for each list of sizes, and none that would tell nothing."""
     could_win = np.zeros(len(codes.everything), np.bool_)
     could_win[remaining] = True
-    guesses = np.concatenate([guesses[could_win[guesses]], guesses[~could_win[guesses]]])
-    sizes, keep = split_sizes(codes, guesses, remaining), np.zeros(len(guesses), np.bool_)
-    compiled(_mark_firsts)(keep, sizes, np.full(4 << len(guesses).bit_length(), -1, np.int32))
-    guesses, sizes = guesses[keep], sizes[keep]
-    tells = (sizes[:, :-1] < len(remaining)).all(axis=1)
-    return Splits(guesses[tells], sizes[tells].astype(np.uint8 if len(remaining) < 256 else np.int32))
+    guesses = guesses.take(np.argsort(~could_win.take(guesses), kind="stable"))
+    sizes, kept = split_sizes(codes, guesses, remaining), np.empty(len(guesses), np.int32)
+    seen = np.full(2 << len(guesses).bit_length(), -1, np.int32)
+    kept = kept[: compiled(_list_telling_rows)(kept, sizes, len(remaining), seen)]
+    return Splits(guesses.take(kept), sizes.take(kept, axis=0).astype(np.uint8 if len(remaining) < 256 else np.int32))
 
 
 def _count_replies(sizes: Sizes, places: Rows, sorted_secrets: Rows, secrets: Rows, scratch: Rows) -> None:
@@ -76,17 +77,20 @@ def _add_matches(counts: Rows, pegs: Rows, colour: int) -> None:
         counts[guess] += pegs[guess] == colour
 
 
-def _mark_firsts(is_first: NDArray[np.bool_], sizes: Sizes, seen: Numbers) -> None:
-    """`seen` is an empty hash table of rows, whose length is a power of two."""
+def _list_telling_rows(kept: Numbers, sizes: Sizes, remaining: int, seen: Numbers) -> int:
+    """Return how many are listed. `seen` is an empty hash table of rows, whose length is a power of two."""
+    count = 0
     for row in range(len(sizes)):
-        digest = 0
-        for size in sizes[row]:
-            digest = (digest * 1_000_003 + size) & 0xFFFFFFFFFF
-        slot = (digest ^ digest >> 19) & len(seen) - 1
+        digest = largest = 0
+        for reply in range(sizes.shape[1] - 1):
+            digest, largest = digest + sizes[row, reply] * _SCATTER[reply], max(largest, sizes[row, reply])
+        slot = digest >> 8 & len(seen) - 1
         while seen[slot] >= 0 and not _are_equal(sizes, seen[slot], row):
             slot = (slot + 1) & len(seen) - 1
-        if seen[slot] < 0:
-            seen[slot], is_first[row] = row, True
+        if seen[slot] < 0 and largest < remaining:
+            seen[slot], kept[count] = row, row
+            count += 1
+    return count
 
 
 @kernel

@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.mastermind.parts import Pegs
 from engine.mastermind.rules import Codes, Numbers
-
-Pegs = NDArray[np.int16]
 
 _WORTHWHILE_REPLIES = 2_000_000  # With fewer to work out, it is quicker to try every guess.
 

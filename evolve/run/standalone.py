@@ -12,6 +12,11 @@ from engine.files import MIB
 from engine.weights import WeightsFile
 
 _PACKAGE = "engine"
+_PREAMBLE = """\
+IS_PROGRAM = __name__ == "__main__"
+if IS_PROGRAM:  # Numba can keep compiled code only for a module that has a name of its own.
+    __name__ = "yenilmez_bot"
+    sys.modules[__name__] = sys.modules["__main__"]"""
 _FOOTER = """\
 # {rule} the weights, and where they came from
 
@@ -19,7 +24,7 @@ EVOLVED_WEIGHTS = {weights}
 
 PROVENANCE = {provenance}
 
-if __name__ == "__main__":
+if IS_PROGRAM:
     sys.exit(main(sys.argv[1:], WeightsFile({game!r}, EVOLVED_WEIGHTS, PROVENANCE)))
 """
 _RULE = "-" * 20
@@ -31,11 +36,11 @@ def standalone_bot(file: WeightsFile) -> str:
     bundle.add(entry)
     clashes = [name for name, count in Counter(name for name, _ in bundle.names).items() if count > 1]
     assert not clashes, f"the modules of {entry} must not share the names {clashes}"
-    libraries = "NumPy and Numba" if any("numba" in line for line in bundle.imports) else "NumPy"
-    about = f"{bundle.docstrings[entry]}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 and {libraries}."
+    libraries = ", NumPy and Numba" if any("numba" in line for line in bundle.imports) else " and NumPy"
+    about = f"{bundle.docstrings[entry]}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later{libraries}."
     literals = {"weights": _literal(file.values), "provenance": _literal(file.provenance)}
     head = f'#!/usr/bin/env python3\n"""{about}\n"""\n\n' + "\n".join(sorted(bundle.imports, key=_import_order))
-    text = "\n\n\n".join([head, *bundle.sections, _FOOTER.format(rule=_RULE, game=game, **literals)])
+    text = "\n\n\n".join([head, _PREAMBLE, *bundle.sections, _FOOTER.format(rule=_RULE, game=game, **literals)])
     if len(text.encode()) > MIB:
         raise InputError(f"{file.path}: its provenance would take the bot past {MIB:,} bytes. Shorten it.")
     return text

@@ -1,0 +1,82 @@
+"""The examples, against real programs. The dear ones run at small sizes."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from random import Random
+
+import pytest
+from conftest import program, skip_unless
+from run_helpers import champion
+from sgfmill import sgf
+
+from engine.conformance import check_game
+from evolve.jobs.job import load_job
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+TINY = ["generations=1", "optimizer.population=2", "yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]
+
+
+def trained(evolve, example, *overrides):
+    evolve("run", EXAMPLES / example / "job.yaml", "--out", "run", "--jobs", 1, *(f"--set={key}" for key in overrides))
+    return champion(Path("run"))["provenance"]["stages"][-1]
+
+
+@pytest.mark.parametrize("example", ["connect_four", "network"])
+def test_the_plug_ins_conform(example):
+    assert check_game(load_job(EXAMPLES / example / "job.yaml").stages[0].game) == []
+
+
+def test_connect_four_finds_the_fours_that_a_naive_search_does(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES / "connect_four")
+    from connect_four import winning_cells
+
+    cells, rng = [(column, row) for column in range(7) for row in range(6)], Random(1)
+    steps = [(0, 1), (1, 0), (1, 1), (1, -1)]
+    fours = [{(column + n * across, row + n * up) for n in range(4)} for column, row in cells for across, up in steps]
+
+    def bits(some):
+        return sum(1 << 7 * column + row for column, row in some)
+
+    for _ in range(100):
+        own = set(rng.sample(cells, 15))
+        naive = {cell for four in fours if len(four - own) == 1 for cell in four - own if cell in cells}
+        assert winning_cells(bits(own), bits(own)) == bits(naive)
+
+
+def test_connect_four_wins_nine_games_in_ten_against_its_start(evolve):
+    start = trained(evolve, "connect_four", "generations=10", "playoff.pairs=20")["verdict"][0]
+    assert start["wins"] >= 0.9 * start["games"]
+
+
+def test_the_network_cannot_be_beaten(evolve):
+    figures = {own["name"]: own["value"] for own in trained(evolve, "network")["figures"]}
+    assert (figures["ways to beat X"], figures["ways to beat O"]) == (0, 0)
+
+
+def test_the_perl_game_learns_when_to_hold(evolve):
+    program("perl", "perl")
+    assert trained(evolve, "script", "generations=10", "playoff.pairs=20")["verdict"][0]["elo_low"] > 0
+
+
+def test_toga_repeats_its_games_and_needs_its_material(evolve, tmp_path):
+    program("toga2", "toga2")
+    skip_unless(find_spec("chess"), "python-chess is not installed (pip install '.[chess]')")
+    job = EXAMPLES / "chess/job.yaml"
+    assert "no problem found" in evolve("check", job).out
+    trained(evolve, "chess", *TINY)
+    (tmp_path / "blind.json").write_text('{"format": 1, "game": "uci", "weights": {"Material": 0}}')
+    result = json.loads(evolve("match", "defaults", "blind.json", "--job", job, "--pairs", 8, "--json", "--jobs", 1).out)
+    assert result["score"] > 0.75
+    assert "Did you mean 'Material'?" in evolve("run", job, "--set", "genes.Materiel={low: 0, high: 9}", status=2).err
+
+
+def test_gnu_go_is_tuned_through_a_template_and_its_games_are_scored(evolve, tmp_path, gnugo):
+    trained(evolve, "gtp", *TINY, "options.size=5", "options.opening_moves=1")
+    evolve("export", "run", "--output", "options.txt")
+    assert f"--depth {champion(tmp_path / 'run')['weights']['depth']} " in (tmp_path / "options.txt").read_text()
+    evolve("match", "run", "zero", "--pairs", 2, "--out", "match", "--jobs", 1)
+    for record in (tmp_path / "match/games").iterdir():
+        game = sgf.Sgf_game.from_bytes(record.read_bytes())
+        assert [node.get_move()[1] for node in game.get_main_sequence()[-2:]] == [None, None]
+        assert game.get_winner() in ("b", "w")

@@ -1,0 +1,47 @@
+"""The shipped configs and champions, and a whole Go run."""
+
+import json
+
+import pytest
+from run_helpers import everything_but_times
+
+from engine.files import shipped_folder
+from engine.weights import read_weights
+from evolve.jobs.job import find_job, load_job
+from evolve.jobs.resolve import ResolvedJob
+from evolve.jobs.schema import GaSettings
+
+CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
+
+
+@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
+def test_a_config_is_valid_and_starts_from_zero(path):
+    assert load_job(path).start_file is None
+
+
+@pytest.mark.parametrize("path", CHAMPIONS, ids=lambda path: path.name)
+def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
+    """If this fails, retrain the champion, and measure it again."""
+    provenance = read_weights(path).provenance
+    job = load_job(find_job(provenance["config"]))
+    assert provenance["job"] == ResolvedJob(job).recipe
+    assert (provenance["role"], provenance["game_version"]) == ("the champion", job.stages[0].game.version)
+
+
+def test_go9_quick_is_one_stage_of_self_play_by_the_genetic_algorithm():
+    (stage,) = load_job(find_job("go9-quick")).stages
+    assert isinstance(stage.settings.optimizer, GaSettings)
+    assert (stage.is_solo, stage.opponents, stage.settings.tournament.pairing) == (False, [], "sampled")
+
+
+def test_go_learns_and_gives_one_champion_with_one_worker_or_two(evolve, tmp_path):
+    small = ["generations=10", "optimizer.population=48", "options.size=7", "playoff={pairs: 5, verdict_pairs: 10}"]
+    for jobs in (1, 2):
+        evolve("run", "go9-quick", *(f"--set={key}" for key in small), "--out", jobs, "--jobs", jobs)
+    assert everything_but_times(tmp_path / "1") == everything_but_times(tmp_path / "2")
+    assert json.loads(evolve("match", "1", "random", "--json", "--jobs", 1).out)["score"] > 0.95
+
+
+def test_the_go_champion_beats_the_random_player_on_the_full_board(evolve):
+    result = json.loads(evolve("match", "champion", "random", "--pairs", 10, "--json", "--jobs", 1).out)
+    assert (result["options"]["size"], result["wins"]) == (19, 20)
