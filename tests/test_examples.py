@@ -66,7 +66,9 @@ def test_toga_repeats_its_games_and_needs_its_material(evolve, tmp_path):
     assert "no problem found" in evolve("check", job).out
     trained(evolve, "chess", *TINY)
     (tmp_path / "blind.json").write_text('{"format": 1, "game": "uci", "weights": {"Material": 0}}')
-    result = json.loads(evolve("match", "defaults", "blind.json", "--job", job, "--pairs", 8, "--json", "--jobs", 1).out)
+    result = json.loads(
+        evolve("match", "defaults", "blind.json", "--job", job, "--pairs", 8, "--json", "--jobs", 1).out
+    )
     assert result["score"] > 0.75
     assert "Did you mean 'Material'?" in evolve("run", job, "--set", "genes.Materiel={low: 0, high: 9}", status=2).err
 

@@ -7,7 +7,13 @@ import pytest
 from conftest import program, skip_unless
 from run_helpers import champion
 
-SMALL_GO = ["generations=3", "optimizer.population=8", "options.size=7", "genes.pattern_*.frozen=false", "start=champion"]
+SMALL_GO = [
+    "generations=3",
+    "optimizer.population=8",
+    "options.size=7",
+    "genes.pattern_*.frozen=false",
+    "start=champion",
+]
 SMALL_GO += ["yardsticks.pairs=2", "playoff={pairs: 2, verdict_pairs: 4}"]
 
 

@@ -37,7 +37,9 @@ def standalone_bot(file: WeightsFile) -> str:
     clashes = [name for name, count in Counter(name for name, _ in bundle.names).items() if count > 1]
     assert not clashes, f"the modules of {entry} must not share the names {clashes}"
     libraries = ", NumPy and Numba" if any("numba" in line for line in bundle.imports) else " and NumPy"
-    about = f"{bundle.docstrings[entry]}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later{libraries}."
+    about = (
+        f"{bundle.docstrings[entry]}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later{libraries}."
+    )
     literals = {"weights": _literal(file.values), "provenance": _literal(file.provenance)}
     head = f'#!/usr/bin/env python3\n"""{about}\n"""\n\n' + "\n".join(sorted(bundle.imports, key=_import_order))
     text = "\n\n\n".join([head, _PREAMBLE, *bundle.sections, _FOOTER.format(rule=_RULE, game=game, **literals)])

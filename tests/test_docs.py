@@ -1,0 +1,106 @@
+"""The docs against the product: their tables, their links, and the commands that they give."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from engine.game import Setup
+from engine.go.game import GoGame
+from engine.go.genes import FAMILIES
+from engine.mastermind.game import Mastermind
+from engine.tictactoe.game import TicTacToe
+from evolve.jobs import schema
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# Commands run as the page has them, but for these sizes.
+SHRINK = """
+set -e
+evolve() {
+    case "$1 $2" in
+        "run go"*) command evolve "$@" --set generations=2 --set optimizer.population=4 --set yardsticks.pairs=2 \\
+            --set 'playoff={pairs: 2, verdict_pairs: 2}' --jobs 1;;
+        match*) command evolve "$@" --pairs 4 --jobs 1;;
+        *) command evolve "$@";;
+    esac
+}
+engine() { if [ "$1" = play ]; then command engine "$@" < /dev/null; else command engine "$@"; fi; }
+make() { grep -q "^$1:" "$ROOT/Makefile"; }
+"""
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", text_of(page), re.S)
+
+
+def keys_of(model, prefix=""):
+    for name, field in model.model_fields.items():
+        if name == "optimizer":
+            for kind in (schema.CmaSettings, schema.TwinsSettings, schema.GaSettings):
+                yield from keys_of(kind, "optimizer.")
+        elif isinstance(field.default, schema.Section):
+            yield from keys_of(type(field.default), f"{prefix}{name}.")
+        else:
+            yield prefix + name, None if field.is_required() or field.default in ([], {}) else field.default
+
+
+def test_the_job_reference_has_every_key_with_its_default():
+    rows = re.findall(r"^\| `([\w.]+)` \|([^|]*)\|", text_of("docs/jobs.md"), re.M)
+    expected = dict([*keys_of(schema.JobSettings), *keys_of(schema.GeneRule, "genes.NAME.")])
+    assert {key: YAML(typ="safe").load(default) for key, default in rows} == expected
+
+
+def test_each_game_page_has_its_options_and_genes():
+    for game in (GoGame(Setup({"rules": "contest"})), TicTacToe(Setup()), Mastermind(Setup())):
+        assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
+    for name, meaning, _ in FAMILIES:
+        assert f"| `{name.format(*'AB')}` | {meaning.format(*'AB')} |" in text_of("docs/go.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            assert anchor in [own.lower().replace(" ", "-") for own in re.findall(r"^#+ (.*)", text_of(target), re.M)]
+
+
+def run_page(page, folder):
+    """Installing is left to test_package.py and to CI."""
+    lines = [
+        line for block in blocks(page, "sh") for line in block.splitlines() if not re.search("venv|pip|pytest", line)
+    ]
+    shutil.copytree(ROOT / "weights", folder / "weights")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    script, environment = SHRINK + "\n".join(lines), {**os.environ, "PATH": path, "ROOT": str(ROOT)}
+    script = script.replace("generations=130", "generations=3")
+    done = subprocess.run(["bash", "-c", script], cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_commands_of_the_readme(tmp_path):
+    run_page("README.md", tmp_path)
+
+
+def test_the_tutorial_and_the_python_that_follows_it(tmp_path):
+    (game,), (job,) = (blocks("docs/tutorial.md", language) for language in ("python", "yaml"))
+    (tmp_path / "nim.py").write_text(game)
+    (tmp_path / "nim.yaml").write_text(job)
+    run_page("docs/tutorial.md", tmp_path)
+    weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
+    assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
+    (tmp_path / "script.py").write_text("\n".join([game, *blocks("docs/your-game.md", "python")]))
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert "Its gain over the start" in done.stdout, done.stderr
