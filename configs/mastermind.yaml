@@ -17,13 +17,21 @@ stages:
 
   # Then the bands. A band's genes are a group: crossover swaps whole bands, and a mutation changes one.
   # Many survivors keep several second guesses alive, until the smaller bands have learnt what follows each.
-  - generations: 500
-    optimizer:
-      population: 1200
-      elites: 400
+  - &bands
+    generations: 300
+    optimizer: &ga
+      population: 800
+      elites: 200
       selection: elites
       crossover: uniform
-      mutation: {count: 1, sigma: 7}
+      mutation: {count: 1, sigma: 5}
     genes:
       "any_*": {frozen: true}
       "upto100000_*": {frozen: true}
+
+  # By then they have all become alike. Scattering the champion's children afresh finds what that missed.
+  - <<: *bands
+    optimizer: {<<: *ga, spread: 6, mutation: {count: 1, sigma: 3}}
+
+  - <<: *bands
+    optimizer: {<<: *ga, spread: 6, mutation: {count: 1, sigma: 3}}

@@ -1,0 +1,32 @@
+format: 1
+name: sample
+game: closest.py:Closest
+seed: 1
+start: null
+options: {}
+seat: null
+generations: 2
+optimizer:
+  kind: ga
+  population: 4
+  founders: near_start
+  spread: 1.0
+  selection: {kind: truncation, size: 3, share: 0.25}
+  crossover: {kind: mean, probability: 1.0, alpha: 0.5}
+  mutation: {kind: gaussian, probability: 1.0, count: null, rate: 1.0, sigma: 1.0, half_life: null}
+  elites: 1
+tournament:
+  pairing: sampled
+  rounds: 2
+  opponents: []
+  past_champions: 0
+  same_seeds: true
+rewards: {win: 1, draw: 0, loss: -1, margin_tiebreak: true}
+yardsticks:
+  players: []
+  every: 10
+  pairs: 2
+playoff: {finalists: 3, past_champions: 2, pairs: 2, verdict_pairs: 5}
+genes: {}
+folder: ..
+scheduler: null

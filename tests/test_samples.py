@@ -1,0 +1,51 @@
+"""What users stored with each released format still opens, whole."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from run_helpers import champion, rows
+from test_input import POSITION
+
+from evolve.jobs.job import load_job
+
+SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
+
+
+@pytest.fixture(params=SAMPLES, ids=lambda path: path.name)
+def sample(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+
+
+def test_a_job(sample):
+    job = load_job(sample / "go-job.yaml")
+    assert [(stage.settings.optimizer.kind, stage.game.options["size"]) for stage in job.stages] == [("ga", 9), ("twins", 13), ("cma", 9)]
+    assert job.start["capture_1"] == 500
+
+
+@pytest.mark.parametrize(
+    ("game", "stdin", "arguments", "answer"),
+    [("go", POSITION, [], "6 5"), ("tictactoe", "X........", [], "4"), ("mastermind", "", ["--secret", "1234"], "1234  4 black 0 white")],
+)
+def test_weights(sample, engine, game, stdin, arguments, answer):
+    assert engine(stdin, game, "--weights", sample / f"{game}.json", *arguments).out.splitlines()[-1] == answer
+
+
+@pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
+def test_a_run_folder(sample, evolve, kind):
+    run = sample / f"run-{kind}"
+    stored, history = champion(run), rows(run / "history.csv")
+    assert "already finished" in evolve("resume", run).out
+    evolve("report", run)
+    evolve("export", run, "--output", "exported.json")
+    assert json.loads((sample / "exported.json").read_text()) == stored
+    evolve("resume", run, "--set", "generations=4", "--jobs", 1)
+    assert rows(run / "history.csv")[: len(history)] == history
+    assert len(rows(run / "history.csv")) == len(history) + 2
+
+
+def test_a_match_folder(sample, evolve):
+    stored = json.loads((sample / "match/result.json").read_text())
+    again = json.loads(evolve("match", "run-ga", "zero", "--pairs", 3, "--out", "match", "--json", "--jobs", 1).out)
+    assert again.items() >= (stored | {"new_games": 0}).items()
