@@ -2,14 +2,14 @@
 
 import os
 import selectors
-import subprocess
 import time
+import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from engine.files import MAX_LINE, MIB
-from engine.processes import ProgramFault, guarded_group
+from engine.processes import ProgramFault, guarded_group, start_guarded
 
 _MOST_FOR_ONE_QUESTION = 16 * MIB
 _LAST_WORDS = 400
@@ -24,10 +24,7 @@ class Conversation:
         self._last_output = self._last_errors = b""
         self._heard, self._deadline, self._seconds = 0, 0.0, 0.0
         with ExitStack() as stack:
-            guard, pipe = stack.enter_context(guarded_group()), subprocess.PIPE
-            self._process = subprocess.Popen(
-                command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=guard.pid
-            )
+            self._process = start_guarded(command, folder, stack.enter_context(guarded_group()))
             stack.enter_context(self._process)
             stack.callback(self._process.kill)
             assert self._process.stdin
@@ -38,11 +35,11 @@ class Conversation:
             self._pipes = stack.enter_context(selectors.DefaultSelector())
             for stream in (self._process.stdout, self._process.stderr):
                 self._pipes.register(stream, selectors.EVENT_READ)
-            self._ending = stack.pop_all()
+            self._end = weakref.finalize(self, stack.pop_all().close)
 
     def close(self) -> None:
-        """End the program and all its children."""
-        self._ending.close()
+        """End the program and all its children. Dropping the conversation does so too."""
+        self._end()
 
     def say(self, lines: str, seconds: float) -> None:
         """Send lines, and allow so long for all that is heard in answer."""

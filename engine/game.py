@@ -149,6 +149,14 @@ class Game:
         """Before a run, try whatever outside the job it needs, and return the faults, keyed as in the job."""
         return ()
 
+    def files(self) -> Sequence[Path]:
+        """Return the files, beside its own module, that decide its results. Kept games are void once they change."""
+        return ()
+
+    def opening_count(self) -> int | None:
+        """Return how many different games the seeds can give two players, if that is few enough to matter."""
+        return None
+
     def figures(self, player: Player) -> Sequence[Figure]:
         """Return what is known exactly about a player, for the yardsticks."""
         return ()

@@ -74,6 +74,8 @@ class Weights(Mapping[str, float]):
 
     def __getitem__(self, name: str) -> float:
         """A whole value comes back as an int."""
+        if name not in self._places:
+            raise KeyError(f"no gene is named {name!r}. {suggest(str(name), self.names)}")
         value = float(self.vector[self._places[name]])
         return int(value) if value.is_integer() else value
 

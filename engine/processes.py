@@ -1,16 +1,24 @@
 """Outside programs, in process groups that can't outlive the process that made them, however it ends."""
 
+import errno
 import os
 import selectors
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from engine.files import MIB
 from engine.game import Program
 
-_GUARD = "import os, sys; sys.stdin.read(); os.killpg(0, 9)"
+_GUARD = """
+import os, sys
+for group in [*sys.stdin.read().split(), 0]:
+    try: os.killpg(int(group), 9)
+    except OSError: pass
+"""
 _MAX_OUTPUT = 4 * MIB
 _LAST_WORDS = 300
 
@@ -33,19 +41,27 @@ def guarded_group() -> subprocess.Popen[bytes]:
     )
 
 
+def start_guarded(command: Sequence[str], folder: Path, guard: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
+    """Start a program with three pipes, in the guard's group. Raises ProgramFault."""
+    pipe = subprocess.PIPE
+    try:
+        process = subprocess.Popen(
+            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=guard.pid
+        )
+    except OSError as error:
+        if error.errno not in (errno.ENOENT, errno.ENOEXEC, errno.EACCES):
+            raise  # The machine's fault, not the program's.
+        cure = "A script needs a #! line that names its interpreter, and Unix line ends"
+        raise ProgramFault(f"{Path(command[0]).name} can't be started ({error.strerror}). {cure}") from None
+    assert guard.stdin
+    os.write(guard.stdin.fileno(), b"%d\n" % process.pid)  # It may make a group of its own, as `timeout` does.
+    return process
+
+
 def ask_once(program: Program, question: str, seconds: float) -> str:
     """Run a program on a short input and return its output. It ends with all its children. Raises ProgramFault."""
     with guarded_group() as guard:
-        pipe = subprocess.PIPE
-        process = subprocess.Popen(
-            program.command,
-            cwd=program.folder,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            bufsize=0,
-            process_group=guard.pid,
-        )
+        process = start_guarded(program.command, program.folder, guard)
         with process:
             try:
                 assert process.stdin

@@ -10,6 +10,7 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.weights import read_weights
+from evolve.games import forget_games
 from evolve.jobs.document import parse_yaml
 from evolve.jobs.job import build_job, find_job, read_job
 from evolve.jobs.overrides import apply_overrides
@@ -40,6 +41,7 @@ def train(
 
     `job` is a path, a shipped config's name, or the keys of a job, whose `game` may be a Game class.
     """
+    forget_games()
     path = Path("job.yaml") if isinstance(job, Mapping) else find_job(fspath(job))
     document = parse_yaml(_as_yaml(dict(job)), "the job") if isinstance(job, Mapping) else read_job(path)
     apply_overrides(document, [f"{key}={_as_yaml(value)}" for key, value in (overrides or {}).items()])
@@ -54,6 +56,7 @@ def resume(
     folder: str | PathLike[str], *, generations: int | None = None, jobs: int | None = None, quiet: bool = False
 ) -> Champion:
     """Do as `evolve resume` does. More `generations` extend the last stage."""
+    forget_games()
     with Progress(quiet).live() as progress:
         resume_run(Path(folder), [] if generations is None else [f"generations={generations}"], jobs, None, progress)
     return _champion(Path(folder))

@@ -11,7 +11,8 @@ import numpy as np
 
 from engine.conformance import outcome_of, repeat_problem
 from engine.game import Pairing, Player, Results
-from evolve.duels import Play
+from evolve.duels import Play, few_openings
+from evolve.games import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import GaSettings, TwinsSettings
 from evolve.seeds import Seeds, Use
@@ -58,13 +59,17 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
     def newcomer() -> Player:
         return Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")
 
-    def games(player: Player) -> list[Pairing]:
-        """Equal players, so that only the seed can decide."""
-        rival = stage.opponents[0].player if stage.is_solo and stage.opponents else player
+    def games(player: Player, rival: Player) -> list[Pairing]:
+        rival = stage.opponents[0].player if stage.is_solo and stage.opponents else rival
         return [Pairing((player, rival)[: stage.game.seats], seed) for seed in seeds[: 1 if stage.game.exact else None]]
 
-    trials = [games(Player(genome.freeze(np.zeros(genome.size)), name="the start")), games(newcomer())]
+    # Between equals only the seed can decide, unless the game treats both seats alike.
+    start = Player(genome.freeze(np.zeros(genome.size)), name="the start")
+    trials = [games(start, start), games(newcomer(), start)]
     results = [play(trial) for trial in trials]
+    for entrant in (*stage.opponents, *stage.yardsticks):
+        play([Pairing((entrant.player, start)[: stage.game.seats], seeds[0])])
+    figures_of(stage.game, start)
     began, timed = time.perf_counter(), 0
     while time.perf_counter() - began < _TIMING_SECONDS:
         timed += len(play([Pairing((newcomer(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
@@ -74,9 +79,11 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
         problems.append(problem)
     elif stage.game.seats == 2 and not stage.game.exact and all(map(_is_one_game, trials, results)):
         problems.append(
-            f"the openings all give one game: {_SEEDS} seeds had the same result, twice over. "
+            f"the openings all give one game: {_SEEDS} seeds had the same result, for two pairs of players. "
             "Let the seed pick an opening, or more games will tell nothing new."
         )
+    elif problem := few_openings(stage.game, stage.settings.playoff.verdict_pairs):
+        problems.append(problem)
     count = _game_count(stage)
     return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)
 

@@ -241,7 +241,9 @@ def _resumable(folder: Path) -> Iterator[None]:
     try:
         yield
     except (RunError, OSError, _Stopped) as error:
-        if (folder / "job.yaml").exists():
+        from evolve.run.folder import is_run
+
+        if is_run(folder):
             error.add_note(f"The finished work is kept. To go on: evolve resume {shlex.quote(str(folder))}")
         raise
 

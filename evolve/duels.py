@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.game import Pairing, Player, Results
+from engine.game import Game, Pairing, Player, Results
 from engine.genes import Vector
 from evolve.stats import Elo, estimate_elo
 
@@ -62,6 +62,17 @@ def duel_each(play: Play, player: Player, opponents: Sequence[Player], seeds: Se
     """Play `player` against each opponent on the same seeds, all in one batch."""
     results = play([pairing for opponent in opponents for pairing in paired(player, opponent, seeds)])
     return [Duel.of(odds) for odds in np.split(results.odds, len(opponents))]
+
+
+def few_openings(game: Game, pairs: int) -> str | None:
+    """Say so if these pairs must repeat their openings."""
+    count = game.opening_count()
+    if count is None or count >= pairs:
+        return None
+    return (
+        f"{pairs:,} pairs share only {count:,} opening{'s' * (count > 1)}, so games repeat, and a result holds "
+        "for those alone. Give a larger book, or set options.opening_moves."
+    )
 
 
 def describe(duel: Duel) -> dict[str, Any]:

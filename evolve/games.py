@@ -1,10 +1,12 @@
 """Finding a game by its name or its factory. Each process builds its own copy from the same GameSpec."""
 
 import functools
+import gc
 import hashlib
 import importlib
 import importlib.util
 import json
+import math
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -16,7 +18,9 @@ import engine
 import evolve
 from engine.conformance import declaration_problem
 from engine.errors import SettingError, shown, suggest
-from engine.game import BUILT_IN_GAMES, Game, Setup
+from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
+from evolve.digests import digest_of
+from evolve.errors import RunError, describe_error
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.outside.script:ScriptGame",
@@ -49,6 +53,8 @@ class GameSpec:
 @functools.lru_cache(maxsize=16)
 def load_game(spec: GameSpec) -> Game:
     """Raises SettingError, keyed as in a job."""
+    if spec.reference.endswith(".py"):
+        raise SettingError(("game",), f"name the class too, as in {spec.reference}:MyGame.")
     if not spec.source:
         raise SettingError(("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, _NAMED_GAMES)}")
     name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
@@ -57,8 +63,8 @@ def load_game(spec: GameSpec) -> Game:
         game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder)))
     except SettingError as error:
         raise SettingError(("options", *error.key), error.problem) from None
-    except Exception as error:
-        raise SettingError(("game",), f"can't load {spec.reference}: {type(error).__name__}: {error}") from None
+    except (Exception, SystemExit) as error:
+        raise SettingError(("game",), f"can't load {spec.reference}: {describe_error(error)}") from None
     if problem := declaration_problem(game):
         raise SettingError(("game",), f"{spec.reference} {problem}")
     return game
@@ -66,8 +72,29 @@ def load_game(spec: GameSpec) -> Game:
 
 @functools.cache
 def fingerprint(spec: GameSpec) -> str:
-    """Return a digest of the code that plays a game: the engine's, the trainer's and the game's own module."""
-    return f"{_OWN_CODE} {_digest([Path(_game_module(spec).__file__ or __file__)])} {load_game(spec).version}"
+    """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
+    game = load_game(spec)
+    return f"{_OWN_CODE} {_module_digest(_game_module(spec))} {digest_of(game.files())} {game.version}"
+
+
+@functools.cache
+def _module_digest(module: ModuleType) -> str:
+    """Taken once, since a module that is loaded stays as it was."""
+    return _digest([Path(module.__file__ or __file__)])
+
+
+@functools.cache
+def files_digest(spec: GameSpec) -> str:
+    """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
+    own = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
+    return digest_of([*own, *load_game(spec).files()])
+
+
+def forget_games() -> None:
+    """End their programs, and load them afresh when they are next wanted: their files may be edited meanwhile."""
+    for cached in (load_game, fingerprint, files_digest):
+        cached.cache_clear()
+    gc.collect()
 
 
 def _digest(sources: Iterable[Path]) -> str:
@@ -98,3 +125,14 @@ def _game_module(spec: GameSpec) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def figures_of(game: Game, player: Player) -> list[Figure]:
+    """Raises RunError."""
+    try:
+        figures = [Figure(*figure) for figure in game.figures(player)]
+        if not all(math.isfinite(figure.value) for figure in figures):
+            raise ValueError("each must be a finite number")
+    except Exception as error:
+        raise RunError(f"the game's figures for {player.name} failed: {describe_error(error)}") from None
+    return figures

@@ -13,7 +13,8 @@ from typing import Any
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
-from engine.weights import CHAMPION_FILE, WeightsFile, read_weights, shipped_champion
+from engine.weights import WeightsFile, read_weights, shipped_champion
+from evolve.digests import digest_of, named_files
 from evolve.jobs.document import parse_yaml
 
 
@@ -95,15 +96,7 @@ def identity(player: Player) -> str:
         digest.update(player.weights.vector.tobytes())
     if player.program:
         digest.update(repr((player.program.protocol, player.program.command)).encode())
-        for path in _named_files(player.program):
-            with path.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
+        program, *arguments = player.program.command
+        files = named_files([shutil.which(program) or program, *arguments], player.program.folder)
+        digest.update(digest_of(files).encode())
     return digest.hexdigest()[:16]
-
-
-def _named_files(program: Program) -> list[Path]:
-    """Return the program's file, any argument or `--key=value` that is a file, and the champion of a run folder."""
-    words = [shutil.which(program.command[0]) or program.command[0], *program.command[1:]]
-    paths = [program.folder / part for word in words for part in dict.fromkeys([word, word.partition("=")[2]]) if part]
-    paths += [path / CHAMPION_FILE for path in paths]
-    return [path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)]

@@ -49,6 +49,8 @@ class Elo(Estimate):
     """After a clean sweep, the interval is open at one end."""
 
     def __str__(self) -> str:
+        if math.isinf(self.low) and math.isinf(self.high):
+            return "unknown, from so few games"
         if math.isinf(self.high):
             return f"above {self.low:+.0f}"
         if math.isinf(self.low):

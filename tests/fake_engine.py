@@ -33,6 +33,11 @@ def answer(line, illegal):
     while trouble.startswith("flood"):
         stream = sys.stderr if trouble == "flood-errors" else sys.stdout
         stream.write("info my last words " * 1000 + "\n" * (trouble == "flood-lines"))
+    if trouble == "late":
+        time.sleep(0.05)
+        say(line)
+        time.sleep(0.02)
+        return say(line)
     say({"babble": "lorem ipsum\n", "illegal": illegal, "twice": f"{line}\n{line}"}[trouble])
 
 

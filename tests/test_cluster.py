@@ -10,9 +10,10 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import psutil
 import pytest
 from conftest import skip_unless
-from run_helpers import everything_but_times, line_count, start, wait_until
+from run_helpers import champion, everything_but_times, line_count, start, wait_until
 
 import engine
 
@@ -98,3 +99,18 @@ def test_a_worker_with_different_code_is_refused(evolve, toy_job, tmp_path, clus
     assert (
         "is refused: it runs different code" in evolve("run", toy_job(), "--scheduler", cluster.address, status=1).err
     )
+
+
+def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, tmp_path, cluster):
+    cluster.add_workers(1)
+    script = (
+        "import json\nfor line in open(0): print(json.dumps({'scores': [%d * json.loads(line)['players'][0]['a']]}))"
+    )
+    options = {"command": [sys.executable, "-u", "game.py"], "seats": 1}
+    job = {"game": "script", "options": options, "generations": 2, "genes": {"a": {"low": -1, "high": 1}}}
+    (tmp_path / "job.yaml").write_text(json.dumps(job | {"optimizer": {"population": 8}}))
+    for sign in (1, -1):
+        (tmp_path / "game.py").write_text(script % sign)
+        evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
+        assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
+        wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children(), 5)

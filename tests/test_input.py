@@ -229,3 +229,16 @@ def test_too_many_genes_are_refused(tmp_path):
     )
     with pytest.raises(InputError, match="100,000 genes"):
         read_weights(tmp_path / "w.json")
+
+
+def test_a_lone_word_is_a_kind_and_null_drops_a_gene_rule(tmp_path):
+    path = tmp_path / "job.yaml"
+    path.write_text("game: go\noptimizer: {population: 8, mutation: {rate: 0.5}}\ngenes: {pass: {value: 1}}")
+    (twins,), (reset,) = (
+        load_job(path, [key, "genes.pass=null"]).stages for key in ("optimizer=twins", "optimizer.mutation=reset")
+    )
+    assert (twins.settings.optimizer.population, reset.settings.optimizer.mutation.rate, reset.settings.genes) == (
+        8,
+        0.5,
+        {},
+    )

@@ -149,6 +149,7 @@ def test_evolution_beats_every_baseline_on_a_small_board(evolve, tmp_path):
         "1123 1 1\n1425 0 2\n",
         "\ufeffguess,black,white\r\n1123,1,1\r\n\r\n1425,0,2 ",
         "1. 1 1 2 3: 1 black, 1 white  # A start.\n2) 1-4-2-5: 2 white",
+        "Guess 1: 1123 black white\n#2 1425 white white",
         "AABC 1b1w\nadbe WW",
         "RRGB 1 red 1 white\nrygo white=2 black=0",
         "Red, red, green, blue: 1 exact 1 white\nred yellow green orange -> 0 2",

@@ -131,6 +131,25 @@ def test_a_program_that_breaks_a_rule_forfeits_with_the_reason(evolve, tmp_path,
     wait_until(lambda: not survivors(process), 5)
 
 
+def test_the_contest_is_on_the_full_board_and_an_entry_that_cannot_start_forfeits(evolve, tmp_path):
+    provenance = {"job": {"options": {"size": 9}}}
+    (tmp_path / "nine.json").write_text(
+        json.dumps({"format": 1, "game": "go", "weights": {}, "provenance": provenance})
+    )
+    (tmp_path / "bot").write_bytes(b"#!/bin/sh\r\necho pass\r\n")
+    (tmp_path / "bot").chmod(0o755)
+    result = json.loads(
+        evolve("tournament", "nine.json", "contest:./bot", "--rules", "contest", "--json", "--jobs", 1).out
+    )
+    assert (result["options"]["size"], result["standings"][0]["points"]) == (19, 2)
+    assert "Unix line ends" in result["forfeits"][0]["reason"]
+
+
+def test_a_match_of_one_repeated_pair_says_so(evolve):
+    options = "options={size: 5, opening_moves: 0}"
+    assert "count as only one" in evolve("match", "champion", "zero", "--set", options, "--pairs", 9, "--jobs", 1).err
+
+
 def test_a_suicide_forfeits(evolve, tmp_path):
     builder = entry(tmp_path, "a.py", "print(['1 2', '2 1', 'pass'][open(0).read()[:-6].count('1')])")
     jumper = entry(tmp_path, "b.py", "print('1 1' if open(0).read()[:-6].count('1') == 2 else 'pass')")

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import skip_unless
+from conftest import program, skip_unless
 from run_helpers import champion, everything_but_times, wait_until
+
+from evolve.games import forget_games
 
 SMALL = {
     "generations": 2,
@@ -66,7 +68,9 @@ FAULTS = {"crash": "status 3", "hang": "timed out", "flood": "flooded", "flood-l
 FAULTS |= {"flood-errors": "timed out", "babble": "lorem ipsum", "illegal": "illegal move|finite number"}
 
 
-@pytest.mark.parametrize(("game", "trouble"), [*((game, own) for game in GAMES for own in FAULTS), ("script", "twice")])
+@pytest.mark.parametrize(
+    ("game", "trouble"), [*((game, own) for game in GAMES for own in FAULTS), ("script", "twice"), ("script", "late")]
+)
 def test_a_program_that_keeps_misbehaving_gives_an_error_and_no_result(evolve, job, tmp_path, game, trouble):
     seconds = {
         "game_seconds" if game == "script" else "move_seconds": 5 if trouble in ("flood", "flood-lines") else 0.4
@@ -84,7 +88,8 @@ def test_a_program_that_keeps_misbehaving_gives_an_error_and_no_result(evolve, j
 def test_a_program_that_misbehaves_once_is_restarted_and_the_game_played_again(evolve, job, tmp_path, game, trouble):
     path = job(game, trouble, "once")
     for name in ("troubled", "calm"):
-        evolve("run", path, "--out", name, "--jobs", 1)
+        errors = evolve("run", path, "--out", name, "--jobs", 1).err
+        assert ("a game failed and was played again" in errors) == (name == "troubled")
         assert (path.parent / "troubled").exists()
     assert everything_but_times(tmp_path / "troubled") == everything_but_times(tmp_path / "calm")
 
@@ -122,7 +127,8 @@ BOOKS = {
     "a.epd": '# Mine\nrnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - bm e5; id "é";\n'
     "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq - 0 1\n",
     "a.PGN": '[White "Réti"]\n[Result "*"]\n\n1. e4 {best\n[by test]} *\n\n[Event "?"]\n\n1. d4 (1. c4) *\n',
-    "bare.pgn": "1. e4 *\n1. d4 *\n",
+    "bare.pgn": "1. e4! $1 * 1.d4 1/2-1/2\n",
+    "fens.pgn": '[FEN "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1"]\n[FEN "4k3/8/8/8/3P4/8/8/4K3 b - - 0 1"]\n',
 }
 
 
@@ -148,6 +154,40 @@ def test_adjudication_needs_both_engines_to_agree_for_long_enough(job, scores, e
     assert (found and found.white_lead) == ending
 
 
+def test_a_small_or_unreadable_book_is_reported(evolve, job):
+    path = job("uci", options={"book": "book.pgn"})
+    (path.parent / "book.pgn").write_text("1. f3 *")
+    assert "share only 1 opening," in evolve("match", "zero", "defaults", "--job", path, "--pairs", 2, "--jobs", 1).err
+    (path.parent / "other.pgn").write_text("1. f3 *\n\n1. e4 e5 2. Sf3 *")
+    assert (
+        "other.pgn, line 3: 'Sf3' is not a move" in evolve("check", path, "--set=options.book=other.pgn", status=2).err
+    )
+
+
+def test_a_changed_program_plays_its_games_again(evolve, job):
+    path = job("script")
+
+    def new_games():
+        forget_games()
+        return json.loads(evolve("match", "zero", "zero", "--job", path, "--out", "m", "--json", "--jobs", 1).out)[
+            "new_games"
+        ]
+
+    evolve("run", path, "--out", "run", "--jobs", 1)
+    assert (new_games(), new_games()) == (200, 0)
+    with (path.parent / "fake_engine.py").open("a") as source:
+        source.write("# Rebuilt.\n")
+    assert new_games() == 200
+    assert "files have changed" in evolve("resume", "run", "--set", "generations=3", "--jobs", 1).err
+
+
+def test_a_program_in_a_process_group_of_its_own_is_ended_too(evolve, job):
+    command = [program("timeout", "coreutils"), "90", sys.executable, "fake_engine.py", "script", "hang"]
+    assert (
+        "timed out" in evolve("check", job("script", options={"command": command, "game_seconds": 0.3}), status=1).err
+    )
+
+
 def test_genes_reach_a_gtp_engine_through_both_templates(evolve, job, tmp_path):
     evolve("run", job("gtp", "-", "--{{power}}={power}"), "--out", "run", "--jobs", 1)
     assert {"boardsize 9", "komi 7.5", "set_power 4", "set_power 9"} < {line for _, line in heard(tmp_path)}
@@ -165,6 +205,7 @@ def test_genes_reach_a_gtp_engine_through_both_templates(evolve, job, tmp_path):
         ("uci", {"command": ["true"]}, "Give an engine that speaks UCI"),
         ("uci", {"book": "job.yaml"}, "options.book: "),
         ("uci", {"settings": {"Style": "A\u2028quit"}}, "one line"),
+        ("uci", {"settings": {"Style": "C"}}, "offers no 'C'"),
         ("gtp", {"startup": ["set {powr}"]}, "{powr} is not a gene. Did you mean 'power'?"),
         ("gtp", {"startup": []}, "genes.power: never reaches the engine"),
         ("gtp", {"startup": ["nonsense {power}"]}, "refused 'nonsense 4'"),

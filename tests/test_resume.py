@@ -161,3 +161,22 @@ def test_no_process_outlives_the_run(evolve, toy_job, tmp_path, jobs, killed):
         process.kill()
     process.communicate(timeout=30)
     wait_until(lambda: not survivors(process), 10)
+
+
+def test_a_folder_with_the_users_own_job_is_no_run(evolve, toy_job, tmp_path):
+    text = toy_job(name="job.yaml").read_text()
+    assert "not a run folder" in evolve("resume", ".", "--set", "generations=2", status=2).err
+    assert "not an empty folder" in evolve("run", "job.yaml", "--out", ".", status=2).err
+    assert (tmp_path / "job.yaml").read_text() == text
+
+
+def test_zeros_that_a_power_cut_left_in_a_table_are_dropped(evolve, toy_job, tmp_path):
+    job = toy_job("name: '1,5'", "generations: 3")
+    evolve("run", job, "--out", "long", "--jobs", 1)
+    evolve("run", job, "--out", "cut", "--jobs", 1, "--set", "generations=2")
+    with (tmp_path / "cut/genes.csv").open("ab") as table:
+        table.write(b"0,2," + bytes(50))
+    assert "warning" not in evolve("resume", "cut", "--set", "generations=3", "--jobs", 1).err
+    assert everything_but_times(tmp_path / "cut") == everything_but_times(tmp_path / "long")
+    (tmp_path / "cut/history.csv").unlink()
+    assert "lost its earlier rows" in evolve("resume", "cut", "--set", "generations=4", "--jobs", 1).err

@@ -20,13 +20,21 @@ def sample(request, tmp_path):
 
 def test_a_job(sample):
     job = load_job(sample / "go-job.yaml")
-    assert [(stage.settings.optimizer.kind, stage.game.options["size"]) for stage in job.stages] == [("ga", 9), ("twins", 13), ("cma", 9)]
+    assert [(stage.settings.optimizer.kind, stage.game.options["size"]) for stage in job.stages] == [
+        ("ga", 9),
+        ("twins", 13),
+        ("cma", 9),
+    ]
     assert job.start["capture_1"] == 500
 
 
 @pytest.mark.parametrize(
     ("game", "stdin", "arguments", "answer"),
-    [("go", POSITION, [], "6 5"), ("tictactoe", "X........", [], "4"), ("mastermind", "", ["--secret", "1234"], "1234  4 black 0 white")],
+    [
+        ("go", POSITION, [], "6 5"),
+        ("tictactoe", "X........", [], "4"),
+        ("mastermind", "", ["--secret", "1234"], "1234  4 black 0 white"),
+    ],
 )
 def test_weights(sample, engine, game, stdin, arguments, answer):
     assert engine(stdin, game, "--weights", sample / f"{game}.json", *arguments).out.splitlines()[-1] == answer

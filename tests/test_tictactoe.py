@@ -137,6 +137,10 @@ def test_boards_as_people_write_them(engine, encoding):
     assert engine("xx. / oo. / ...\r\n\r\n XX.O..... \r\n---OO-XX-".encode(encoding), "tictactoe").out == "2\n2\n8\n"
 
 
+def test_a_board_as_arguments(engine):
+    assert engine("", "tictactoe", "---OO-XX-").out == engine("", "tictactoe", "...", "OO.", "XX.").out == "8\n"
+
+
 @pytest.mark.parametrize(
     ("board", "message"),
     [("XO", "nine of"), ("XO..Z....", "nine of"), ("OO.......", "can't come up"), ("XXXOO....", "finished")],

@@ -10,6 +10,9 @@ from engine.mastermind.palette import Palette, take_code, words_of
 from engine.mastermind.rules import Code, Codes, Numbers, Reply, Shape
 
 _KINDS = {"b": 0, "black": 0, "r": 0, "red": 0, "exact": 0, "w": 1, "white": 1}  # Places in a Reply.
+_LABEL = re.compile(r"^\s*((guess|turn|row)\b\s*(#?\d\d?\s*[.):])?|#\d\d?[.):]?\s|\d\d?[.)]\s)", re.IGNORECASE)
+_HEADING = re.compile(r"\W*(guess|turn|row)", re.IGNORECASE)
+_HEADING_WORDS = {*_KINDS, "guess", "guesses", "code", "pegs", "reply", "replies", "feedback", "result", "score"}
 _FILLERS = ("peg", "pegs", "and")
 
 
@@ -23,9 +26,9 @@ def read_history(lines: Sequence[tuple[str, str]], shape: Shape, palette: Palett
     """Read a guess and its reply from each line, which comes after the name of its place."""
     written = []
     for place, line in lines:
-        text = re.sub(r"^\s*(guess\s*)?\d+[.)]\s|#.*", "", line, flags=re.IGNORECASE).strip()
+        text = _LABEL.sub("", line).partition("#")[0].strip()
         words = words_of(text)
-        if words and words[0] not in ("guess", "guesses"):  # Which would be a heading.
+        if words and not (_HEADING.match(line) and set(words) <= _HEADING_WORDS):
             with _blame(place, line):
                 colours, rest = take_code(words, shape.pegs, [s.lower() for s in palette.symbols] if palette else ())
                 reply = read_reply(" ".join(rest) or "none" * text.endswith("-"), shape.pegs)
@@ -54,7 +57,7 @@ def _blame(place: str, line: str) -> Iterator[None]:
 def read_reply(text: str, pegs: int) -> Reply:
     """Read `1 2`, `1 black 2 white`, `white 2 red 1`, `1b2w`, `BWW` or `none`."""
     words = [word.removesuffix("s") for word in re.findall(r"[0-9]+|[^\W\d_]+", text.lower()) if word not in _FILLERS]
-    numbers = [int(word) for word in words if word.isdigit() and len(word) < 9]
+    numbers = [int(word) for word in words if word.isdecimal() and len(word) < 9]
     if len(words) == 1 and set(words[0]) <= set("brw"):
         words = list(words[0])
     kinds = [_KINDS[word] for word in words if word in _KINDS]

@@ -29,7 +29,8 @@ def take_code(words: Sequence[str], pegs: int, known: Sequence[str] = ()) -> tup
     """Split off a code's colours, written as one word or as a word each, from the words that follow them."""
     if words and len(words[0]) == pegs and words[0] not in (*known, *_NAMES):
         is_spread = len(words) > pegs + 1 and all(word.isdigit() for word in words)  # As in '10 3 1 0'.
-        is_misspelt_name = len(words) >= pegs > 1 and all(word in _NAMES for word in words[1:pegs])
+        are_names = words[0].isalpha() and all(word in _NAMES for word in words[1:pegs])
+        is_misspelt_name = are_names and len(words) > pegs > 1 and not set(words[1:]) <= {"black", "red", "white"}
         if not is_spread and not is_misspelt_name:
             return list(words[0]), list(words[1:])
     if len(words) < pegs or (len(words[0]) > 3 and words[0].isdigit()):

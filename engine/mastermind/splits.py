@@ -24,7 +24,7 @@ class Splits(NamedTuple):
 
 def split_sizes(codes: Codes, guesses: Numbers, remaining: Numbers) -> Sizes:
     sizes = np.zeros((len(guesses), codes.win + 1), np.int32)
-    places, scratch = codes.places.take(guesses, axis=1), np.zeros((3, _BLOCK), np.int16)
+    places, scratch = codes.places.take(guesses, axis=1), np.empty((2 + codes.shape.colours, _BLOCK), np.int16)
     secrets = codes.pegs.take(remaining, axis=0)
     compiled(_count_replies)(sizes, places, np.sort(secrets, axis=1), secrets, scratch)
     return sizes
@@ -43,26 +43,30 @@ def distinct_splits(codes: Codes, guesses: Numbers, remaining: Numbers) -> Split
 
 def _count_replies(sizes: Sizes, places: Rows, sorted_secrets: Rows, secrets: Rows, scratch: Rows) -> None:
     """`places` holds the guesses by place and then by guess, so that each loop over guesses runs in vectors."""
-    black, common, of_colour = scratch[0], scratch[1], scratch[2]
+    black, common, of_colour = scratch[0], scratch[1], scratch[2:]
     for first in range(0, len(sizes), _BLOCK):
-        count = min(_BLOCK, len(sizes) - first)
+        block = sizes[first : first + _BLOCK]
+        _count_colours(of_colour, places, first, len(block))
         for secret in range(len(secrets)):
             _clear(black)
             _clear(common)
-            repeats = 0
+            nth = 0
             for place in range(len(places)):
-                _add_matches(black, places[place, first : first + count], secrets[secret, place])
+                _add_equal(black, places[place][first : first + _BLOCK], np.int16(secrets[secret, place]))
                 colour = sorted_secrets[secret, place]
-                if place == 0 or colour != sorted_secrets[secret, place - 1]:
-                    repeats = 0
-                    _clear(of_colour)
-                    for other in range(len(places)):
-                        _add_matches(of_colour, places[other, first : first + count], colour)
-                repeats += 1
-                for guess in range(count):  # A secret's nth peg of a colour is matched if the guess has n of them.
-                    common[guess] += of_colour[guess] >= np.int16(repeats)
-            for guess in range(count):
-                sizes[first + guess, common[guess] * (common[guess] + 1) // 2 + black[guess]] += 1
+                nth = nth + 1 if place and colour == sorted_secrets[secret, place - 1] else 1
+                _add_at_least(common, of_colour[colour], np.int16(nth))  # A colour's nth peg needs n in the guess.
+            for guess in range(len(block)):
+                block[guess, np.uint8((common[guess] * (common[guess] + 1) >> 1) + black[guess])] += 1
+
+
+@kernel
+def _count_colours(of_colour: Rows, places: Rows, first: int, count: int) -> None:
+    for colour in range(len(of_colour)):
+        _clear(of_colour[colour])
+    for place in range(len(places)):
+        for guess in range(count):
+            of_colour[places[place, first + guess], guess] += 1
 
 
 @kernel
@@ -72,9 +76,15 @@ def _clear(counts: Rows) -> None:
 
 
 @kernel
-def _add_matches(counts: Rows, pegs: Rows, colour: int) -> None:
+def _add_equal(counts: Rows, pegs: Rows, colour: np.int16) -> None:
     for guess in range(len(pegs)):
         counts[guess] += pegs[guess] == colour
+
+
+@kernel
+def _add_at_least(counts: Rows, amounts: Rows, least: np.int16) -> None:
+    for guess in range(len(amounts)):
+        counts[guess] += amounts[guess] >= least
 
 
 def _list_telling_rows(kept: Numbers, sizes: Sizes, remaining: int, seen: Numbers) -> int:

@@ -4,6 +4,7 @@ A board is nine of X, O and '.', in reading order, and X moves first. Without BO
 of standard input is a board, and is answered at once.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 
@@ -15,12 +16,16 @@ from engine.tictactoe.player import chosen_square
 from engine.tictactoe.rules import read_board
 from engine.weights import WeightsFile
 
+_BOARD = re.compile(r"-[-.XOxo/ ]{2,}")
+
 
 def main(arguments: Sequence[str], built_in: WeightsFile | None = None) -> int:
     parser = command_parser("engine tictactoe", __doc__)
-    parser.add_argument("board", nargs="?", metavar="BOARD", help="such as X...O....")
-    options = parser.parse_args(arguments)
-    return exit_status(lambda: _answer(options.board, chosen_weights(options, "tictactoe", built_in)))
+    parser.add_argument("board", nargs="*", metavar="BOARD", help="such as X...O....")
+    # A board that begins with a dash is no flag.
+    options = parser.parse_args([word.replace("-", ".") if _BOARD.fullmatch(word) else word for word in arguments])
+    board = " ".join(options.board) if options.board else None
+    return exit_status(lambda: _answer(board, chosen_weights(options, "tictactoe", built_in)))
 
 
 def _answer(board: str | None, file: WeightsFile) -> None:

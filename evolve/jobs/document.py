@@ -67,6 +67,8 @@ def _syntax_error(error: MarkedYAMLError, lines: list[str], name: str) -> InputE
     cure = "Check the indents, brackets and quotes there."
     if "\t" in lines[number]:
         problem, cure = "a tab, which YAML doesn't allow here", "Indent with spaces."
+    elif "\xa0" in "".join(lines[max(number - 1, 0) : number + 1]):
+        cure = "There is a non-breaking space here, as web pages have. Type a plain one."
     elif "escape" in problem:
         cure = _BACKSLASH
     elif error.context_mark and error.context_mark.line < number:

@@ -7,20 +7,20 @@ from engine.errors import InputError, shown
 from evolve.jobs.document import MAX_DEPTH, Document, Key, parse_yaml
 from evolve.jobs.schema import StageSettings
 
+_SECTIONS_WITH_KINDS = [("optimizer",), *(("optimizer", part) for part in ("selection", "crossover", "mutation"))]
 
-def merge(base: Any, changes: Any) -> Any:
-    """Lay `changes` over `base`, mapping by mapping. A None takes a key back to its default."""
+
+def merge(base: Any, changes: Any, path: Key = ()) -> Any:
+    """Lay `changes` over a stage's keys, mapping by mapping. A None takes a key back to its default."""
+    if path in _SECTIONS_WITH_KINDS:
+        base, changes = ({"kind": own} if isinstance(own, str) else own for own in (base, changes))
     if not isinstance(changes, dict):
         return changes
     merged = dict(base) if isinstance(base, dict) else {}
-    for key, value in changes.items():
-        kept = merged.get(key)
-        if key == "optimizer" and isinstance(kept, dict) and _changes_kind(kept, value):
-            kept = {"population": kept.get("population")}  # The other keys belong to the old kind.
-        elif isinstance(kept, str) and isinstance(value, dict):
-            kept = {"kind": kept}
-        merged[key] = merge(kept, value)
-    return merged
+    if path == ("optimizer",) and _changes_kind(merged, changes):
+        merged = {"population": merged.get("population")}  # The other keys belong to the old kind.
+    merged |= {key: merge(merged.get(key), value, (*path, key)) for key, value in changes.items()}
+    return {key: value for key, value in merged.items() if value is not None or path != ("genes",)}
 
 
 def _changes_kind(optimizer: dict[str, Any], changes: Any) -> bool:
@@ -30,7 +30,9 @@ def _changes_kind(optimizer: dict[str, Any], changes: Any) -> bool:
 def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
     """Apply each `KEY=VALUE` to a job. A top-level key also overrides the stages that set it."""
     parsed = [parse_assignment(assignment) for assignment in assignments]
-    for key, value in sorted(parsed, key=lambda item: item[0][-2:] != ("optimizer", "kind")):
+    for key, value in sorted(
+        parsed, key=lambda item: "optimizer" not in item[0][-1:] and item[0][-2:] != ("optimizer", "kind")
+    ):
         assign(document, key, value)
         stages = document.data.get("stages")
         for number, stage in enumerate(stages if isinstance(stages, list) else []):

@@ -5,12 +5,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.representer import SafeRepresenter
 
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import FORMAT
 from evolve.outputs import file_name
 from evolve.players import Entrant, split_options
+
+
+class _Representer(SafeRepresenter):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_text(self, text: str) -> Any:
+        """Without quotes, 64,32 would be refused as a number with a comma."""
+        return self.represent_scalar("tag:yaml.org,2002:str", text, "'" if "," in text else None)
+
+
+_Representer.add_representer(str, _Representer.represent_text)
 
 
 class ResolvedJob:
@@ -31,9 +44,9 @@ class ResolvedJob:
 
     def to_yaml(self) -> str:
         yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-        yaml.representer.sort_base_mapping_type_on_output = False
-        yaml.representer.ignore_aliases = lambda data: True
         yaml.width = 120
+        yaml.Representer = _Representer
+        yaml.representer.sort_base_mapping_type_on_output = False
         yaml.dump(self.recipe | self._whereabouts, text)
         return text.getvalue()
 

@@ -15,6 +15,7 @@ from evolve.players import find_player, find_program, protocol_of, split_options
 from evolve.run.folder import JOB_FILE
 
 _DEFAULT_GAME = "go"
+_CONTEST = "options.rules=contest"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Lineup:
 def line_up(names: Sequence[str], job_name: str | None, overrides: Sequence[str]) -> Lineup:
     """The game is the last stage of the job, or else what the first player with a file trained on."""
     if any(protocol_of(name) == "contest" for name in names):
-        overrides = ["options.rules=contest", "options.komi=null", *overrides]
+        overrides = [_CONTEST, "options.komi=null", *overrides]
+    if not job_name and _CONTEST in map(str.lower, overrides):  # Whatever board an entry was trained on.
+        overrides = ["options.size=null", *overrides]
     job = load_job(find_job(job_name), overrides, probe=True) if job_name else _job_of_players(names, overrides)
     stage = job.stages[-1]
     players = [

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.errors import InputError, shown
-from evolve.duels import Duel, describe, duel_from, paired
+from evolve.duels import Duel, describe, duel_from, few_openings, paired
 from evolve.matches.venue import Venue, format_forfeits, format_setting
 from evolve.seeds import Seeds, Use
 from evolve.stats import SPRT_BOUND, log_likelihood_ratio
@@ -13,6 +13,7 @@ from evolve.stats import SPRT_BOUND, log_likelihood_ratio
 _USUAL_PAIRS, _MOST_SPRT_PAIRS = 100, 1_000_000
 _LARGEST_BLOCK = 500
 _MOST_ELO = 1000
+_SUSPICIOUS_PAIRS = 5
 
 
 class Hypotheses(NamedTuple):
@@ -35,10 +36,12 @@ def play_match(venue: Venue, pairs: int | None, hypotheses: Hypotheses | None) -
     first, second = venue.lineup.players
     seeds = Seeds(venue.lineup.seed).take(Use.MATCH, pairs or (_MOST_SPRT_PAIRS if hypotheses else _USUAL_PAIRS))
     duel, ratio, forfeits = Duel(0, 0, 0, (0,) * 5), 0.0, []
+    margins: set[bytes] = set()
     while (done := duel.games // 2) < len(seeds) and abs(ratio) < SPRT_BOUND:
         block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * venue.arena.pool.size)
         pairings = paired(first, second, seeds[done : done + block])
         results = venue.play(pairings)
+        margins |= {pair.tobytes() for pair in np.split(results.margins, len(pairings) // 2)}
         for pair in np.split(results.odds, len(pairings) // 2):
             duel += Duel.of(pair)
             ratio = log_likelihood_ratio(duel.pair_counts, *hypotheses) if hypotheses else 0.0
@@ -46,6 +49,10 @@ def play_match(venue: Venue, pairs: int | None, hypotheses: Hypotheses | None) -
                 break
         forfeits += venue.file_records(pairings[: duel.games - 2 * done], results)
         venue.progress.show(f"{duel.games // 2:,} pairs | Elo {duel.elo}" + f" | LLR {ratio:+.2f}" * bool(hypotheses))
+    if problem := few_openings(venue.lineup.stage.game, duel.games // 2):
+        venue.progress.warn(problem)
+    elif len(margins) == 1 and duel.games >= 2 * _SUSPICIOUS_PAIRS and not venue.lineup.stage.game.exact:
+        venue.progress.warn("every pair had the same scores. If seeds don't vary the game, they count as only one.")
     result = {"players": [first.name, second.name], "pairs": duel.games // 2, "score": duel.score, **describe(duel)}
     if hypotheses:
         verdict = "undecided" if abs(ratio) < SPRT_BOUND else "H1" if ratio > 0 else "H0"
@@ -55,9 +62,11 @@ def play_match(venue: Venue, pairs: int | None, hypotheses: Hypotheses | None) -
 
 def format_match(result: dict[str, Any]) -> str:
     duel = duel_from(result)
+    reused = f", of which {result['new_games']:,} are new" * (result["new_games"] < duel.games)
     lines = [
         "{} against {}: ".format(*result["players"]) + format_setting(result),
-        f"{duel.games:,} games: {duel.wins:g} won, {duel.draws:g} drawn, {duel.losses:g} lost ({duel.score:.1%})",
+        f"{duel.games:,} games: {duel.wins:g} won, {duel.draws:g} drawn, {duel.losses:g} lost ({duel.score:.1%})"
+        + reused,
         f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, duel.pair_counts))}",
         f"Elo (95% interval): {duel.elo}",
     ]

@@ -26,6 +26,8 @@ def check_entries(names: Sequence[str]) -> None:
 
 def rule_overrides(rules: str | None, time_limit: float | None) -> tuple[list[str], int]:
     """Return the job's keys that the flags stand for, and the usual number of pairs."""
+    if time_limit is not None and (rules or "").lower() != "contest":
+        raise InputError("--time-limit is for the contest's moves. Add --rules contest.")
     overrides = [] if rules is None else [f"options.rules={rules}"]
     overrides += [] if time_limit is None else [f"options.move_seconds={time_limit}"]
     if rules is not None and rules.lower() == "contest":  # Two games from the empty board.

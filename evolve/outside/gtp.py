@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from engine.errors import SettingError, suggest
 from engine.game import Game, Pairing, Player, Record, Results, Setup
@@ -45,6 +46,9 @@ class GtpGame(Game):
             "restart": flag(given, "restart"),
         }
         self._programs = Programs(setup.folder, self.options["restart"])
+
+    def files(self) -> Sequence[Path]:
+        return self._programs.files(self.options["command"])
 
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
         """Match the templates with the genes, then try the engine on the defaults and on both ends of the ranges."""

@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,12 @@ from engine.errors import InputError, shown
 from engine.files import MIB, read_text
 
 _MAX_BYTES = 256 * MIB
+
+_TAG, _COMMENT = r'\[(?P<tag>\w+)\s+"[^\n]*?"\s*\]', r"\{[^}]*\}|;[^\n]*|^%[^\n]*"
+_RESULT = r"(?P<result>1-0|0-1|1/2-1/2|\*)"
+_LANDMARK = re.compile(f"{_TAG}|{_COMMENT}|{_RESULT}", re.MULTILINE)
+_NOT_MOVES = re.compile(rf"{_LANDMARK.pattern}|\$\d+|\b\d+\.+|[()!?+#]|\.\.\.", re.MULTILINE)
+_MOVE = re.compile(r"[NBRQK]?[a-h]?[1-8]?[-x]?[a-h][1-8](=?[NBRQ])?|[O0]-[O0](-[O0])?")
 
 
 class Book:
@@ -44,21 +51,24 @@ class Book:
 
 
 def _pgn_games(text: str) -> list[tuple[int, str]]:
-    """A game ends at its result, or where tags follow its moves. Blank lines mean nothing."""
-    games: list[tuple[int, list[str]]] = []
-    has_moves, has_ended, in_comment = False, True, False
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if not line or line.startswith(("%", ";")):
-            continue
-        is_tag = line.startswith("[") and not in_comment
-        if has_ended or (is_tag and has_moves):
-            games.append((number, []))
-        games[-1][1].append(line)
-        has_moves = not is_tag
-        if has_moves and ("{" in line or "}" in line):
-            in_comment = line.rfind("{") > line.rfind("}")
-        has_ended = has_moves and not in_comment and line.endswith(("1-0", "0-1", "1/2-1/2", "*"))
-    return [(number, "\n".join(lines)) for number, lines in games]
+    """A game ends at its result, or before a tag that follows its moves or that it has already."""
+    cuts, tags, end_of_tags = [0], set[str](), 0
+    for found in _LANDMARK.finditer(text):
+        if found["tag"]:
+            if found["tag"] in tags or text[end_of_tags : found.start()].strip():
+                cuts.append(found.start())
+                tags.clear()
+            tags.add(found["tag"])
+            end_of_tags = found.end()
+        elif found["result"]:
+            cuts.append(end_of_tags := found.end())
+            tags.clear()
+    games, number = [], 1
+    for game in (text[start:end] for start, end in pairwise([*cuts, len(text)])):
+        if _NOT_MOVES.sub("", game).strip() or "[FEN" in game:
+            games.append((number + game[: len(game) - len(game.lstrip())].count("\n"), game))
+        number += game.count("\n")
+    return games
 
 
 class _StrictBoard(chess.pgn.BoardBuilder):
@@ -67,7 +77,12 @@ class _StrictBoard(chess.pgn.BoardBuilder):
 
 
 def _read_pgn(text: str) -> chess.Board:
-    board = chess.pgn.read_game(io.StringIO(text), Visitor=_StrictBoard)
+    """python-chess would skip what it can't read, and so take Sf3 for the pawn's move f3."""
+    for word in _NOT_MOVES.sub(" ", text).split():
+        if not _MOVE.fullmatch(word):
+            raise ValueError(f"{shown(word)} is not a move in English algebraic notation")
+    lines = [line.strip() for line in re.sub(f"({_TAG})", r"\1\n", text).split("\n") if line.strip()]
+    board = chess.pgn.read_game(io.StringIO("\n".join(lines)), Visitor=_StrictBoard)
     if board is None or board == chess.Board():
         raise ValueError("no moves and no FEN")
     return board
@@ -76,6 +91,8 @@ def _read_pgn(text: str) -> chess.Board:
 def _read_epd(line: str) -> chess.Board:
     """Read the position of an EPD or a FEN, and leave out its operations."""
     fields = re.split(r"[\s;]+", line)
+    if len(fields) < 4:
+        raise ValueError("a position needs its side to move, its castling rights and its en passant square")
     counters = fields[4:6] if len(fields) > 5 and fields[4].isdecimal() and fields[5].isdecimal() else []
     return chess.Board(" ".join([*fields[:4], *counters]))
 

@@ -4,12 +4,13 @@ import os
 import shlex
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.conversation import Conversation
 from engine.errors import SettingError, shown
 from engine.options import Options
+from evolve.digests import named_files
 
 _GAMES_FOLDERS = "/usr/games:/usr/local/games"  # Debian's engines, which are often not on PATH.
 
@@ -53,6 +54,12 @@ class Programs:
             return os.path.abspath(found)
         problem = "is not executable. Run chmod +x on it" if os.path.isfile(beside_job) else "is not found. Check it"
         raise SettingError(("options", "command"), f"the program {shown(program)} {problem}.")
+
+    def files(self, command: Sequence[str]) -> list[Path]:
+        """Return the program and the files that its arguments name."""
+        with suppress(SettingError):
+            command = [self.find(command[0]), *command[1:]]
+        return named_files(command, self._folder)
 
     def running(self, seat: int, command: Sequence[str]) -> tuple[Conversation, bool]:
         """Return the seat's program, and whether it has only just started."""

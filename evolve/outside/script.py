@@ -2,7 +2,9 @@
 
 import json
 import math
+import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from engine.conversation import Conversation
@@ -13,7 +15,7 @@ from engine.options import Options, flag, number, whole, with_defaults
 from evolve.outside.programs import Programs, command_of
 
 _DEFAULTS: Options = {"command": None, "seats": 2, "game_seconds": 60, "restart": False}
-_SETTLING_SECONDS = 0.05  # After its first answer, a program has so long to show that it writes more than one.
+_LONGEST_WAIT = 0.25
 
 
 class ScriptGame(Game):
@@ -31,31 +33,39 @@ class ScriptGame(Game):
         }
         self._programs = Programs(setup.folder, restart)
 
+    def files(self) -> Sequence[Path]:
+        return self._programs.files(self.options["command"])
+
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
         self._programs.find(self.options["command"][0])
         return ()
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        scores = []
+        scores, slowest = [], 0.0
         for pairing in pairings:
             with self._programs.one_game():
-                scores.append(self._scores(pairing))
+                program, began = self._programs.running(0, self.options["command"])[0], time.monotonic()
+                answer = self._ask(program, pairing)
+                scores.append(answer["scores"])
+                slowest = max(slowest, time.monotonic() - began)
+                # After one stray line, each answer belongs to the game before. The last is then still to come.
+                if len(scores) == len(pairings) and "seed" not in answer and not self.options["restart"]:
+                    program.expect_silence(min(2 * slowest, _LONGEST_WAIT))
         return Results.from_scores(scores)
 
-    def _scores(self, pairing: Pairing) -> list[float]:
-        program, is_new = self._programs.running(0, self.options["command"])
+    def _ask(self, program: Conversation, pairing: Pairing) -> dict[str, Any]:
         program.expect_silence()
         players = [dict(player.weights or {}) for player in pairing.players]
         program.say(json.dumps({"seed": pairing.seed, "players": players}, ensure_ascii=False), self._seconds)
         while not (line := program.hear()):
             pass
-        scores = self._read_answer(program, line, pairing.seed)
-        program.expect_silence(_SETTLING_SECONDS if is_new and not self.options["restart"] else 0)
-        return scores
+        answer = self._read_answer(program, line, pairing.seed)
+        program.expect_silence()
+        return answer
 
-    def _read_answer(self, program: Conversation, line: str, seed: int) -> list[float]:
+    def _read_answer(self, program: Conversation, line: str, seed: int) -> dict[str, Any]:
         try:
-            answer = json.loads(line, parse_int=float)
+            answer: dict[str, Any] = json.loads(line, parse_int=float)
             scores: list[Any] = answer["scores"]
             is_sound = len(scores) == self.seats and all(isinstance(s, float) and math.isfinite(s) for s in scores)
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -65,4 +75,4 @@ class ScriptGame(Game):
             raise program.fault(f"gave no answer like {wanted}, with a finite number a seat (log to standard error)")
         if answer.get("seed", seed) != seed:
             raise program.fault("answered for another seed")
-        return scores
+        return answer

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -41,6 +42,12 @@ class UciGame(Game):
     @cached_property
     def _book(self) -> Book | None:
         return Book(self._folder / self.options["book"]) if "book" in self.options else None
+
+    def files(self) -> Sequence[Path]:
+        return self._programs.files([*self.options["command"], self.options.get("book", "")])
+
+    def opening_count(self) -> int | None:
+        return None if self.options["opening_moves"] else len(self._book) if self._book else 1
 
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
         try:
@@ -123,6 +130,8 @@ def _gene_problem(option: Option, gene: Gene) -> str | None:
 def _setting_problem(option: Option, value: str) -> str | None:
     if option.kind == "check" and value not in ("true", "false"):
         return f"the engine's option is on or off, not {value}. Give true or false."
+    if option.kind == "combo" and value.lower() not in map(str.lower, option.choices):
+        return f"the engine offers no {value!r}. {suggest(value, option.choices)}"
     try:
         fits = option.kind != "spin" or not option.low or float(option.low) <= int(value) <= float(option.high)
     except ValueError:

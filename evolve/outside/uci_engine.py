@@ -8,9 +8,7 @@ from engine.conversation import Conversation
 
 MATE_SCORE = 100_000
 
-_OPTION = re.compile(
-    r"option\s+name\s+(.*?)\s+type\s+(\w+)(?:\s+default\s*(.*?))?(?:\s+min\s+(\S+)\s+max\s+(\S+)|\s+var\s.*)?"
-)
+_OPTION = re.compile(r"option\s+name\s+(.*?)\s+type\s+(\w+)(.*)")
 _SCORE = re.compile(r"\bscore\s+(cp|mate)\s+(-?\d{1,9})")
 _START_SECONDS = 10  # At the least. An engine may have tables to load.
 
@@ -21,6 +19,14 @@ class Option(NamedTuple):
     default: str
     low: str
     high: str
+    choices: list[str]
+
+    @classmethod
+    def read(cls, name: str, kind: str, rest: str) -> "Option":
+        _, *parts = re.split(r"\s(default|min|max|var)\b", rest, maxsplit=kind == "string")
+        fields = list(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
+        default, low, high = (dict(fields).get(key, "") for key in ("default", "min", "max"))
+        return cls(name, kind, default, low, high, [value for key, value in fields if key == "var"])
 
 
 class UciEngine:
@@ -28,7 +34,7 @@ class UciEngine:
         self.program, self._seconds = program, seconds
         program.say("uci", max(seconds, _START_SECONDS))
         declared = [
-            Option(*found.groups("")) for line in iter(program.hear, "uciok") if (found := _OPTION.fullmatch(line))
+            Option.read(*found.groups()) for line in iter(program.hear, "uciok") if (found := _OPTION.fullmatch(line))
         ]
         self.options = {option.name.lower(): option for option in declared}  # UCI ignores a name's case.
         self._values: dict[str, str] = {}

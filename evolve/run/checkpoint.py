@@ -25,6 +25,7 @@ class Checkpoint:
     recipe: dict[str, Any]  # The job, to notice if it was edited.
     game_version: int
     gene_names: list[str]
+    game_files: str = ""  # A digest of the user's own.
     stage: int = 0
     generation: int = 0  # The next to be played.
     games: int = 0  # Of every kind, before the last stage's playoff.

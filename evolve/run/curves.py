@@ -24,7 +24,7 @@ class Curves:
 
 
 def read_curves(folder: Path, name: str) -> Curves:
-    if not (folder / HISTORY).is_file():
+    if not (folder / HISTORY).is_file() or not (folder / HISTORY).stat().st_size:
         raise InputError(f"{folder}: holds no {HISTORY}. Give a folder that 'evolve run' made.")
     header, rows = read_table(folder / HISTORY)
     if not rows:

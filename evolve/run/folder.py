@@ -11,6 +11,8 @@ from engine.errors import InputError
 from engine.files import write_atomically
 from evolve.jobs.resolve import ResolvedJob
 from evolve.outputs import file_name
+from evolve.run.checkpoint import CURRENT, PREVIOUS
+from evolve.run.history import HISTORY
 
 JOB_FILE = "job.yaml"
 JOURNAL_FILE = "games.journal"
@@ -29,9 +31,15 @@ def default_folder(name: str) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
+def is_run(folder: Path) -> bool:
+    """People call their own jobs job.yaml too, so that file alone doesn't tell."""
+    signs = (_STARTED_MARK, HISTORY, CURRENT, PREVIOUS)
+    return (folder / JOB_FILE).is_file() and any((folder / name).exists() for name in signs)
+
+
 def check_is_free(folder: Path) -> None:
     """Refuse a folder that holds anything but the leavings of a run that died before it wrote its job."""
-    if (folder / JOB_FILE).exists():
+    if is_run(folder):
         raise InputError(f"{folder}: holds a run already. Continue it with 'evolve resume', or give another --out.")
     check_is_empty(folder, unless=_STARTED_MARK)
 
@@ -52,6 +60,7 @@ def fill(folder: Path, job: ResolvedJob) -> None:
         (folder / name).parent.mkdir(exist_ok=True)
         write_atomically(folder / name, text)
     write_atomically(folder / JOB_FILE, job.to_yaml())
+    (folder / HISTORY).touch()
     (folder / _STARTED_MARK).unlink()
 
 

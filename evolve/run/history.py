@@ -47,14 +47,20 @@ class History:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def rewind(self, gene_names: Sequence[str], stage: int, generation: int) -> None:
-        """Start the tables, or drop their rows from this generation on."""
+    def rewind(self, gene_names: Sequence[str], stage: int, generation: int) -> bool:
+        """Start the tables, or drop their rows from this generation on. Return whether the earlier ones are there."""
+        is_whole = True
         headers = {HISTORY: HistoryRow._fields, YARDSTICKS: YardstickRow._fields}
         for name, header in (headers | {GENES: ("stage", "generation", *gene_names)}).items():
             path = self._folder / name
-            rows = read_table(path)[1] if path.exists() else []
+            content = path.read_bytes() if path.exists() else b""
+            if b"\0" in content and content.startswith(b"stage"):  # A power cut can leave zeros for the last rows.
+                write_atomically(path, content := content[: content.rfind(b"\n", 0, content.index(0)) + 1])
+            rows = read_table(path)[1] if content else []
             earlier = [row for row in rows if (int(row[0]), int(row[1])) < (stage, generation)]
             write_atomically(path, as_csv([header, *earlier]))
+            is_whole &= bool(earlier) or name == YARDSTICKS or (stage, generation) == (0, 0)
+        return is_whole
 
     def append(self, name: str, rows: Iterable[Sequence[object]]) -> None:
         with (self._folder / name).open("a", encoding="utf-8", newline="") as stream:

@@ -7,12 +7,13 @@ from typing import Any
 from engine.errors import InputError
 from engine.files import MIB, write_atomically
 from engine.weights import CHAMPION_FILE
+from evolve.games import files_digest
 from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.overrides import assign, parse_assignment
 from evolve.jobs.resolve import ResolvedJob
 from evolve.progress import Progress
 from evolve.run.checkpoint import Checkpoint, load_checkpoint
-from evolve.run.folder import JOB_FILE, LATEST_FILE, check_is_free, fill, held
+from evolve.run.folder import JOB_FILE, LATEST_FILE, check_is_free, fill, held, is_run
 from evolve.run.trainer import Trainer
 from evolve.workers.pools import Pool, open_pool
 
@@ -31,8 +32,8 @@ def resume_run(
     folder: Path, overrides: Sequence[str], jobs: int | None, scheduler: str | None, progress: Progress
 ) -> bool:
     """Carry a run on to its end. Return False if it was there already."""
-    if not (folder / JOB_FILE).is_file():
-        raise InputError(f"{folder}: holds no {JOB_FILE}. Give a folder that 'evolve run' made.")
+    if not is_run(folder):
+        raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     with held(folder):
         state = load_checkpoint(folder, progress.warn)
         job = job_in(folder, overrides)
@@ -42,6 +43,9 @@ def resume_run(
         if _is_finished(job, state, folder):
             return False
         _check_is_same_game(job, state, folder)
+        if state.game_files != (files := files_digest(job.stages[0].spec)):
+            progress.warn("the game's files have changed. If its play has too, this run now mixes old and new games.")
+            state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             if overrides:
                 write_atomically(folder / JOB_FILE, resolved.to_yaml())
@@ -69,7 +73,8 @@ def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:
 
 def _first_state(job: Job) -> Checkpoint:
     version = job.stages[0].game.version
-    return Checkpoint(ResolvedJob(job).recipe, version, list(job.start.names), kept={"start": job.start.vector})
+    recipe, files = ResolvedJob(job).recipe, files_digest(job.stages[0].spec)
+    return Checkpoint(recipe, version, list(job.start.names), files, kept={"start": job.start.vector})
 
 
 def _is_finished(job: Job, state: Checkpoint, folder: Path) -> bool:
@@ -115,7 +120,10 @@ def _check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
     if (game.version, list(job.start.names)) != (state.game_version, state.gene_names):
         change = "has other genes" if game.version == state.game_version else f"is at version {game.version}"
         latest = f" --set start={folder / LATEST_FILE}" if (folder / LATEST_FILE).exists() else ""
+        gone = ", ".join([name for name in state.gene_names if name not in job.start][:10])
+        first = f"delete {gone} from {LATEST_FILE} and " * bool(gone and latest)
         raise InputError(
             f"{folder}: was trained on version {state.game_version} of {game.name}, which now {change}, so old and new "
-            f"games can't be mixed. Resume with the old version, or begin anew: evolve run {folder / JOB_FILE}{latest}"
+            f"games can't be mixed. Resume with the old version, or {first}begin anew: "
+            f"evolve run {folder / JOB_FILE}{latest}"
         )

@@ -31,7 +31,8 @@ class Trainer:
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
         state = self._state
-        self._history.rewind(state.gene_names, state.stage, state.generation)
+        if not self._history.rewind(state.gene_names, state.stage, state.generation):
+            self._progress.warn("a table of this run has lost its earlier rows. Only the plots will lack them.")
         if (state.stage, state.generation) == (0, 0):
             save_checkpoint(state, self._folder)
         try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.game import Player
 from engine.genes import Vector, Weights
+from evolve.games import figures_of
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
 from evolve.optimizers import make_optimizer
@@ -145,7 +146,8 @@ class Evolution:
         rung = Rung(below, Elo(*state.rung_elo))
         measurement = self._judge.measure(leader, rung, self._yardsticks(), seeds)
         measurement.readings.extend(
-            Reading(name, unit, Estimate(*[float(value)] * 3)) for name, value, unit in self._stage.game.figures(leader)
+            Reading(name, unit, Estimate(*[float(value)] * 3))
+            for name, value, unit in figures_of(self._stage.game, leader)
         )
         if measurement.rung is not rung:
             state.kept["rung"], state.rung_elo = leader.weights.vector, list(astuple(measurement.rung.elo))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Game, Player
+from evolve.games import figures_of
 from evolve.players import identity
 from evolve.seeds import Seeds
 from evolve.training.judge import Judge
@@ -30,7 +31,7 @@ def play_off(
         "verdict": verdict,
         "figures": [
             {"name": name, "value": float(value), "exactly": str(value), "unit": unit}
-            for name, value, unit in game.figures(champion)
+            for name, value, unit in figures_of(game, champion)
         ],
         "playoff_games": (games + verdict_games) * game.games_a_pairing,
     }

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Player
-from evolve.duels import Play, describe, duel_each
+from evolve.duels import Duel, Play, describe, duel_each
 from evolve.jobs.job import Stage
 from evolve.seeds import Seeds, Use
+from evolve.stats import Elo
 from evolve.training.judge import ELO, Measurement, Reading, Rung
 from evolve.training.tournament import Meeting, Standings, hold, schedule
 
@@ -33,10 +34,10 @@ class Versus:
         readings = [Reading(own.name, ELO, d.elo, d.games, d.score) for own, d in zip(yardsticks, duels, strict=True)]
         games = on_rung.games * (1 + len(duels))
         if on_rung.score < _OUTGROWN_SCORE:
-            return Measurement(rung, games, readings, rung.elo + on_rung.elo)
+            return Measurement(rung, games, readings, rung.elo + _step(on_rung))
         # The games that earned the step up are biased by having earned it, so fresh ones rate the new rung.
         (fresh,) = duel_each(self._play, player, [rung.player], seeds.take(Use.RUNG, _RUNG_PAIRS_FACTOR * pairs))
-        elo = rung.elo + fresh.elo
+        elo = rung.elo + _step(fresh)
         return Measurement(Rung(player, elo), games + fresh.games, readings, elo)
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
@@ -49,3 +50,8 @@ class Versus:
         duels = duel_each(self._play, champion, others, seeds.take(Use.VERDICT, self._settings.playoff.verdict_pairs))
         record = [{"opponent": other.name, **describe(duel)} for other, duel in zip(others, duels, strict=True)]
         return record, sum(duel.games for duel in duels)
+
+
+def _step(duel: Duel) -> Elo:
+    """A clean sweep gets one level pair, or its open interval would be in every later figure."""
+    return duel.elo if 0 < duel.score < 1 else (duel + Duel(1, 0, 1, (0, 0, 1, 0, 0))).elo

@@ -47,6 +47,7 @@ class Arena:
     on_warning: Callable[[str], None] = lambda message: None
     games_played: int = 0
     _seconds_a_game: float = math.inf
+    _mishaps: int = 0
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing]) -> Results:
         """Raises RunError if a game keeps failing."""
@@ -95,6 +96,10 @@ class Arena:
             raise RunError(f"a worker is refused: {report.refusal}")
         if report.failure:
             raise GameFailed(batch.pairings[share[len(rows)]], report.failure)
+        if report.mishap:
+            self._mishaps += 1
+            if self._mishaps.bit_count() == 1:  # Ever more rarely.
+                self.on_warning(f"a game failed and was played again ({self._mishaps} so far): {report.mishap}")
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
         self.games_played += len(share)
         self.on_games(len(share))

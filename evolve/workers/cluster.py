@@ -15,7 +15,7 @@ from joblib._dask import DaskDistributedBackend
 
 from engine.errors import InputError
 from evolve.errors import RunError
-from evolve.games import GameSpec, fingerprint
+from evolve.games import GameSpec, fingerprint, forget_games
 from evolve.workers.pools import WorkerDied
 from evolve.workers.worker import Report, Task, refusal, run_task
 
@@ -30,7 +30,16 @@ def connect(address: str) -> Iterator["ClusterPool"]:
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address} ({error}). Start one: dask scheduler") from None
     with client:
-        yield ClusterPool(client)
+        _clear_workers(client)  # A trainer that was killed has left its games behind.
+        try:
+            yield ClusterPool(client)
+        finally:
+            _clear_workers(client)
+
+
+def _clear_workers(client: Client) -> None:
+    with suppress(Exception):  # The scheduler may be gone.
+        client.run(forget_games, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
 
 
 class ClusterPool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.game import Pairing, Player
-from evolve.games import GameSpec, load_game
+from evolve.games import GameSpec, files_digest, load_game
 from evolve.players import identity
 from evolve.workers.worker import Row
 
@@ -37,7 +37,7 @@ class Journal:
 def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
     """Name each game by all that decides its result."""
     game = load_game(spec)
-    rules = json.dumps([game.name, game.version, dict(game.options)], sort_keys=True, default=str)
+    rules = json.dumps([game.name, game.version, dict(game.options), files_digest(spec)], sort_keys=True, default=str)
     prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
     distinct: dict[int, Player] = {id(player): player for pairing in pairings for player in pairing.players}
     names = {key: identity(player) for key, player in distinct.items()}

@@ -35,5 +35,5 @@ $| = 1;    # Each answer must leave at once.
 while (my $line = <STDIN>) {
     my $game = decode_json($line);
     srand($game->{seed} >> 21);    # Perl keeps 32 bits of a seed.
-    print encode_json({ scores => play(@{ $game->{players} }) }), "\n";
+    print encode_json({ seed => 0 + $game->{seed}, scores => play(@{ $game->{players} }) }), "\n";
 }
