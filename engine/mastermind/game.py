@@ -5,6 +5,7 @@ guesses. A secret that takes more than `guesses` is a loss, and the others are w
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -29,8 +30,7 @@ class Mastermind(Game):
     def __init__(self, setup: Setup) -> None:
         given = with_defaults(setup.options, {**Shape()._asdict(), "guesses": 10, "sample": None}, "Mastermind")
         self._shape, self._limit = Shape.of(given), whole(given, "guesses", 1, 1000)
-        self._positions = Positions(Codes(self._shape))
-        secrets = len(self._positions.codes.everything)
+        secrets = self._shape.code_count
         if given["sample"] is None:
             given["sample"] = secrets if secrets <= _MOST_EXACT_CODES else _USUAL_SAMPLE
         self.games_a_pairing = secrets if given["sample"] == "all" else min(whole(given, "sample", 1, 10**9), secrets)
@@ -63,18 +63,22 @@ class Mastermind(Game):
     def _solved(self, player: Player) -> list[int]:
         """Count the secrets that take one guess, two, and so on."""
         if player.fixed is None:
-            return solved_by_turn(self._positions.start(), self._strategy(player))
+            return solved_by_turn(_positions(self._shape).start(), self._strategy(player))
         if player.fixed not in self._baselines_solved:
-            self._baselines_solved[player.fixed] = self._solved_among(player, self._positions.codes.everything)
+            self._baselines_solved[player.fixed] = self._solved_among(player, _positions(self._shape).codes.everything)
         return self._baselines_solved[player.fixed]
 
     def _solved_among(self, player: Player, secrets: Numbers) -> list[int]:
-        games = games_of(self._positions.start(), self._strategy(player), secrets)
+        games = games_of(_positions(self._shape).start(), self._strategy(player), secrets)
         return [int(count) for count in np.bincount([len(guesses) - 1 for guesses in games.values()])]
 
     def _sample(self, seed: int) -> Numbers:
-        secrets = range(len(self._positions.codes.everything))
-        return np.array(Random(seed).sample(secrets, self.games_a_pairing), np.int32)
+        return np.array(Random(seed).sample(range(self._shape.code_count), self.games_a_pairing), np.int32)
+
+
+@lru_cache(maxsize=1)  # They take much memory, and a run's stages come one at a time.
+def _positions(shape: Shape) -> Positions:
+    return Positions(Codes(shape))
 
 
 def _total(solved: list[int]) -> int:

@@ -47,13 +47,16 @@ class Shape(NamedTuple):
     def of(cls, options: Options) -> "Shape":
         """Raises SettingError."""
         pegs, colours = whole(options, "pegs", 1, MAX_PEGS), whole(options, "colours", 2, MAX_COLOURS)
-        repeats = flag(options, "repeats")
-        count = colours**pegs if repeats else math.perm(colours, pegs)
-        if count == 0:
+        shape = cls(pegs, colours, flag(options, "repeats"))
+        if (count := shape.code_count) == 0:
             raise SettingError(("colours",), f"without repeats, {pegs} pegs need as many colours. Give more.")
         if count > MAX_CODES:
             raise SettingError(("colours",), f"{count:,} codes pass the limit of {MAX_CODES:,}. Use a smaller board.")
-        return cls(pegs, colours, repeats)
+        return shape
+
+    @property
+    def code_count(self) -> int:
+        return int(self.colours**self.pegs) if self.repeats else math.perm(self.colours, self.pegs)
 
 
 class Codes:

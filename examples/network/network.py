@@ -31,8 +31,8 @@ def preferences(player: Player) -> Vector:
     first, second = np.split(player.weights.vector, [(INPUTS + 1) * HIDDEN])
     first, second = first.reshape(LAYERS["hidden"]), second.reshape(LAYERS["output"])
     scores = np.tanh(BOARDS @ first[:-1] + first[-1]) @ second[:-1] + second[-1]
-    odds: Vector = np.exp(scores) * IS_FREE
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds = np.exp(scores) * IS_FREE
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 class Imitation(Game):
