@@ -16,6 +16,7 @@ from conftest import skip_unless
 from run_helpers import champion, everything_but_times, line_count, start, wait_until
 
 import engine
+from evolve.games import forget_games
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -111,6 +112,7 @@ def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, t
     (tmp_path / "job.yaml").write_text(json.dumps(job | {"optimizer": {"population": 8}}))
     for sign in (1, -1):
         (tmp_path / "game.py").write_text(script % sign)
+        forget_games()  # As a new trainer's process would.
         evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
         assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
         wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children(), 5)

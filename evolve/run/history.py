@@ -53,7 +53,7 @@ class History:
         headers = {HISTORY: HistoryRow._fields, YARDSTICKS: YardstickRow._fields}
         for name, header in (headers | {GENES: ("stage", "generation", *gene_names)}).items():
             path = self._folder / name
-            content = path.read_bytes() if path.exists() else b""
+            content = path.read_bytes() if path.exists() and (stage, generation) > (0, 0) else b""
             if b"\0" in content and content.startswith(b"stage"):  # A power cut can leave zeros for the last rows.
                 write_atomically(path, content := content[: content.rfind(b"\n", 0, content.index(0)) + 1])
             rows = read_table(path)[1] if content else []
