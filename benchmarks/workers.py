@@ -33,6 +33,7 @@ class TimedPool:
 
 class Timing(NamedTuple):
     games_a_second: float  # In training, after the first generation, which starts the workers.
+    own_work: float  # The trainer's share of the processor time that it and the games took.
     outside_games: float  # The share of the workers' time in the whole run: the trainer's work, transit and waiting.
     megabytes: float  # The largest process's peak.
 
@@ -40,11 +41,13 @@ class Timing(NamedTuple):
 def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
     with tempfile.TemporaryDirectory() as scratch, open_pool(workers) as pool:
         timed, began = TimedPool(pool), time.perf_counter()
+        own = -time.process_time()
         start_run(load_job(find_job(job), overrides), Path(scratch), timed, Progress(quiet=True))
+        own += time.process_time()
         outside = 1 - timed.seconds_in_games / workers / (time.perf_counter() - began)
         first, *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
         rate = (int(last["games"]) - int(first["games"])) / (float(last["seconds"]) - float(first["seconds"]))
-        return Timing(rate, outside, peak_megabytes())
+        return Timing(rate, own / (own + timed.seconds_in_games), outside, peak_megabytes())
 
 
 def peak_megabytes() -> float:
@@ -64,10 +67,12 @@ def main() -> None:
     options = parser.parse_args()
     first_rate = 0.0
     for workers in options.workers * options.repeats:
-        rate, outside, megabytes = timed_run(options.job, options.overrides, workers)
+        rate, own, outside, megabytes = timed_run(options.job, options.overrides, workers)
         first_rate = rate if workers == options.workers[0] else first_rate
         speed = f"{rate:,.0f} games a second ({rate / first_rate:.2f} times)"
-        print(f"--jobs {workers}: {speed}, {outside:.1%} outside games, {megabytes:.0f} MB", flush=True)
+        print(
+            f"--jobs {workers}: {speed}, trainer {own:.1%}, {outside:.1%} outside games, {megabytes:.0f} MB", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The `engine` command. It starts once a move, so it imports only the bot that is asked for."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -15,6 +16,7 @@ _BOTS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
     words = list(sys.argv[1:] if arguments is None else arguments)
     length = 2 if words and words[0].lower() == "play" else 1
     command = _parser().parse_args([word.lower() for word in words[:length]])

@@ -22,7 +22,9 @@ GA_VARIANTS = [
 def test_evolution_finds_the_known_optimum(evolve, toy_job, tmp_path, optimizer):
     job = toy_job(f"optimizer: {{population: 32, {optimizer}}}", "generations: 50", "yardsticks: {every: 25}")
     printed = evolve("run", job, "--jobs", 1)
-    assert champion(tmp_path / "runs/toy")["weights"] == pytest.approx(TARGET, abs=1 if optimizer in GA_VARIANTS else 0.6)
+    assert champion(tmp_path / "runs/toy")["weights"] == pytest.approx(
+        TARGET, abs=1 if optimizer in GA_VARIANTS else 0.6
+    )
     assert "Its gain over the start" in printed.out
     assert "evolve export runs/toy" in printed.out
     assert all(word in printed.err for word in ("generation 26/50", "games/s", "left", "Elo over the start", "blind"))

@@ -21,8 +21,13 @@ class Twins:
         self.state: State = {"mean": np.zeros(genome.size)}
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
-        noise = self._settings.sigma * rng.standard_normal((self._pairs, self._genome.size))
-        return individuals(self._genome.clip(self.state["mean"] + np.concatenate([noise, -noise])))
+        """The workers wait meanwhile, so it works in place."""
+        genomes = np.empty((2 * self._pairs, self._genome.size))
+        noise = rng.standard_normal(out=genomes[: self._pairs])
+        noise *= self._settings.sigma
+        np.negative(noise, out=genomes[self._pairs :])
+        genomes += self.state["mean"]
+        return individuals(np.clip(genomes, self._genome.low, self._genome.high, out=genomes))
 
     def rivals(self) -> list[tuple[int, int]]:
         return [(pair, pair + self._pairs) for pair in range(self._pairs)]

@@ -18,7 +18,7 @@ from evolve.workers.arena import Arena
 from evolve.workers.journal import Journal
 from evolve.workers.pools import Pool
 
-_CHECKPOINT_SECONDS = 2.0  # The journal keeps the games in between.
+_CHECKPOINT_SECONDS = 5.0  # The journal keeps the games in between.
 
 
 class Trainer:

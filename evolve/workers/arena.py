@@ -24,7 +24,6 @@ _SEARCH_PARTS = 8
 class _Batch:
     spec: GameSpec
     pairings: Sequence[Pairing]
-    keys: Sequence[str]
     rows: dict[int, Row]
     underway: dict[int, list[int]] = field(default_factory=dict)  # Each task's games, under the first of them.
 
@@ -51,9 +50,9 @@ class Arena:
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing]) -> Results:
         """Raises RunError if a game keeps failing."""
-        keys = game_keys(spec, pairings) if self.journal else []
-        known = self.journal.rows if self.journal else {}
-        batch = _Batch(spec, pairings, keys, {game: known[key] for game, key in enumerate(keys) if key in known})
+        known = self.journal.found if self.journal else {}
+        keys = game_keys(spec, pairings) if known else []  # Otherwise they can wait until the workers are busy.
+        batch = _Batch(spec, pairings, {game: known[key] for game, key in enumerate(keys) if key in known})
         deaths = 0
         while unplayed := batch.unplayed():
             try:
@@ -91,7 +90,8 @@ class Arena:
         rows = dict(zip(share, report.rows, strict=False))
         batch.rows |= rows
         if self.journal and rows:
-            self.journal.add({batch.keys[game]: row for game, row in rows.items()})
+            keys = game_keys(batch.spec, [batch.pairings[game] for game in rows])
+            self.journal.add(dict(zip(keys, rows.values(), strict=True)))
         if report.refusal:
             raise RunError(f"a worker is refused: {report.refusal}")
         if report.failure:

@@ -17,21 +17,20 @@ FORMAT = 1
 class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.rows: dict[str, Row] = {}
+        self.found: dict[str, Row] = {}  # What the file held when it was opened.
         for line in path.read_bytes().splitlines() if path.exists() else ():
             checksum, _, body = line.partition(b" ")
             if checksum == b"%08x" % zlib.crc32(body) and body:  # Otherwise it was cut short, and is played again.
-                self.rows |= json.loads(body)["games"]
+                self.found |= json.loads(body)["games"]
 
     def add(self, rows: dict[str, Row]) -> None:
         body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":")).encode()
         with self._path.open("ab") as stream:
             stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
-        self.rows |= rows
 
     def clear(self) -> None:
         self._path.unlink(missing_ok=True)
-        self.rows = {}
+        self.found = {}
 
 
 def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
