@@ -23,16 +23,18 @@ class TimedPool:
     """Adds up the time that a pool's workers spend inside the game."""
 
     def __init__(self, pool: Pool) -> None:
-        self._pool, self.size, self.seconds_in_games = pool, pool.size, 0.0
+        self._pool, self.size, self.seconds_in_games, self.games = pool, pool.size, 0.0, 0
 
     def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
         for report in self._pool.run(tasks):
             self.seconds_in_games += report.seconds
+            self.games += len(report.rows)
             yield report
 
 
 class Timing(NamedTuple):
     games_a_second: float  # In training, after the first generation, which starts the workers.
+    ceiling: float  # Games a second if the workers never waited. Busy cores slow each other, and this shows it.
     own_work: float  # The trainer's share of the processor time that it and the games took.
     outside_games: float  # The share of the workers' time in the whole run: the trainer's work, transit and waiting.
     megabytes: float  # The largest process's peak.
@@ -47,7 +49,8 @@ def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
         outside = 1 - timed.seconds_in_games / workers / (time.perf_counter() - began)
         first, *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
         rate = (int(last["games"]) - int(first["games"])) / (float(last["seconds"]) - float(first["seconds"]))
-        return Timing(rate, own / (own + timed.seconds_in_games), outside, peak_megabytes())
+        ceiling = workers * timed.games / timed.seconds_in_games
+        return Timing(rate, ceiling, own / (own + timed.seconds_in_games), outside, peak_megabytes())
 
 
 def peak_megabytes() -> float:
@@ -65,14 +68,16 @@ def main() -> None:
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    first_rate = 0.0
-    for workers in options.workers * options.repeats:
-        rate, own, outside, megabytes = timed_run(options.job, options.overrides, workers)
-        first_rate = rate if workers == options.workers[0] else first_rate
-        speed = f"{rate:,.0f} games a second ({rate / first_rate:.2f} times)"
-        print(
-            f"--jobs {workers}: {speed}, trainer {own:.1%}, {outside:.1%} outside games, {megabytes:.0f} MB", flush=True
-        )
+    for _ in range(options.repeats):
+        timings = [timed_run(options.job, options.overrides, workers) for workers in options.workers]
+        for workers, own in zip(options.workers, timings, strict=True):
+            gain, ceiling = own.games_a_second / timings[0].games_a_second, own.ceiling / timings[0].ceiling
+            print(
+                f"--jobs {workers}: {own.games_a_second:,.0f} games a second, {gain:.2f} times ({ceiling:.2f} inside "
+                f"the games); trainer {own.own_work:.1%}, {own.outside_games:.1%} outside games, "
+                f"{own.megabytes:.0f} MB",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 import sys
 
-from engine.cli import main
+from engine.cli import run_process
 
-sys.exit(main())
+sys.exit(run_process())

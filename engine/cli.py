@@ -16,11 +16,19 @@ _BOTS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
     words = list(sys.argv[1:] if arguments is None else arguments)
     length = 2 if words and words[0].lower() == "play" else 1
     command = _parser().parse_args([word.lower() for word in words[:length]])
     status: int = import_module(command.module.format(command.game)).main(words[length:])
+    return status
+
+
+def run_process() -> int:
+    """Do as `main` does, in a process that does nothing else and so can start and end sooner."""
+    gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
+    sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # Numba would load it, for nothing.
+    status = main()
+    gc.freeze()
     return status
 
 

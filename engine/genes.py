@@ -85,5 +85,13 @@ class Weights(Mapping[str, float]):
     def __len__(self) -> int:
         return len(self.names)
 
-    def __reduce__(self) -> tuple[type["Weights"], tuple[tuple[str, ...], Vector]]:
-        return Weights, (self.names, self.vector)  # Workers don't need the index.
+    def __reduce__(self) -> tuple[object, ...]:
+        """Thousands go to workers each second, so small whole numbers travel in a quarter of the space."""
+        with np.errstate(invalid="ignore"):
+            small = self.vector.astype(np.int16)
+        packed = small if (small == self.vector).all() else self.vector
+        return _unpack_weights, (self.names, packed.tobytes(), packed.dtype.str)
+
+
+def _unpack_weights(names: tuple[str, ...], data: bytes, kind: str) -> Weights:
+    return Weights(names, np.frombuffer(data, kind).astype(np.float64))

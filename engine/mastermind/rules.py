@@ -67,7 +67,9 @@ class Codes:
             if shape.repeats
             else itertools.permutations(colours, shape.pegs)
         )
-        self.pegs = np.array(list(listed), dtype=np.int16)  # By code and then by place.
+        self.pegs = np.fromiter(itertools.chain.from_iterable(listed), np.int16).reshape(
+            -1, shape.pegs
+        )  # By code and then by place.
         self.places = np.ascontiguousarray(self.pegs.T)
         self.everything: Numbers = np.arange(len(self.pegs), dtype=np.int32)
         self.win = Reply(shape.pegs, 0).number

@@ -71,6 +71,7 @@ def _round(settings: TournamentSettings, population: int, rng: np.random.Generat
 
 def hold(play: Play, players: Sequence[Player], meetings: Sequence[Meeting], rewards: Rewards) -> Standings:
     """Play the meetings and apply the rewards."""
+    meetings = sorted(meetings, key=lambda meeting: meeting[:2])  # So that a player is sent to few tasks.
     results = play(
         [game for first, second, seed in meetings for game in paired(players[first], players[second], [seed])]
     )

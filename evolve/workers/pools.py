@@ -1,6 +1,7 @@
 """Where tasks run: in this machine's processes or, through `cluster`, on Dask's."""
 
 import os
+import pickle
 from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, closing
@@ -42,7 +43,7 @@ class LocalPool:
             initargs=(os.getpid(),),
         )
         try:
-            yield from parallel(delayed(run_task)(number, task) for number, task in tasks)
+            yield from parallel(delayed(run_task)(number, _packed(task)) for number, task in tasks)
         except BrokenExecutor as error:
             raise _death(error) from None
 
@@ -64,7 +65,7 @@ class LoneWorker:
         self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
         try:
             for number, task in tasks:
-                yield self._executor.submit(run_task, number, task).result()
+                yield self._executor.submit(run_task, number, _packed(task)).result()
         except BrokenExecutor as error:
             self.close()
             raise _death(error) from None
@@ -73,6 +74,11 @@ class LoneWorker:
         if self._executor:
             self._executor.shutdown(kill_workers=True)
         self._executor = None
+
+
+def _packed(task: Task) -> bytes:
+    """joblib's own pickler looks at each array in Python, which is several times slower."""
+    return pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
 
 
 def _death(error: BrokenExecutor) -> WorkerDied:
