@@ -1,4 +1,4 @@
-# The shipped Go champion, weights/go.json, from zero: the two stages of go9, and then the full board.
+# The shipped Go champion, weights/go.json, from zero: two stages like go9's, and then the full board.
 # To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go.json
 game: go
 options: {size: 9, komi: 7.5}
