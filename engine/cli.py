@@ -9,9 +9,10 @@ from importlib import import_module
 from engine import __version__
 
 _BOTS = {
-    "go": "answer a Go position in the contest's format",
-    "tictactoe": "answer a tic-tac-toe board",
-    "mastermind": "break a code, or help in a real game",
+    "go": ("engine.go.cli", "answer a Go position in the contest's format, or from an SGF file"),
+    "gtp": ("engine.gtp.bot", "play Go over the Go Text Protocol"),
+    "tictactoe": ("engine.tictactoe.bot", "answer a tic-tac-toe board"),
+    "mastermind": ("engine.mastermind.bot", "break a code, or help in a real game"),
 }
 
 
@@ -36,9 +37,9 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("engine", description="Yenilmez's deterministic bots.", allow_abbrev=False)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for game, purpose in _BOTS.items():
-        commands.add_parser(game, help=purpose).set_defaults(game=game, module="engine.{}.bot")
+    for name, (module, purpose) in _BOTS.items():
+        commands.add_parser(name, help=purpose).set_defaults(game=name, module=module)
     play = commands.add_parser("play", help="play a champion in the terminal")
-    play.add_argument("game", choices=_BOTS)
+    play.add_argument("game", choices=("go", "tictactoe", "mastermind"))
     play.set_defaults(module="engine.{}.terminal")
     return parser

@@ -1,6 +1,6 @@
 """All that the engine asks of Numba beyond `njit`: kernels, their cache and their structs.
 
-A kernel is a plain function of integers and structs. A struct is a ctypes structure, which compiled
+A kernel is a plain function of numbers and structs. A struct is a ctypes structure, which compiled
 code holds as one raw pointer, so `board.stone[point]` costs a single load. The same source runs
 uncompiled in Python. With NUMBA_BOUNDSCHECK=1, compiled code checks each index against its own field.
 """
@@ -8,42 +8,90 @@ uncompiled in Python. With NUMBA_BOUNDSCHECK=1, compiled code checks each index 
 import ctypes
 import functools
 import hashlib
+import mmap
 import operator
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import extending, types
-from numba.core import cgutils, imputils
+from numba.core import cgutils, codegen, compiler, imputils
 from numba.core.typing.templates import AttributeTemplate
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Layout = TypeVar("Layout", bound=type[ctypes.Structure])
+Instance = TypeVar("Instance", bound=ctypes.Structure)
 
 # Kernels never allocate, so they need no reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_KERNEL_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _BYTE_POINTER = ir.IntType(8).as_pointer()
-_INTEGERS = {
+_SCALARS = {
     ctypes.c_bool: types.boolean,
     ctypes.c_int8: types.int8,
     ctypes.c_int16: types.int16,
     ctypes.c_uint16: types.uint16,
     ctypes.c_int32: types.int32,
     ctypes.c_int64: types.int64,
+    ctypes.c_float: types.float32,
+    ctypes.c_double: types.float64,
 }
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    """Numba would optimise a kernel, and make machine code of it, again for each caller on the way up.
+
+    Leaving both to the one function that Python calls saves over half of the time that compiling takes.
+    """
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)  # There is no machine code to give it to.
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _ProgramLibrary(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        """Told that nothing else can call the kernels, the optimiser makes their calls cheaper."""
+        for function in self._final_module.functions:
+            if function.linkage == binding.Linkage.linkonce_odr:
+                function.linkage = binding.Linkage.internal
+        super()._optimize_final_module()
+
+
+class _KernelCompiler(compiler.Compiler):
+    library_class: Any = _KernelLibrary
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = self.library_class(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class _ProgramCompiler(_KernelCompiler):
+    library_class = _ProgramLibrary
 
 
 def kernel(function: Function) -> Function:
     """Let compiled code call `function`. Called from Python, it stays uncompiled."""
-    return cast(Function, extending.register_jitable(forceinline=False, **_OPTIONS)(function))
+    return cast(Function, extending.register_jitable(pipeline_class=_KernelCompiler, **_KERNEL_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """A kernel that is always merged into its caller. It runs faster, and takes longer to compile."""
-    return cast(Function, extending.register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(
+        Function,
+        extending.register_jitable(forceinline=True, pipeline_class=_KernelCompiler, **_KERNEL_OPTIONS)(function),
+    )
 
 
 @functools.cache
@@ -51,7 +99,7 @@ def _compile(function: Callable[..., Any]) -> Any:
     folder = _cache_folder()
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder or ""
     try:
-        return numba.njit(cache=folder is not None, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=folder is not None, nogil=True, pipeline_class=_ProgramCompiler, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
 
@@ -83,10 +131,10 @@ def _cache_folder() -> str | None:
 def struct(layout: Layout) -> Layout:
     """Give a ctypes structure the fields that its annotations name, and let kernels take it.
 
-    A field is an `int`, a `bool`, another struct, or `Annotated[list[...], ctype * length]`.
+    A field is an `int`, a `float`, a `bool`, another struct, or `Annotated[..., ctype]` for a smaller number or a row.
     Assigning a struct or a row to a field or an element copies it.
     """
-    plain: dict[type, Any] = {int: ctypes.c_int64, bool: ctypes.c_bool}
+    plain: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
     layout._fields_ = [
         (name, hint.__metadata__[0] if hasattr(hint, "__metadata__") else plain.get(hint, hint))
         for name, hint in get_type_hints(layout, include_extras=True).items()
@@ -94,6 +142,14 @@ def struct(layout: Layout) -> Layout:
     pointer = _Pointer(layout)
     extending.typeof_impl.register(layout, lambda instance, context: pointer)
     return layout
+
+
+def reserve(layout: type[Instance]) -> Instance:
+    """Return a large struct of zeros, which takes memory only where it is written to."""
+    memory = mmap.mmap(-1, ctypes.sizeof(layout), access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # Where there are large pages, scattered reads are much quicker in them.
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return layout.from_buffer(memory)
 
 
 class _Pointer(types.Type):
@@ -122,23 +178,25 @@ def _unbox(pointer: _Pointer, instance: Any, call: Any) -> Any:
 
 
 def _value_type(ctype: Any) -> Any:
-    """Every integer reads as int64, so that a kernel compiles once and computes as Python does."""
+    """Every number reads as 64 bits, so that a kernel compiles once and computes as Python does."""
     if ctype is ctypes.c_bool:
         return types.boolean
-    return types.int64 if ctype in _INTEGERS else _Pointer(ctype)
+    if ctype in (ctypes.c_float, ctypes.c_double):
+        return types.float64
+    return types.int64 if ctype in _SCALARS else _Pointer(ctype)
 
 
 def _load(context: Any, builder: Any, ctype: Any, address: Any) -> Any:
-    if ctype not in _INTEGERS:
+    if ctype not in _SCALARS:
         return address
-    stored = _INTEGERS[ctype]
+    stored = _SCALARS[ctype]
     value = context.unpack_value(builder, stored, _typed(context, builder, stored, address))
     return context.cast(builder, value, stored, _value_type(ctype))
 
 
 def _store(context: Any, builder: Any, ctype: Any, address: Any, value: Any, given: Any) -> None:
-    if ctype in _INTEGERS:
-        stored = _INTEGERS[ctype]
+    if ctype in _SCALARS:
+        stored = _SCALARS[ctype]
         value = context.cast(builder, value, given, stored)
         context.pack_value(builder, stored, value, _typed(context, builder, stored, address))
     else:

@@ -55,7 +55,7 @@ class Elo(Estimate):
             return f"above {self.low:+.0f}"
         if math.isinf(self.low):
             return f"below {self.high:+.0f}"
-        return f"{self.value:+.0f} ({self.low:+.0f} to {self.high:+.0f})"
+        return f"{self.value:+z.0f} ({self.low:+z.0f} to {self.high:+z.0f})"
 
     def __add__(self, other: "Elo") -> "Elo":
         """Chain two independent differences."""

@@ -1,17 +1,17 @@
 import numpy as np
 
 from engine.genes import Weights
-from engine.go import selfplay
 from engine.go.board import PASS, STRIDE, empty_board
 from engine.go.contest import read_position
-from engine.go.genes import GO_GENES
+from engine.go.genes import STATIC_TABLE
+from engine.go.search.genes import GO_GENES
 from engine.go.selfplay import Bout, Seat, play_bout
 from engine.go.static import Mind, static_move
 from engine.go.tally import table_of
 from engine.jit import compiled
 from engine.weights import read_weights, shipped_champion
 
-RANDOM = Seat(kind=selfplay.RANDOM)
+RANDOM = Seat(is_random=True)
 
 
 def diagram(text, to_move="X", ko_rule=False):
@@ -30,13 +30,17 @@ def table(**values):
     return table_of(Weights.of(GO_GENES, values))
 
 
+def champion_weights():
+    return read_weights(shipped_champion("go")).weights_for("go", GO_GENES)
+
+
 def champion_table():
-    return table_of(read_weights(shipped_champion("go")).weights_for("go", GO_GENES))
+    return table_of(champion_weights())
 
 
 def noisy_table(seed):
-    noise = np.random.default_rng(seed).integers(-300, 300, len(GO_GENES))
-    return table(**{gene.name: int(value) for gene, value in zip(GO_GENES, noise, strict=True)})
+    noise = np.random.default_rng(seed).integers(-300, 300, len(STATIC_TABLE.genes))
+    return table(**{gene.name: int(value) for gene, value in zip(STATIC_TABLE.genes, noise, strict=True)})
 
 
 def best_move(board, weights):
@@ -45,7 +49,7 @@ def best_move(board, weights):
 
 def finished_bout(size, black, white, seed, ko_rule=True, opening_moves=4):
     bout = Bout(start=empty_board(size, ko_rule), opening_moves=opening_moves)
-    play_bout(bout, black, white, seed)
+    compiled(play_bout)(bout, black, white, seed)
     return bout
 
 

@@ -12,7 +12,8 @@ from ruamel.yaml import YAML
 
 from engine.game import Setup
 from engine.go.game import GoGame
-from engine.go.genes import FAMILIES
+from engine.go.genes import STATIC_TABLE
+from engine.go.search.genes import POLICY_TABLE, SEARCH_TABLE
 from engine.mastermind.game import Mastermind
 from engine.tictactoe.game import TicTacToe
 from evolve.jobs import schema
@@ -31,7 +32,13 @@ evolve() {
         *) command evolve "$@";;
     esac
 }
-engine() { if [ "$1" = play ]; then command engine "$@" < /dev/null; else command engine "$@"; fi; }
+engine() {
+    case "$1" in
+        play | gtp) command engine "$@" < /dev/null;;
+        *) command engine "$@" --playouts 50;;
+    esac
+}
+python() { if [ "$1" = bot.py ]; then NUMBA_DISABLE_JIT=1 command python "$@" --playouts 2; else command python "$@"; fi; }
 make() { grep -q "^$1:" "$ROOT/Makefile"; }
 """
 
@@ -64,8 +71,8 @@ def test_the_job_reference_has_every_key_with_its_default():
 def test_each_game_page_has_its_options_and_genes():
     for game in (GoGame(Setup({"rules": "contest"})), TicTacToe(Setup()), Mastermind(Setup())):
         assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
-    for name, meaning, _ in FAMILIES:
-        assert f"| `{name.format(*'AB')}` | {meaning.format(*'AB')} |" in text_of("docs/go.md")
+    for name, meaning, _ in (*STATIC_TABLE.families, *POLICY_TABLE.families, *SEARCH_TABLE.families):
+        assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of("docs/go-genes.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

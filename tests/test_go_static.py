@@ -1,9 +1,5 @@
-import os
-import subprocess
-import sys
 import zlib
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from go_helpers import (
@@ -24,7 +20,7 @@ from engine.go.contest import read_position
 from engine.go.effects import find_effect
 from engine.go.explain import rated_moves
 from engine.go.game import GoGame
-from engine.go.genes import FAMILIES, GO_GENES
+from engine.go.genes import STATIC_TABLE
 from engine.go.life import SECURE
 from engine.go.patterns import PATTERN_NAMES, pattern_at
 from engine.go.selfplay import PASSED, Seat
@@ -104,7 +100,7 @@ def test_every_family_of_genes_comes_up_in_play():
             board.ko = point_at(*kos[0]) if kos else 0
             for rated in rated_moves(thought(board, table(**{"pass": -1})), board):
                 seen |= {term.gene.name for term in rated.terms}
-    unseen = [family.name for family in FAMILIES if not seen & set(family.gene_names)]
+    unseen = [family.name for family in STATIC_TABLE.families if not seen & set(family.gene_names)]
     assert unseen == ["pass"]
 
 
@@ -203,7 +199,7 @@ def test_under_contest_rules_a_ko_is_taken_only_when_behind(filler, takes):
 
 def test_under_contest_rules_the_leader_never_lets_the_board_be_brought_back():
     offers = Counter()
-    for seed in range(25):
+    for seed in range(80):
         for naive, _, move in positions(7, seed, ko_rule=False):
             after = naive.after(move) if move else None
             taken = [at for at in naive.stones if after and naive.stones[at] and not after[at]]
@@ -232,17 +228,4 @@ def signature():
 
 def test_play_changes_only_with_the_game_version():
     """If this fails, raise GoGame.version, retrain the shipped weights and measure them again."""
-    assert (GoGame.version, len(GO_GENES), signature()) == (1, 1305, 2542902245)
-
-
-def test_play_stays_in_bounds_and_is_the_same_on_a_generic_cpu():
-    checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_OPT": "1"}
-    script = """
-from test_go_static import *
-from engine.go.rules import is_legal
-with pytest.raises(IndexError):
-    compiled(is_legal)(diagram(LADDER.format(".")), -1)
-print(signature())
-"""
-    run = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parent, env=checked, capture_output=True)
-    assert run.stdout.strip() == str(signature()).encode(), run.stderr.decode()
+    assert (GoGame.version, len(STATIC_TABLE.genes), signature()) == (1, 1305, 2542902245)

@@ -6,7 +6,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.go.contest import format_position, read_position
-from engine.go.genes import GO_GENES
+from engine.go.search.genes import GO_GENES
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from evolve.jobs.resolve import ResolvedJob

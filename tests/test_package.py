@@ -13,7 +13,9 @@ from conftest import skip_unless
 ROOT = Path(__file__).parent.parent
 SHIPPED = ["engine", "evolve", "configs", "weights"]
 EMPTY_BOARD = ("0" * 19 + "\n") * 19 + "0 0 1\n"
-SMALL = ["generations=2", "optimizer.population=8", "yardsticks.pairs=2", "playoff={pairs: 2, verdict_pairs: 2}"]
+# Small enough to run uncompiled, since each new place would compile afresh.
+SMALL = ["options.size=5", "generations=1", "optimizer.population=4", "tournament.rounds=1", "yardsticks.pairs=1"]
+SMALL += ["playoff={finalists: 1, pairs: 1, verdict_pairs: 1}"]
 
 
 def run(*command, **options):
@@ -51,10 +53,10 @@ def test_it_works_installed_outside_the_checkout(tmp_path, source):
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     run(sys.executable, "-m", "pip", "install", *offline, "--target", target, requirement)
     shutil.rmtree(project)
-    outside = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(target)}}
+    outside = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(target), "NUMBA_DISABLE_JIT": "1"}}
     where = run(sys.executable, "-c", "from engine.files import *; print(shipped_folder('weights'))", **outside)
     assert Path(where.strip()).is_relative_to(target)
     run(target / "bin/evolve", "run", "go9-quick", "--jobs", 1, *(f"--set={key}" for key in SMALL), **outside)
     for weights in ([], ["--weights", "runs/go9-quick"]):
-        move = run(target / "bin/engine", "go", *weights, input=EMPTY_BOARD, **outside)
+        move = run(target / "bin/engine", "go", "--playouts", 2, *weights, input=EMPTY_BOARD, **outside)
         assert all(1 <= int(number) <= 19 for number in move.split())

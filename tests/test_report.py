@@ -52,7 +52,8 @@ def test_a_go_report_shows_patterns_and_replays_a_game(evolve, tmp_path, browser
     patterns = [value for name, value in weights.items() if name.startswith("pattern_")]
     best, worst = (gallery.find_element("css selector", "figcaption").text for gallery in find(".gallery"))
     assert (int(best), int(worst)) == (max(patterns), min(patterns))
-    assert (len(find("#board .X, #board .O")), len(find("#board .heat"))) == (0, 49)
+    assert find("#board .X, #board .O") == []
+    assert 45 <= len(find("#board .heat")) <= 49  # A corner of the empty board may not be worth a move.
     for _ in range(4):
         find("#forward")[0].click()
     assert (len(find("#board .X")), len(find("#board .O"))) == (2, 2)

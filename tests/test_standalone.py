@@ -17,7 +17,7 @@ sys.argv.pop(0)
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
 CASES = {
-    "go": (POSITION, ["--explain"]),
+    "go": (POSITION, ["--explain", "--playouts", "300"]),
     "tictactoe": ("\n".join(board for board in all_boards() if not is_over(board)), []),
     "mastermind": ("", ["--all", "--json"]),
 }
@@ -37,4 +37,4 @@ def test_an_exported_bot_plays_as_the_engine_does(evolve, engine, tmp_path, game
         engine(stdin, game, *arguments),
     )
     assert (run.stderr, run.stdout) == (expected.err, expected.out)
-    assert (tmp_path / "bot.py").stat().st_size < 300_000
+    assert (tmp_path / "bot.py").stat().st_size < 500_000

@@ -16,11 +16,11 @@ def test_tictactoe(engine, side):
 
 
 def test_go(engine):
-    printed = engine("I3\nc3\nC 3\n" + "pass\n" * 40, "play", "Go", "--size", 5).out
+    printed = engine("I3\nc3\nC 3\n" + "pass\n" * 40, "play", "Go", "--size", 5, "--playouts", 200).out
     assert "'I3' is not a point from A1 to E5" in printed
     assert "C3 is taken" in printed
     assert printed.endswith("I win by 32.5.\n")
-    assert engine("quit\n", "play", "go", "--side", "white").out.endswith("Game abandoned.\n")
+    assert engine("quit\n", "play", "go", "--side", "white", "--playouts", 0).out.endswith("Game abandoned.\n")
 
 
 def test_breaking_a_code(engine):

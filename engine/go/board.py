@@ -123,9 +123,43 @@ def has_liberty(board: Board, chain: int) -> bool:
 
 @kernel
 def in_atari(board: Board, chain: int) -> bool:
+    return _are_one_point(board.liberty_sums[chain])
+
+
+@kernel
+def liberty_contacts(board: Board, chain: int) -> int:
+    """Count a chain's liberties, each once for every stone that it touches."""
+    return board.liberty_sums[chain] & _COUNT_MASK
+
+
+@kernel
+def leaves_in_atari(board: Board, chain: int, point: int) -> bool:
+    """Would a chain have one liberty at most, without the one on `point`?"""
     sums = board.liberty_sums[chain]
-    total = sums >> _SUM_SHIFT & _SUM_MASK
-    return (sums & _COUNT_MASK) * (sums >> _SQUARES_SHIFT) == total * total
+    for step in SIDES:
+        sums -= _as_liberty(point) * (board.chain[point + step] == chain)
+    return _are_one_point(sums)
+
+
+@kernel
+def joins_into_atari(board: Board, point: int, colour: int) -> bool:
+    """Would a stone on `point` have one liberty at most, if it captured nothing?"""
+    sums = 0
+    for side in range(4):
+        neighbour = point + SIDES[side]
+        lent = board.liberty_sums[board.chain[neighbour]] * (not touches_earlier(board, point, side))
+        sums += (lent - _as_liberty(point)) * (board.stone[neighbour] == colour)
+        sums += _as_liberty(neighbour) * (board.stone[neighbour] == EMPTY)
+    return _are_one_point(sums)
+
+
+@kernel
+def touches_earlier(board: Board, point: int, side: int) -> bool:
+    """Is the chain on one of a point's SIDES also on an earlier one?"""
+    found = False
+    for earlier in range(side):
+        found |= board.chain[point + SIDES[earlier]] == board.chain[point + SIDES[side]]
+    return found
 
 
 @kernel
@@ -177,6 +211,12 @@ def swap_empties(board: Board, slot: int, other_slot: int) -> None:
 @kernel
 def _as_liberty(point: int) -> int:
     return 1 + (point << _SUM_SHIFT) + (point * point << _SQUARES_SHIFT)
+
+
+@kernel
+def _are_one_point(sums: int) -> bool:
+    total = sums >> _SUM_SHIFT & _SUM_MASK
+    return (sums & _COUNT_MASK) * (sums >> _SQUARES_SHIFT) == total * total
 
 
 @kernel

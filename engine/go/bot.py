@@ -6,34 +6,39 @@ the stones that each side has captured, and the side to move. Prints 'ROW COL' o
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from engine.command import chosen_weights, command_parser, exit_status
-from engine.errors import InputError
 from engine.files import MIB, read_stream
 from engine.go.contest import format_move, read_position
-from engine.go.explain import explain
-from engine.go.genes import GO_GENES
-from engine.go.static import Mind, static_move
-from engine.go.tally import table_of
-from engine.jit import compiled
+from engine.go.flags import add_search_flags, search_flags
+from engine.go.player import GoPlayer
+from engine.go.search.genes import GO_GENES
+from engine.go.search.searcher import Question
 from engine.weights import WeightsFile
 
 
 def main(arguments: Sequence[str], built_in: WeightsFile | None = None) -> int:
+    options = go_parser().parse_args(arguments)
+    return exit_status(lambda: answer_input(options, chosen_weights(options, "go", built_in)))
+
+
+def go_parser() -> argparse.ArgumentParser:
     parser = command_parser("engine go", __doc__)
-    parser.add_argument("--playouts", type=int, default=0, metavar="N", help="0: the static player, with no search")
+    add_search_flags(parser)
     parser.add_argument("--explain", action="store_true", help="show the best moves and their terms on standard error")
-    options = parser.parse_args(arguments)
-    return exit_status(lambda: _answer(options, chosen_weights(options, "go", built_in)))
+    return parser
 
 
-def _answer(options: argparse.Namespace, file: WeightsFile) -> None:
-    if options.playouts != 0:
-        raise InputError("--playouts: this release has only the static player. Use 0.")
-    table = table_of(file.weights_for("go", GO_GENES))
-    board = read_position(read_stream(sys.stdin.buffer, "stdin", MIB), "stdin")
-    mind = Mind()
-    print(format_move(compiled(static_move)(mind, board, table)), flush=True)
+def answer_input(options: argparse.Namespace, file: WeightsFile) -> None:
+    search_flags(options)  # A bad flag is refused before the wait for input.
+    answer(options, file, Question(read_position(read_stream(sys.stdin.buffer, "stdin", MIB), "stdin")))
+
+
+def answer(options: argparse.Namespace, file: WeightsFile, question: Question, seen: Container[bytes] = ()) -> None:
+    playouts, threads = search_flags(options)
+    player = GoPlayer(file.weights_for("go", GO_GENES), question.board.size, threads)
+    point = player.move(question, playouts, seen)
+    print(format_move(point), flush=True)
     if options.explain:
-        print(explain(mind, board), file=sys.stderr)
+        print(player.explain(question.board, point), file=sys.stderr)

@@ -4,7 +4,7 @@ from engine.go.board import BLACK, NOWHERE, Board, are_adjacent, is_enclosed, si
 from engine.go.effects import Effect
 from engine.go.ladders import imagine
 from engine.go.life import ENCLOSED, SECURE
-from engine.go.rules import black_lead, is_eye, is_legal
+from engine.go.rules import black_lead, is_eye, is_legal, is_one_eye_shape
 from engine.go.survey import Survey, estimated_lead
 from engine.jit import kernel
 
@@ -69,7 +69,4 @@ def _is_killing_shape(survey: Survey, board: Board, effect: Effect) -> bool:
         neighbours = sides_holding(after, stone, board.to_move)
         joints, busiest = joints + neighbours, max(busiest, neighbours)
         stone = after.next_stone[stone]
-    has_square = joints >= 2 * effect.size
-    if effect.size == 6:
-        return has_square and busiest == 4  # The rabbity six.
-    return has_square or busiest == effect.size - 1  # Square and pyramid four; bulky and crossed five.
+    return is_one_eye_shape(effect.size, joints, busiest)

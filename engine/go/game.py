@@ -1,51 +1,59 @@
 """Go as a trainer sees it."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from typing import Any
 
-from engine.errors import SettingError, suggest
+import numpy as np
+
+from engine.conversation import Conversation
 from engine.exhibits import Gallery, Replay
 from engine.game import Game, Pairing, Player, Record, Results, Setup
-from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
+from engine.genes import Gene, Weights
+from engine.go.board import empty_board
+from engine.go.contestants import (
+    Contestant,
+    ContestProgram,
+    GtpEngine,
+    RandomContestant,
+    WeightsContestant,
+    engine_seed,
+)
 from engine.go.exhibits import pattern_galleries, replay_of
-from engine.go.genes import GO_GENES
-from engine.go.referee import referee
-from engine.go.selfplay import CAPPED, Bout
+from engine.go.genes import STATIC_TABLE
+from engine.go.options import check_go_player, playouts_of, resolve_options
+from engine.go.referee import Outcome, referee
+from engine.go.search.genes import GO_GENES, POLICY_TABLE, SEARCH_TABLE
+from engine.go.search.rollout import Sparring, spar
+from engine.go.search.settings import policy_of
+from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
 from engine.go.sgf import as_sgf
-from engine.options import Options, number, one_of, whole, with_defaults
-
-_DEFAULTS_BY_RULES: dict[str, dict[str, float]] = {
-    "standard": {"komi": 7.5},
-    "contest": {"komi": 0, "move_seconds": 60},
-}
+from engine.go.tally import table_of
+from engine.jit import compiled
+from engine.options import Options
 
 
 class GoGame(Game):
     name = "go"
     version = 1
-    genes = GO_GENES
+    genes: Sequence[Gene] = GO_GENES
     fixed_players = ("random",)
-    protocols: Sequence[str] = ("contest",)
+    protocols: Sequence[str] = ("contest", "gtp")
 
     def __init__(self, setup: Setup) -> None:
-        self.options = _resolve_options(setup.options)
+        self.options = resolve_options(setup.options)
+        self.genes = _genes_in_play(self.options)
+        self.games_a_pairing = self.options["policy_games"] or 1
         self._start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
 
     def check_player(self, player: Player) -> None:
-        if player.program and self.options["rules"] != "contest":
-            raise SettingError(("rules",), "a contest program can't be told of ko or komi. Set options.rules=contest.")
-        for key, value in player.options.items():
-            if key != "playouts":
-                raise SettingError((key,), f"not an option of a Go player. {suggest(key, ['playouts'])}")
-            if value != 0:
-                raise SettingError((key,), "this release has only the static player. Use 0.")
+        check_go_player(player, self.options)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        return self._play(pairings, record=False)
+        return self._spar(pairings) if self.options["policy_games"] else self._play(pairings, record=False)
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
-        return self._play(pairings, record=True)
+        return self._spar(pairings) if self.options["policy_games"] else self._play(pairings, record=True)
 
     def galleries(self, player: Player) -> Sequence[Gallery]:
         assert player.weights is not None
@@ -53,31 +61,64 @@ class GoGame(Game):
 
     def replay(self, player: Player, seed: int) -> Replay:
         assert player.weights is not None
-        bout = Bout(start=self._start, opening_moves=self.options["opening_moves"])
-        outcome = referee(bout, Pairing((player, player), seed), self.options["komi"], 0)
-        return replay_of(bout, player.weights, outcome.lead)
+        bout, static = self._new_bout(), replace(player, options={"playouts": 0})
+        return replay_of(bout, player.weights, self._play_one(bout, Pairing((static, static), seed)).lead)
+
+    def _new_bout(self) -> Bout:
+        return Bout(start=self._start, opening_moves=self.options["opening_moves"])
 
     def _play(self, pairings: Sequence[Pairing], record: bool) -> Results:
-        bout = Bout(start=self._start, opening_moves=self.options["opening_moves"])
-        leads, capped, records = [], [], []
+        bout, leads, capped, records = self._new_bout(), [], [], []
         for pairing in pairings:
-            outcome = referee(bout, pairing, self.options["komi"], self.options.get("move_seconds", 0))
+            outcome = self._play_one(bout, pairing)
             leads.append(outcome.lead)
             capped.append(bout.ending == CAPPED)
             if record:
                 records.append(Record(as_sgf(bout, pairing, self.options["komi"], outcome), ".sgf", outcome.forfeit))
         return replace(Results.from_leads(leads, capped), records=records)
 
+    def _play_one(self, bout: Bout, pairing: Pairing) -> Outcome:
+        if any(player.program or playouts_of(player, self.options) for player in pairing.players):
+            with ExitStack() as programs:
+                contestants = [self._contestant(player, pairing.seed, programs) for player in pairing.players]
+                return referee(bout, contestants, pairing.seed, self.options["komi"], self.options["adjudicate"])
+        black, white = (
+            Seat(is_random=True) if player.weights is None else Seat(table=table_of(player.weights))
+            for player in pairing.players
+        )
+        compiled(play_bout)(bout, black, white, pairing.seed)
+        return Outcome(0 if bout.ending == REPEATED else bout.black_lead - self.options["komi"])
 
-def _resolve_options(given: Options) -> dict[str, Any]:
-    rules = one_of({"rules": "standard", **given}, "rules", _DEFAULTS_BY_RULES)
-    defaults = {"size": 19, "rules": rules, "opening_moves": 4, **_DEFAULTS_BY_RULES[rules]}
-    options = with_defaults({**given, "rules": rules}, defaults, f"Go under {rules} rules")
-    size = options["size"] = whole(options, "size", MIN_SIZE, MAX_SIZE)
-    options["opening_moves"] = whole(options, "opening_moves", 0, size * size // 2)
-    options["komi"] = number(options, "komi", -size * size, size * size)
-    if rules == "contest":
-        options["move_seconds"] = number(options, "move_seconds", 0.01, 86_400)
-        if options["komi"] != 0:
-            raise SettingError(("komi",), "the contest has no komi. Remove it, or use standard rules.")
-    return options
+    def _contestant(self, player: Player, seed: int, programs: ExitStack) -> Contestant:
+        size, komi, seconds = (self.options[key] for key in ("size", "komi", "move_seconds"))
+        if player.weights is not None:
+            return WeightsContestant(player.weights, playouts_of(player, self.options), size, komi)
+        if player.program is None:
+            return RandomContestant()
+        if player.program.protocol == "contest":
+            return ContestProgram(player.program, seconds)
+        command = [word.replace("{seed}", str(engine_seed(seed))) for word in player.program.command]
+        return GtpEngine(
+            programs.enter_context(closing(Conversation(command, player.program.folder))), seconds, size, komi
+        )
+
+    def _spar(self, pairings: Sequence[Pairing]) -> Results:
+        """Each result is the mean of many games between two playout policies. The random player's is all zeros."""
+        sparring, games = Sparring(start=self._start, komi=self.options["komi"]), self.games_a_pairing
+        zeros, odds, leads = Weights((), np.zeros(len(GO_GENES))), [], []
+        for players, seed in pairings:
+            black, white = (policy_of(player.weights or zeros) for player in players)
+            compiled(spar)(sparring, black, white, seed, games)
+            record = [sparring.black_wins, games - sparring.black_wins - sparring.white_wins, sparring.white_wins]
+            odds.append([record, record[::-1]])
+            leads.append(sparring.total_lead / games)
+        return replace(Results.from_leads(leads, [False] * len(leads)), odds=np.array(odds) / games)
+
+
+def _genes_in_play(options: Options) -> list[Gene]:
+    """A table that has no say in these games is frozen, or it would drift."""
+    is_sparring, is_searching = bool(options["policy_games"]), bool(options["playouts"])
+    tables = {STATIC_TABLE: not is_sparring, POLICY_TABLE: is_sparring or is_searching, SEARCH_TABLE: is_searching}
+    return [
+        gene if has_say else replace(gene, frozen=True) for table, has_say in tables.items() for gene in table.genes
+    ]

@@ -3,40 +3,11 @@
 Each constant is the place of a family's first gene; the rest follow, the last axis turning fastest.
 """
 
-import itertools
-from typing import NamedTuple
-
-from engine.genes import Gene
+from engine.go.families import GeneTable
 from engine.go.patterns import PATTERN_NAMES
 
-WEIGHT_LIMIT = 10_000
-
-
-class Family(NamedTuple):
-    """Genes that differ only in what fills the braces of their name and meaning."""
-
-    name: str
-    meaning: str
-    axes: tuple[tuple[str, ...], ...]
-
-    @property
-    def gene_names(self) -> list[str]:
-        return [self.name.format(*labels) for labels in itertools.product(*self.axes)]
-
-
-GO_GENES: list[Gene] = []
-FAMILIES: list[Family] = []
-
-
-def _declare(name: str, meaning: str, *axes: tuple[str, ...], step: int = 100) -> int:
-    first = len(GO_GENES)
-    FAMILIES.append(Family(name, meaning, axes))
-    GO_GENES.extend(
-        Gene(name.format(*labels), -WEIGHT_LIMIT, WEIGHT_LIMIT, 0, "integer", meaning.format(*labels), step=step)
-        for labels in itertools.product(*axes)
-    )
-    return first
-
+STATIC_TABLE = GeneTable(limit=10_000)
+_declare = STATIC_TABLE.declare
 
 _SIZES = ("1", "2", "3-5", "6+")
 _PHASES = ("opening", "middlegame", "endgame")
@@ -115,4 +86,4 @@ KO_THREAT = _declare("ko_threat", "gives atari while the ko rule bars a recaptur
 
 PATTERN = _declare("pattern_{}", "has {} around it", tuple(PATTERN_NAMES), step=30)
 
-GENE_COUNT = len(GO_GENES)
+GENE_COUNT = len(STATIC_TABLE.genes)

@@ -78,7 +78,7 @@ def play(board: Board, point: int) -> None:
 @kernel
 def is_eye(board: Board, point: int, colour: int) -> bool:
     """Is an empty point enclosed by `colour`, with too few enemies on its corners to make it false?"""
-    return is_enclosed(board, point, colour) and spare_corners(board, point, colour) >= 0
+    return is_enclosed(board, point, colour) & (spare_corners(board, point, colour) >= 0)
 
 
 @kernel
@@ -87,6 +87,15 @@ def spare_corners(board: Board, point: int, colour: int) -> int:
     shape = board.shape[point]
     allowed = 0 if matching(shape, EDGE) & CORNER_BITS else 1
     return allowed - count_places(matching(shape, opponent(colour)) & CORNER_BITS)
+
+
+@kernel
+def is_one_eye_shape(size: int, joints: int, busiest: int) -> bool:
+    """Can four to six points make only one eye? `joints` sums their neighbours among them; `busiest` has most."""
+    has_square = joints >= 2 * size
+    if size == 6:
+        return has_square and busiest == 4  # The rabbity six.
+    return has_square or busiest == size - 1  # Square and pyramid four; bulky and crossed five.
 
 
 @kernel

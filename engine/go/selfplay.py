@@ -1,4 +1,4 @@
-"""One whole game between two players, from a seeded opening."""
+"""A game from a seeded opening: move by move, or all at once if its players are static or random."""
 
 from ctypes import Structure, c_int16, c_int64
 from typing import Annotated
@@ -9,19 +9,17 @@ from engine.go.playout import move_cap, random_move
 from engine.go.rules import black_lead, is_legal, play
 from engine.go.static import Mind, static_move
 from engine.go.tally import Table
-from engine.jit import compiled, kernel, struct
+from engine.jit import kernel, struct
 
-PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that an outside player is to move.
-STATIC, RANDOM, OUTSIDE = range(3)  # Who sits in a seat.
+PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that it waits for a move.
 
-_NO_MOVE = -1
 _MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
 _HASH_FACTOR = 0x1D8E4E27C47D124F
 
 
 @struct
 class Seat(Structure):
-    kind: int
+    is_random: bool
     table: Table
 
 
@@ -43,32 +41,34 @@ class Bout(Structure):
 
 
 def play_bout(bout: Bout, black: Seat, white: Seat, seed: int) -> None:
-    """Play a new game until it ends or is WAITING."""
-    bout.board, bout.move_count, bout.passes = bout.start, 0, 0
-    seed_dice(bout.dice, seed)
-    continue_bout(bout, black, white, _NO_MOVE)
-
-
-def continue_bout(bout: Bout, black: Seat, white: Seat, point: int) -> None:
-    """Make the legal move that a game is WAITING for, and play on."""
-    compiled(_play_on)(bout, black, white, point)
-
-
-def _play_on(bout: Bout, black: Seat, white: Seat, point: int) -> None:
+    """Play a new game to its end."""
+    open_bout(bout, seed)
     board = bout.board
-    while True:
-        if point != _NO_MOVE:
-            play(board, point)
-            bout.passes = bout.passes + 1 if point == PASS else 0
-            bout.moves[bout.move_count] = point
-            bout.move_count += 1
-        bout.ending = _ending(bout)
-        if bout.ending != WAITING:
-            bout.black_lead = black_lead(board, bout.mind.survey.flood)
-            return
-        point = _next_move(bout, black if board.to_move == BLACK else white)
-        if point == _NO_MOVE:
-            return
+    while bout.ending == WAITING:
+        seat = black if board.to_move == BLACK else white
+        make_move(bout, random_move(board, bout.dice) if seat.is_random else static_move(bout.mind, board, seat.table))
+    bout.black_lead = black_lead(board, bout.mind.survey.flood)
+
+
+@kernel
+def open_bout(bout: Bout, seed: int) -> None:
+    """Begin a new game, and play its opening."""
+    bout.board = bout.start
+    bout.move_count = bout.passes = 0
+    seed_dice(bout.dice, seed)
+    bout.ending = _ending(bout)
+    while bout.ending == WAITING and bout.move_count < bout.opening_moves:
+        make_move(bout, _opening_move(bout.board, bout.dice))
+
+
+@kernel
+def make_move(bout: Bout, point: int) -> None:
+    """Make the legal move that a game is WAITING for."""
+    play(bout.board, point)
+    bout.passes = bout.passes + 1 if point == PASS else 0
+    bout.moves[bout.move_count] = point
+    bout.move_count += 1
+    bout.ending = _ending(bout)
 
 
 @kernel
@@ -78,15 +78,6 @@ def _ending(bout: Bout) -> int:
     if not bout.board.has_ko_rule and _is_repeat(bout):
         return REPEATED
     return CAPPED if bout.move_count == move_cap(bout.board) else WAITING
-
-
-@kernel
-def _next_move(bout: Bout, seat: Seat) -> int:
-    if bout.move_count < bout.opening_moves:
-        return _opening_move(bout.board, bout.dice)
-    if seat.kind == RANDOM:
-        return random_move(bout.board, bout.dice)
-    return static_move(bout.mind, bout.board, seat.table) if seat.kind == STATIC else _NO_MOVE
 
 
 @kernel

@@ -46,12 +46,8 @@ def rank_move(mind: Mind, board: Board, point: int, to_beat: int) -> int:
     survey, effect, tally = mind.survey, mind.effect, mind.tally
     if not is_worth_a_look(survey, board, point):
         return NEVER
-    find_effect(effect, survey, board, point)
-    tally.score = 0
-    note_strategy(tally, survey, board, point)
-    note_tactics(tally, survey, board, effect)
     to_match = to_beat // _TIE_BREAKS
-    note_fate(tally, effect, _is_laddered(mind, board, to_match))
+    score_move(mind, board, point, to_match)
     if tally.score < to_match:
         return NEVER
     standing = standing_of(survey, board, effect)
@@ -59,6 +55,17 @@ def rank_move(mind: Mind, board: Board, point: int, to_beat: int) -> int:
         return NEVER
     score = tally.score - _LAST_RESORT_PENALTY * (standing == LAST_RESORT)
     return score * _TIE_BREAKS + _tie_break(board, point)
+
+
+@inlined
+def score_move(mind: Mind, board: Board, point: int, to_match: int) -> None:
+    """Find a legal move's effect and tally its score, which is exact if it comes to `to_match`."""
+    survey, effect, tally = mind.survey, mind.effect, mind.tally
+    find_effect(effect, survey, board, point)
+    tally.score = 0
+    note_strategy(tally, survey, board, point)
+    note_tactics(tally, survey, board, effect)
+    note_fate(tally, effect, _is_laddered(mind, board, to_match))
 
 
 @inlined

@@ -24,7 +24,7 @@ class Tally(Structure):
 
 
 def table_of(weights: Weights) -> Table:
-    return Table.from_buffer_copy(weights.vector.astype("int32").tobytes())
+    return Table.from_buffer_copy(weights.vector[:GENE_COUNT].astype("int32").tobytes())
 
 
 @kernel

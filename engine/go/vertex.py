@@ -2,7 +2,7 @@
 
 import re
 
-from engine.go.board import PASS, STRIDE, point_at
+from engine.go.board import PASS, STRIDE, Board, point_at
 
 COLUMNS = "ABCDEFGHJKLMNOPQRST"
 
@@ -21,3 +21,12 @@ def read_vertex(text: str, size: int) -> int | None:
     if not found or not 1 <= int(found[2]) <= size:
         return None
     return point_at(size + 1 - int(found[2]), COLUMNS.index(found[1]) + 1)
+
+
+def drawing(board: Board) -> str:
+    lines = range(1, board.size + 1)
+    rows = [
+        f"{board.size + 1 - row:2} " + " ".join(".XO"[board.stone[point_at(row, column)]] for column in lines)
+        for row in lines
+    ]
+    return "\n".join(["   " + " ".join(COLUMNS[: board.size]), *rows])

@@ -17,7 +17,7 @@ from evolve.jobs.document import MAX_BYTES, Document, Key, parse_yaml
 from evolve.jobs.gene_rules import RuledGene, apply_rules, declared_genes
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
-from evolve.players import Entrant, find_player, split_options
+from evolve.players import Entrant, find_player, find_program, protocol_of, split_options
 
 MAX_CMA_GENES = 5_000
 _MAX_GAMES_A_GENERATION = 20_000_000
@@ -122,6 +122,8 @@ class _Place:
     def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene]) -> Entrant:
         typed_here = self.document.is_overridden(self.full_key(key)) and os.path.exists(split_options(text)[0])
         try:
+            if protocol_of(text):
+                return Entrant(find_program(text, game))
             return find_player(text, game, genes, Path() if typed_here else self.folder)
         except InputError as error:
             raise self.document.error(self.full_key(key), str(error)) from None

@@ -37,6 +37,7 @@ def play_match(venue: Venue, pairs: int | None, hypotheses: Hypotheses | None) -
     seeds = Seeds(venue.lineup.seed).take(Use.MATCH, pairs or (_MOST_SPRT_PAIRS if hypotheses else _USUAL_PAIRS))
     duel, ratio, forfeits = Duel(0, 0, 0, (0,) * 5), 0.0, []
     margins: set[bytes] = set()
+    venue.progress.show("playing" if hypotheses else f"playing {2 * len(seeds):,} games")
     while (done := duel.games // 2) < len(seeds) and abs(ratio) < SPRT_BOUND:
         block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * venue.arena.pool.size)
         pairings = paired(first, second, seeds[done : done + block])

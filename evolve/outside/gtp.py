@@ -8,7 +8,8 @@ from engine.errors import SettingError, suggest
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
-from engine.go.gtp_referee import GtpEngine, referee_gtp
+from engine.go.contestants import GtpEngine, engine_seed
+from engine.go.referee import referee
 from engine.go.selfplay import CAPPED, Bout
 from engine.go.sgf import as_sgf
 from engine.options import Options, flag, number, whole, with_defaults
@@ -81,17 +82,16 @@ class GtpGame(Game):
         for pairing in pairings:
             with self._programs.one_game():
                 engines = [self._seated(seat, player, pairing.seed) for seat, player in enumerate(pairing.players)]
-                outcome = referee_gtp(bout, engines, pairing.seed, self.options["komi"])
+                outcome = referee(bout, engines, pairing.seed, self.options["komi"])
                 leads.append(outcome.lead)
                 capped.append(bout.ending == CAPPED)
                 records.append(Record(as_sgf(bout, pairing, self.options["komi"], outcome), ".sgf"))
         return replace(Results.from_leads(leads, capped), records=records)
 
     def _seated(self, seat: int, player: Player, seed: int) -> GtpEngine:
-        values = {_SEED: (seed >> 4) % (2**31 - 1) + 1, **(player.weights or {})}  # Engines keep a seed in an int.
+        values = {_SEED: engine_seed(seed), **(player.weights or {})}
         program, _ = self._programs.running(seat, [filled(word, values) for word in self.options["command"]])
-        engine = GtpEngine(program, self.options["move_seconds"])
-        engine.new_game(self.options["size"], self.options["komi"])
+        engine = GtpEngine(program, self.options["move_seconds"], self.options["size"], self.options["komi"])
         for line in self.options["startup"]:
             engine.ask(filled(line, values))
         return engine

@@ -1,0 +1,37 @@
+"""Go's genes come in families, and in three tables: the static player's, the playouts' and the search's."""
+
+import itertools
+from typing import NamedTuple
+
+from engine.genes import Gene
+
+
+class Family(NamedTuple):
+    """Genes that differ only in what fills the braces of their name and meaning."""
+
+    name: str
+    meaning: str
+    axes: tuple[tuple[str, ...], ...]
+
+    @property
+    def gene_names(self) -> list[str]:
+        return [self.name.format(*labels) for labels in itertools.product(*self.axes)]
+
+
+class GeneTable:
+    """Whole numbers within ±`limit`, each 0 by default."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.genes: list[Gene] = []
+        self.families: list[Family] = []
+
+    def declare(self, name: str, meaning: str, *axes: tuple[str, ...], step: int = 100) -> int:
+        """Return the place of the family's first gene. The rest follow, the last axis turning fastest."""
+        first = len(self.genes)
+        self.families.append(Family(name, meaning, axes))
+        self.genes.extend(
+            Gene(name.format(*labels), -self.limit, self.limit, 0, "integer", meaning.format(*labels), step=step)
+            for labels in itertools.product(*axes)
+        )
+        return first

@@ -1,0 +1,76 @@
+"""A weights file as a player: static with no playouts, and else searching."""
+
+from collections.abc import Container
+from functools import cached_property
+
+from engine.genes import Weights
+from engine.go.board import PASS, Board
+from engine.go.explain import explain_search, explain_static, rated_moves
+from engine.go.rules import play
+from engine.go.search.choice import best_move, dead_stones
+from engine.go.search.searcher import Findings, Question, Searcher
+from engine.go.static import Mind, static_move
+from engine.go.tally import table_of
+from engine.jit import compiled
+
+_PLAYOUTS_TO_JUDGE = 2_000
+_DECIDED = 0.9  # A win rate.
+
+
+def after_move(board: Board, point: int) -> Board:
+    after = Board.from_buffer_copy(board)
+    play(after, point)
+    return after
+
+
+def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
+    """Would a legal move bring back an arrangement of stones, which positional superko forbids?"""
+    return point != PASS and bytes(after_move(board, point).stone) in seen
+
+
+class GoPlayer:
+    """It plays on one size of board. `findings` are those of its last search."""
+
+    def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
+        self._weights, self._size, self._threads = weights, size, threads
+        self._table = table_of(weights)
+        self._mind = Mind()
+        self.findings: Findings | None = None
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self._weights, self._size, self._threads)
+
+    def move(self, question: Question, playouts: int, seen: Container[bytes] = ()) -> int:
+        """Return a legal move that brings back none of the `seen` boards, or PASS."""
+        if playouts == 0:
+            return self._static_move(question.board, seen)
+        while True:
+            self.findings = self.findings_on(question, playouts)
+            point = best_move(question, self.findings)
+            if not would_repeat(question.board, point, seen):
+                return point
+            question = question._replace(banned=[*question.banned, point])
+
+    def findings_on(self, question: Question, playouts: int) -> Findings:
+        return self._searcher.search(question, playouts)
+
+    def dead_stones(self, question: Question) -> list[int]:
+        return dead_stones(question.board, self.findings_on(question, _PLAYOUTS_TO_JUDGE).ownership)
+
+    def is_decided(self, question: Question) -> bool:
+        """Does the side to move win nearly every playout?"""
+        return self.findings_on(question, _PLAYOUTS_TO_JUDGE).win_rate > _DECIDED
+
+    def explain(self, board: Board, chosen: int) -> str:
+        """Describe how it came to its last move."""
+        if self.findings is None:
+            return explain_static(self._mind, board)
+        return explain_search(self.findings, chosen, board, self._table)
+
+    def _static_move(self, board: Board, seen: Container[bytes]) -> int:
+        point = compiled(static_move)(self._mind, board, self._table)
+        if not would_repeat(board, point, seen):
+            return point
+        others = (move.point for move in rated_moves(self._mind, board))
+        return next((other for other in others if not would_repeat(board, other, seen)), PASS)

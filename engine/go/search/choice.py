@@ -1,0 +1,64 @@
+"""Choosing the move from a search's findings: when to pass, and when to offer a draw."""
+
+from engine.go.board import BLACK, EDGE, EMPTY, FIRST_POINT, PASS, SIDES, Board, opponent
+from engine.go.rules import Flood, black_lead
+from engine.go.search.searcher import Candidate, Findings, Question
+from engine.go.search.tree import DRAW_VALUE
+
+_SURE = 0.8  # Ownership beyond this is settled.
+_LIKELY = 0.3
+_BEHIND = 0.35  # With a lower value than this, a draw is welcome.
+
+
+def best_move(question: Question, findings: Findings) -> int:
+    """Return the most visited move that is neither a hasty pass nor an unwanted offer of a draw."""
+    offers = [own for own in findings.candidates if own.offers_draw]
+    others = [own for own in findings.candidates if not own.offers_draw]
+    is_finished = _is_finished(question.board, findings.ownership)
+    passing = is_finished or not others or others[0].move == PASS
+    if passing and not _may_pass(question, findings):
+        others, passing = [own for own in others if own.move != PASS], False
+    if offers and (not others or _wants_draw(offers[0], others[0])):
+        return offers[0].move
+    return PASS if passing or not others else others[0].move
+
+
+def dead_stones(board: Board, ownership: list[float]) -> list[int]:
+    """Return the stones, of both colours, of the chains whose ground mostly goes to their enemy."""
+    chains: dict[int, list[int]] = {}
+    for point in range(FIRST_POINT, board.end):
+        if board.stone[point] not in (EMPTY, EDGE):
+            chains.setdefault(board.chain[point], []).append(point)
+    dead = []
+    for chain, stones in chains.items():
+        held = sum(ownership[stone] for stone in stones) / len(stones)
+        if (held if board.stone[chain] == board.to_move else -held) < -_LIKELY:
+            dead += stones
+    return sorted(dead)
+
+
+def _wants_draw(offer: Candidate, other: Candidate) -> bool:
+    """The ko may be the enemy's last move, so even a capture that the search dislikes may draw at once."""
+    return other.value < _BEHIND or (other.value < DRAW_VALUE and offer.visits > other.visits)
+
+
+def _is_finished(board: Board, ownership: list[float]) -> bool:
+    """Is every point settled, and does a plain count give the mover all of its own?"""
+    enemy = opponent(board.to_move)
+    for point in range(FIRST_POINT, board.end):
+        if board.stone[point] == EDGE or ownership[point] < -_SURE:
+            continue
+        if ownership[point] < _SURE or board.stone[point] == enemy:
+            return False
+        if board.stone[point] == EMPTY and any(ownership[point + step] < 0 for step in SIDES):
+            return False
+    return True
+
+
+def _may_pass(question: Question, findings: Findings) -> bool:
+    """A pass may end the game with every stone counted as alive. So dead ones go first, and a win must stand."""
+    board = question.board
+    if any(board.stone[stone] != board.to_move for stone in dead_stones(board, findings.ownership)):
+        return False
+    lead = (black_lead(board, Flood()) - question.komi) * (1 if board.to_move == BLACK else -1)
+    return lead > 0 or all(own.value <= DRAW_VALUE for own in findings.candidates[:2] if own.visits)

@@ -1,0 +1,82 @@
+"""The search tree: which move to try next, and what a playout's result teaches."""
+
+import math
+from ctypes import Structure, c_float, c_int16, c_int32
+from typing import Annotated
+
+from engine.go.board import POINTS
+from engine.go.search.settings import Constants
+from engine.jit import kernel, struct
+
+MAX_NODES = 12_000_000  # A full tree stops growing, and the playouts go on.
+DRAW_VALUE = 0.5
+
+Count = Annotated[int, c_int32]
+Short = Annotated[int, c_int16]
+Amount = Annotated[float, c_float]
+PointAmounts = Annotated[list[float], c_float * POINTS]
+
+
+@struct
+class Node(Structure):
+    """A move. Values run from 0 to 1, for the side that makes it."""
+
+    move: Short
+    child_count: Short
+    first_child: Count
+    visits: Count
+    value: Amount  # The sum over its visits.
+    rave_visits: Amount  # Playouts in which its side made this move first, at any later time.
+    rave_value: Amount
+    bias: Amount  # From 0 for the best prior, down towards -1.
+    share: Amount  # Of its siblings' prior.
+    offers_draw: bool  # It takes a ko that the enemy may take straight back.
+
+
+@struct
+class Tree(Structure):
+    """The root is the first node. Siblings lie side by side."""
+
+    size: int
+    nodes: Annotated[list[Node], Node * MAX_NODES]
+
+
+@kernel
+def most_urgent_child(tree: Tree, parent: Node, constants: Constants, terrain: PointAmounts) -> int:
+    """`terrain` adds to the bias of a move on each point."""
+    even = constants.even_visits * (1 - (parent.value + DRAW_VALUE) / (parent.visits + 1))
+    lean = constants.lean * math.sqrt(constants.lean_visits / (constants.lean_visits + parent.visits))
+    curiosity = constants.exploration * math.sqrt(parent.visits + 1)
+    doubt = 1 / constants.rave_trust
+    best, best_urgency = 0, -math.inf
+    for number in range(parent.first_child, parent.first_child + parent.child_count):
+        node = tree.nodes[number]
+        trust = 1 + node.rave_visits * doubt  # A visit outweighs more RAVE results as those pile up.
+        value = (even + node.rave_value + trust * node.value) / (
+            constants.even_visits + node.rave_visits + trust * node.visits
+        )
+        if node.offers_draw:
+            value = min(value, DRAW_VALUE)
+        urgency = value + lean * (node.bias + terrain[node.move]) + curiosity * node.share / (1 + node.visits)
+        if urgency > best_urgency:
+            best, best_urgency = number, urgency
+    return best
+
+
+@kernel
+def credit_siblings(tree: Tree, parent: Node, claims: PointAmounts, value: float) -> None:
+    """Give a result to every child, as far as `claims` says that its side went on to make its move."""
+    for number in range(parent.first_child, parent.first_child + parent.child_count):
+        node = tree.nodes[number]
+        node.rave_visits += claims[node.move]
+        node.rave_value += claims[node.move] * value
+
+
+@kernel
+def leader_margin(tree: Tree) -> int:
+    """Return how many more visits the root's favourite has than any other move."""
+    root, most, second = tree.nodes[0], 0, 0
+    for number in range(root.first_child, root.first_child + root.child_count):
+        visits = tree.nodes[number].visits
+        most, second = max(most, visits), max(second, min(most, visits))
+    return most - second
