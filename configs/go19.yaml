@@ -1,5 +1,5 @@
-# The shipped Go champion, weights/go.json, from zero: two stages like go9's, and then the full board.
-# To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go.json
+# The static Go champion, weights/go-static.json, from zero: two stages like go9's, and then the full board.
+# To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go-static.json
 game: go
 options: {size: 9, komi: 7.5}
 seed: 1

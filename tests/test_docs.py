@@ -38,7 +38,9 @@ engine() {
         *) command engine "$@" --playouts 50;;
     esac
 }
-python() { if [ "$1" = bot.py ]; then NUMBA_DISABLE_JIT=1 command python "$@" --playouts 2; else command python "$@"; fi; }
+python() {
+    if [ "$1" = bot.py ]; then NUMBA_DISABLE_JIT=1 command python "$@" --playouts 2; else command python "$@"; fi
+}
 make() { grep -q "^$1:" "$ROOT/Makefile"; }
 """
 

@@ -22,9 +22,10 @@ from engine.go.rules import is_legal
 from engine.go.search.answers import Offers, offer_answers
 from engine.go.search.breath import PLENTY, Breath, count_liberties
 from engine.go.search.genes import GO_GENES, POLICY_TABLE
-from engine.go.search.rollout import KNOWN_MOVES, Sparring, roll_out
+from engine.go.search.rollout import KNOWN_MOVES, roll_out
 from engine.go.search.searcher import Question, Searcher
 from engine.go.search.settings import EVEN_ODDS, constants_of, policy_of
+from engine.go.search.sparring import Sparring
 
 ZERO, CHAMPION = Weights.of(GO_GENES, {}), champion_weights()
 
@@ -88,7 +89,7 @@ def test_a_playout_is_a_legal_game_with_the_right_score(weights):
         ("rescue_1", "..X.. .XO.. .OXO. ..... .....", (3, 4), (2, 4)),
         ("atari_1_1", "..... ..... ..... X.... O....", (5, 1), None),
         ("atari_1_2", "..... ..... ..... ..X.. ..O..", (5, 3), (5, 2)),
-        ("race_2_2-vital", "..... ..... ..... ..XO. ..OX.", (5, 3), None),
+        ("race_2_1", "..... ..... ..O.. .OXX. .XOO.", (3, 3), (5, 5)),
         ("vital_3_2", "...O. OOOO. ..... ..... .....", (1, 4), (1, 2)),
         ("vital_5_3", "...O. ..OO. OOO.. ..... .....", (2, 3), (1, 2)),
     ],

@@ -36,7 +36,7 @@ def gtp(engine, tmp_path, monkeypatch):
 
 
 def gnu_go_says(gnugo, commands):
-    done = subprocess.run([gnugo, "--mode", "gtp"], input="\n".join([*commands, ""]), capture_output=True, text=True)
+    done = subprocess.run([gnugo, "--mode", "gtp", "--chinese-rules"], input="\n".join([*commands, ""]), capture_output=True, text=True)
     return done.stdout.strip().split("\n\n")
 
 
@@ -222,7 +222,7 @@ def test_the_engine_over_gtp_plays_as_its_weights_do(evolve):
     outside = f"gtp:{sys.executable} -m engine gtp --playouts 50"
     small = ["--set", "options.size=7", "--pairs", 1, "--jobs", 1]
     evolve("match", "champion,playouts=50", outside, *small, "--out", "match")
-    first, second = (re.findall(r";[BW]\[\w*\]", path.read_text()) for path in Path("match/games").iterdir())
+    first, second = (re.findall(r"\b[BW]\[\w*\]", path.read_text()) for path in Path("match/games").iterdir())
     assert first == second
     assert len(first) > 20
 

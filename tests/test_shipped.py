@@ -15,8 +15,9 @@ CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("confi
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
-def test_a_config_is_valid_and_starts_from_zero(path):
-    assert load_job(path).start_file is None
+def test_a_config_is_valid_and_starts_from_zero_or_from_a_shipped_champion(path):
+    start = load_job(path).start_file
+    assert start is None or start.path.resolve() in [champion.resolve() for champion in CHAMPIONS]
 
 
 @pytest.mark.parametrize("path", CHAMPIONS, ids=lambda path: path.name)

@@ -44,7 +44,8 @@ class WeightsContestant(Contestant):
     def move(self, bout: Bout, seen: Container[bytes]) -> int:
         # The contest shows an entry the bare position.
         known = bout.moves[max(bout.move_count - 2, 0) : bout.move_count] if bout.board.has_ko_rule else []
-        point = self._player.move(Question(bout.board, self._komi, *reversed(known)), self._playouts, seen)
+        own_last, last = [PASS, PASS, *known][-2:]
+        point = self._player.move(Question(bout.board, self._komi, last, own_last), self._playouts, seen)
         self.win_rate = self._player.findings.win_rate if self._player.findings else None
         return point
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
@@ -24,8 +25,8 @@ from engine.go.genes import STATIC_TABLE
 from engine.go.options import check_go_player, playouts_of, resolve_options
 from engine.go.referee import Outcome, referee
 from engine.go.search.genes import GO_GENES, POLICY_TABLE, SEARCH_TABLE
-from engine.go.search.rollout import Sparring, spar
 from engine.go.search.settings import policy_of
+from engine.go.search.sparring import Sparring, spar
 from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
 from engine.go.sgf import as_sgf
 from engine.go.tally import table_of
@@ -104,11 +105,14 @@ class GoGame(Game):
 
     def _spar(self, pairings: Sequence[Pairing]) -> Results:
         """Each result is the mean of many games between two playout policies. The random player's is all zeros."""
-        sparring, games = Sparring(start=self._start, komi=self.options["komi"]), self.games_a_pairing
+        games, bout = self.games_a_pairing, self._new_bout()
+        sparring = Sparring(komi=self.options["komi"], games=games)
         zeros, odds, leads = Weights((), np.zeros(len(GO_GENES))), [], []
-        for players, seed in pairings:
-            black, white = (policy_of(player.weights or zeros) for player in players)
-            compiled(spar)(sparring, black, white, seed, games)
+        for pairing in pairings:
+            bout.pause_after = Random(pairing.seed).randint(1, self._start.empty_count * 3 // 4)
+            self._play_one(bout, pairing)
+            black, white = (policy_of(player.weights or zeros) for player in pairing.players)
+            compiled(spar)(sparring, bout, black, white, pairing.seed)
             record = [sparring.black_wins, games - sparring.black_wins - sparring.white_wins, sparring.white_wins]
             odds.append([record, record[::-1]])
             leads.append(sparring.total_lead / games)

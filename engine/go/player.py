@@ -14,7 +14,7 @@ from engine.go.tally import table_of
 from engine.jit import compiled
 
 _PLAYOUTS_TO_JUDGE = 2_000
-_DECIDED = 0.9  # A win rate.
+_DECIDED = 0.7  # A win rate.
 
 
 def after_move(board: Board, point: int) -> Board:
@@ -59,7 +59,7 @@ class GoPlayer:
         return dead_stones(question.board, self.findings_on(question, _PLAYOUTS_TO_JUDGE).ownership)
 
     def is_decided(self, question: Question) -> bool:
-        """Does the side to move win nearly every playout?"""
+        """Does the side to move win most of the playouts?"""
         return self.findings_on(question, _PLAYOUTS_TO_JUDGE).win_rate > _DECIDED
 
     def explain(self, board: Board, chosen: int) -> str:

@@ -8,7 +8,7 @@ from engine.go.contestants import Contestant, Forfeit, GtpEngine
 from engine.go.rules import Flood, black_lead
 from engine.go.selfplay import PASSED, REPEATED, WAITING, Bout, make_move, open_bout
 
-_HOPELESS = 0.08  # A win rate.
+_HOPELESS = 0.15  # A win rate.
 
 
 class Outcome(NamedTuple):
@@ -30,8 +30,10 @@ def referee(bout: Bout, contestants: Sequence[Contestant], seed: int, komi: floa
             point = mover.move(bout, seen)
         except Forfeit as forfeit:
             return Outcome(defeat, f"move {bout.move_count + 1}: {forfeit}")
-        if point is None or (adjudicate and _agree_on_defeat(mover, other)):
+        if point is None:
             return Outcome(defeat, resigned=True)
+        if adjudicate and _agree_on_defeat(mover, other):  # The sooner, the wider the margin.
+            return Outcome(defeat * board.empty_count / board.size**2, resigned=True)
         make_move(bout, point)
     if bout.ending == PASSED and any(isinstance(contestant, GtpEngine) for contestant in contestants):
         _remove_dead_stones(bout, contestants)

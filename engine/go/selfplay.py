@@ -25,10 +25,11 @@ class Seat(Structure):
 
 @struct
 class Bout(Structure):
-    """Set `start` and `opening_moves`; the rest is the record of the last game, and working space."""
+    """Set the first three; the rest is the record of the last game, and working space."""
 
     start: Board
     opening_moves: int
+    pause_after: int  # So many moves, if it is not 0.
     board: Board
     ending: int
     black_lead: int  # Without komi.
@@ -41,10 +42,10 @@ class Bout(Structure):
 
 
 def play_bout(bout: Bout, black: Seat, white: Seat, seed: int) -> None:
-    """Play a new game to its end."""
+    """Play a new game to its end, or its pause."""
     open_bout(bout, seed)
     board = bout.board
-    while bout.ending == WAITING:
+    while bout.ending == WAITING and not 0 < bout.pause_after <= bout.move_count:
         seat = black if board.to_move == BLACK else white
         make_move(bout, random_move(board, bout.dice) if seat.is_random else static_move(bout.mind, board, seat.table))
     bout.black_lead = black_lead(board, bout.mind.survey.flood)

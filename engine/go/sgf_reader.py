@@ -41,16 +41,21 @@ def read_sgf(path: Path, before_move: int | None = None, komi: float = 0) -> His
 
 
 def _main_line(path: Path) -> list[_Node]:
-    # Only ASCII matters here, so any byte is taken.
-    data = read_text(path, _MAX_BYTES, fallback="latin-1").encode("ascii", errors="replace")
-    try:
-        tree = sgf_grammar.parse_sgf_game(data)
-    except ValueError as error:
-        try:  # In GBK, Big5 and Shift JIS, the second byte of a character may look like a bracket or an escape.
-            tree = sgf_grammar.parse_sgf_game(re.sub(rb"[\x81-\xfe][\x40-\xfe]", b"?", path.read_bytes()))
-        except ValueError:
-            raise InputError(f"{path}: not an SGF game ({error}). Check that it is the whole file.") from None
-    return list(sgf_grammar.main_sequence_iter(tree))
+    """Only ASCII matters here, so the encoding does only where a character's second byte looks like `]` or `\\`.
+
+    That happens in GBK, Big5 and Shift JIS. The wrong reading swallows values, so the one that finds more is taken.
+    """
+    text = read_text(path, _MAX_BYTES, fallback="latin-1")
+    readings, problem = [], ""
+    for reading in dict.fromkeys([text, re.sub(r"[\x81-\xfe][\x40-\xfe]", "?", text)]):
+        try:
+            tree = sgf_grammar.parse_sgf_game(reading.encode("ascii", errors="replace"))
+            readings.append(list(sgf_grammar.main_sequence_iter(tree)))
+        except ValueError as error:
+            problem = problem or str(error)
+    if not readings:
+        raise InputError(f"{path}: not an SGF game ({problem}). Check that it is the whole file.")
+    return max(readings, key=lambda nodes: sum(len(values) for node in nodes for values in node.values()))
 
 
 def _text(node: _Node, name: str) -> str:

@@ -71,8 +71,7 @@ def offer(offers: Offers, point: int, odds: int) -> None:
 
 @kernel
 def offer_answers(offers: Offers, policy: Policy, board: Board, last: int) -> None:
-    """Begin the offers. `last` is the stone that the enemy has just played."""
-    _offer_ring(offers, policy, board, last)
+    """Add the tactical answers. `last` is the stone that the enemy has just played."""
     if liberty_contacts(board, board.chain[last]) <= PLENTY:
         _offer_attacks(offers, policy, board, board.chain[last])
     previous = NOWHERE
@@ -95,8 +94,8 @@ def offer_follow_ups(offers: Offers, policy: Policy, board: Board, own_last: int
 
 
 @kernel
-def _offer_ring(offers: Offers, policy: Policy, board: Board, last: int) -> None:
-    """These come first, so there is room for them."""
+def offer_ring(offers: Offers, policy: Policy, board: Board, last: int) -> None:
+    """Replace the offers with the empty points around `last`."""
     count = total = 0
     for step in RING:
         offers.points[count] = last + step

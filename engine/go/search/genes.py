@@ -14,7 +14,7 @@ _STONES = ("1", "2", "3+")
 _LEFT = ("1", "2", "3+")
 _FEW = ("2", "3")
 
-# Answers to the last move. Each is drawn by its odds, against fixed odds of playing elsewhere.
+# A playout first draws among the tactical answers to the last move, each with odds of 1 to 8 at first.
 TAKE = _odds(
     "playout_capture_{}_{}", "captures the last move's {} stones, which would run to {} liberties", _STONES, _LEFT
 )
@@ -44,9 +44,12 @@ NAKADE = _odds(
     ("3", "4", "5", "6"),
     ("2", "3", "4"),
 )
+
+# Failing those, it draws among the points that touch the last move, likewise.
 TOUCH = _odds("playout_touch_{}", "touches the last move at its {} (times the pattern's factor)", ("side", "corner"))
 
-# The odds that a drawn move is played, and not drawn again.
+# Failing those, it draws any point. These are the odds that a drawn move is played, and not drawn again.
+FAR_TACTIC = _odds("playout_far_{}", "elsewhere, {} (times the pattern's factor)", ("captures", "runs"))
 SACRIFICE = _odds(
     "playout_self_atari_{}_{}",
     "leaves {} stones in atari, as a {} move",
@@ -55,14 +58,14 @@ SACRIFICE = _odds(
 )
 
 NEAR_PATTERN = _odds("playout_near_{}", "touches the last move, with {} around it", tuple(PATTERN_NAMES), step=60)
-FAR_PATTERN = _odds("playout_away_{}", "elsewhere, has {} around it (4 to 1)", tuple(PATTERN_NAMES), step=60)
+FAR_PATTERN = _odds("playout_away_{}", "elsewhere, has {} around it", tuple(PATTERN_NAMES), step=60)
 
 # How the search's playouts differ from the policy that plays best alone
 NEAR_CONTRAST = _constant("search_near_contrast", "the contrast among the playouts' patterns by the last move", step=50)
 FAR_CONTRAST = _constant("search_away_contrast", "the contrast among the playouts' patterns elsewhere", step=70)
 NEAR_ODDS = _constant("search_near_odds", "the odds of every playout move that touches the last")
 TACTIC_ODDS = _constant("search_tactic_odds", "the odds of every other answer in a playout")
-REPLY_ODDS = _constant("search_reply_odds", "the odds of the reply that last won against this move (8)", step=150)
+REPLY_ODDS = _constant("search_reply_odds", "the odds of the reply that last won against this move", step=150)
 
 # A playout's value
 MARGIN_SHARE = _constant("search_margin_share", "how much the margin counts beside the win (1 to 8)", step=150)

@@ -8,6 +8,7 @@ from engine.go.board import (
     Board,
     are_adjacent,
     in_atari,
+    is_enclosed,
     joins_into_atari,
     leaves_in_atari,
     liberty_contacts,
@@ -18,21 +19,36 @@ from engine.go.board import (
 )
 from engine.go.patterns import pattern_at
 from engine.go.rules import can_breathe, is_eye, is_one_eye_shape
-from engine.go.search.answers import Offers
-from engine.go.search.genes import FAR_PATTERN, SACRIFICE
-from engine.go.search.settings import EVEN_ODDS, Policy
+from engine.go.search.answers import Offers, offer, offer_answers, offer_follow_ups, offer_ring
+from engine.go.search.genes import FAR_PATTERN, FAR_TACTIC, SACRIFICE
+from engine.go.search.settings import EVEN_ODDS, ODDS_BITS, Policy
 from engine.jit import kernel
 
-_ELSEWHERE_ODDS = 32 * EVEN_ODDS
+_ODDS_OF_NONE = 8 * EVEN_ODDS
 _MOST_DRAWS = 4  # Then the best of them is played, so that no weights can make a playout slow.
 _LUMPED, _STRUNG = 3, 4
 
 
 @kernel
-def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice) -> int:
-    """Return a legal move that fills no own eye, or PASS."""
-    while offers.count:
-        ticket = roll(dice, (offers.total + _ELSEWHERE_ODDS) >> 10) << 10  # The dice have fewer sides than the odds.
+def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice, last: int, own_last: int, reply: int) -> int:
+    """Return a legal move that fills no own eye, or PASS. `reply` is what last won against `last`, or PASS."""
+    offers.count = offers.total = 0
+    if own_last != PASS:
+        offer_follow_ups(offers, policy, board, own_last)
+    if last != PASS:
+        offer_answers(offers, policy, board, last)
+        offer(offers, reply, policy.reply_odds * (board.stone[reply] == EMPTY))
+    point = _draw_offer(offers, policy, board, dice)
+    if point == PASS and last != PASS:
+        offer_ring(offers, policy, board, last)
+        point = _draw_offer(offers, policy, board, dice)
+    return _draw_elsewhere(policy, board, dice) if point == PASS else point
+
+
+@kernel
+def _draw_offer(offers: Offers, policy: Policy, board: Board, dice: Dice) -> int:
+    while offers.total:
+        ticket = roll(dice, 1 << 20) * (offers.total + _ODDS_OF_NONE) >> 20  # The dice have too few sides.
         if ticket >= offers.total:
             break
         place = 0
@@ -43,17 +59,21 @@ def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice) -> int:
             return offers.points[place]
         offers.total -= offers.odds[place]
         offers.odds[place] = 0
-    return _draw_elsewhere(policy, board, dice)
+    return PASS
 
 
 @kernel
 def _draw_elsewhere(policy: Policy, board: Board, dice: Dice) -> int:
-    best, best_odds, draws = PASS, -1, 0
+    best, best_odds, draws, enemy = PASS, -1, 0, opponent(board.to_move)
     for untried in range(board.empty_count, 0, -1):
         slot = roll(dice, untried)
         point = board.empties[slot]
-        if not is_eye(board, point, board.to_move):
-            odds = policy.odds[FAR_PATTERN + pattern_at(board, point)]
+        captures = _touches_atari(board, point, enemy)
+        is_suicide = is_enclosed(board, point, enemy) & (not captures)
+        if not (is_suicide | is_eye(board, point, board.to_move)):  # Late in a game, most points are one or the other.
+            runs = _touches_atari(board, point, board.to_move)
+            tactic = policy.odds[FAR_TACTIC + (not captures)] if captures | runs else EVEN_ODDS
+            odds = tactic * policy.odds[FAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
             is_taken = _comes_up(dice, odds)
             if (is_taken | (odds > best_odds)) and _is_playable(policy, board, dice, point):
                 best, best_odds = point, odds
@@ -77,7 +97,7 @@ def _is_playable(policy: Policy, board: Board, dice: Dice, point: int) -> bool:
     colour = board.to_move
     if is_eye(board, point, colour) | (point == board.ko):
         return False
-    if not joins_into_atari(board, point, colour) or _captures(board, point):
+    if not joins_into_atari(board, point, colour) or _touches_atari(board, point, opponent(colour)):
         return True
     return can_breathe(board, point, colour) and _comes_up(
         dice, policy.odds[SACRIFICE + _sacrifice_class(board, point) * 2 + _threatens(board, point)]
@@ -85,11 +105,11 @@ def _is_playable(policy: Policy, board: Board, dice: Dice, point: int) -> bool:
 
 
 @kernel
-def _captures(board: Board, point: int) -> bool:
-    captures = False
+def _touches_atari(board: Board, point: int, colour: int) -> bool:
+    found = False
     for step in SIDES:
-        captures |= in_atari(board, board.chain[point + step]) & (board.stone[point + step] == opponent(board.to_move))
-    return captures
+        found |= in_atari(board, board.chain[point + step]) & (board.stone[point + step] == colour)
+    return found
 
 
 @kernel

@@ -3,7 +3,7 @@
 from ctypes import Structure, c_int16, c_uint16
 from typing import Annotated
 
-from engine.dice import Dice, seed_dice
+from engine.dice import Dice
 from engine.go.board import (
     BLACK,
     EMPTY,
@@ -15,12 +15,11 @@ from engine.go.board import (
     WHITE,
     Board,
     PointBytes,
-    PointNumbers,
     matching,
 )
 from engine.go.playout import move_cap
 from engine.go.rules import play
-from engine.go.search.answers import Offers, offer, offer_answers, offer_follow_ups
+from engine.go.search.answers import Offers
 from engine.go.search.policy import draw_move
 from engine.go.search.settings import Policy
 from engine.jit import kernel, struct
@@ -38,7 +37,7 @@ class Rollout(Structure):
     board: Board
     dice: Dice
     move_count: int
-    moves: Annotated[list[int], c_int16 * (KNOWN_MOVES + MAX_DEPTH + 3 * MAX_SIZE * MAX_SIZE)]
+    moves: Annotated[list[int], c_int16 * (4 * MAX_SIZE * MAX_SIZE)]
     owner: PointBytes  # At the end: 1 where Black's, -1 where White's.
     black_lead: int
     offers: Offers
@@ -56,25 +55,14 @@ def roll_out(rollout: Rollout, black: Policy, white: Policy, replies: Replies) -
     """Play on until two more passes in a row, and count."""
     board, passes = rollout.board, 0
     for _ in range(move_cap(board)):
-        point = _policy_move(rollout, black if board.to_move == BLACK else white, replies[board.to_move - BLACK])
+        last, own_last = rollout.moves[rollout.move_count - 1], rollout.moves[rollout.move_count - 2]
+        policy, reply = black if board.to_move == BLACK else white, replies[board.to_move - BLACK][last]
+        point = draw_move(rollout.offers, policy, board, rollout.dice, last, own_last, reply)
         record_move(rollout, point)
         passes = passes + 1 if point == PASS else 0
         if passes == 2:
             break
     _count_owners(rollout)
-
-
-@kernel
-def _policy_move(rollout: Rollout, policy: Policy, replies: PointNumbers) -> int:
-    board, offers = rollout.board, rollout.offers
-    last, own_last = rollout.moves[rollout.move_count - 1], rollout.moves[rollout.move_count - 2]
-    offers.count = offers.total = 0
-    if last != PASS:
-        offer_answers(offers, policy, board, last)
-        offer(offers, replies[last], policy.reply_odds * (board.stone[replies[last]] == EMPTY))
-    if own_last != PASS:
-        offer_follow_ups(offers, policy, board, own_last)
-    return draw_move(offers, policy, board, rollout.dice)
 
 
 @kernel
@@ -97,29 +85,3 @@ def learn_replies(replies: Replies, rollout: Rollout, first_mover: int, winner: 
         side = (first_mover - BLACK + number) & 1
         own, move, last = replies[side], moves[number], moves[number - 1]
         own[last] = move if side == winner - BLACK else own[last] * (own[last] != move)
-
-
-@struct
-class Sparring(Structure):
-    """Games between two policies, without a search. Set `start` and `komi`; the rest is results and working space."""
-
-    start: Board
-    komi: float
-    black_wins: int
-    white_wins: int
-    total_lead: float
-    rollout: Rollout
-    no_replies: Replies
-
-
-def spar(sparring: Sparring, black: Policy, white: Policy, seed: int, games: int) -> None:
-    rollout = sparring.rollout
-    seed_dice(rollout.dice, seed)
-    sparring.black_wins = sparring.white_wins = 0
-    sparring.total_lead = 0.0
-    for _ in range(games):
-        rollout.board, rollout.move_count = sparring.start, KNOWN_MOVES
-        roll_out(rollout, black, white, sparring.no_replies)
-        sparring.black_wins += rollout.black_lead > sparring.komi
-        sparring.white_wins += rollout.black_lead < sparring.komi
-        sparring.total_lead += rollout.black_lead - sparring.komi

@@ -20,6 +20,7 @@ from engine.go.search.genes import (
     EXPLORATION,
     FAR_CONTRAST,
     FAR_PATTERN,
+    FAR_TACTIC,
     LEAN,
     LEAN_VISITS,
     MARGIN_SCALE,
@@ -33,7 +34,6 @@ from engine.go.search.genes import (
     RAVE_FADE,
     RAVE_TRUST,
     REPLY_ODDS,
-    SACRIFICE,
     SEARCH_TABLE,
     TACTIC_ODDS,
     TOUCH,
@@ -78,9 +78,8 @@ def policy_of(weights: Weights) -> Policy:
     for patterns, contrast in ((genes[NEAR_PATTERN:FAR_PATTERN], NEAR_CONTRAST), (genes[FAR_PATTERN:], FAR_CONTRAST)):
         patterns[:] = patterns * _as_odds(search[contrast]) // EVEN_ODDS
     genes[:TOUCH] += search[TACTIC_ODDS]
-    genes[TOUCH:SACRIFICE] += search[NEAR_ODDS]
-    genes[FAR_PATTERN:] += 2 * DOUBLING
-    odds = _as_odds(np.concatenate([genes, [search[REPLY_ODDS] + 3 * DOUBLING]]))
+    genes[TOUCH:FAR_TACTIC] += search[NEAR_ODDS]
+    odds = _as_odds(np.concatenate([genes, [search[REPLY_ODDS]]]))
     return Policy.from_buffer_copy(odds.astype(np.int32).tobytes())
 
 
