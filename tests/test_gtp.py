@@ -36,7 +36,9 @@ def gtp(engine, tmp_path, monkeypatch):
 
 
 def gnu_go_says(gnugo, commands):
-    done = subprocess.run([gnugo, "--mode", "gtp", "--chinese-rules"], input="\n".join([*commands, ""]), capture_output=True, text=True)
+    done = subprocess.run(
+        [gnugo, "--mode", "gtp", "--chinese-rules"], input="\n".join([*commands, ""]), capture_output=True, text=True
+    )
     return done.stdout.strip().split("\n\n")
 
 
@@ -131,7 +133,14 @@ def test_only_a_courteous_engine_leaves_dead_stones_or_resigns(gtp):
     game = [*WALLS, "komi 0.5", "play w a2", "play w a3", "play w pass", "genmove b"]
     assert gtp(*game)[-1] != "= pass"
     assert gtp(*game, flags=["--courteous", "--playouts", 500])[-1] == "= pass"
-    lost = [*WALLS, *(f"play b {column}{row}" for row in range(1, 8) for column in "bc"), "komi 40", "genmove b"]
+    lost = [
+        *WALLS,
+        *(f"play b {column}{row}" for row in range(1, 8) for column in "bc"),
+        "komi 48.5",
+        "play w f2",
+        "play w f6",
+        "genmove b",
+    ]
     assert gtp(*lost, flags=["--playouts", 500])[-1] != "= resign"
     assert gtp(*lost, flags=["--courteous", "--playouts", 500])[-1] == "= resign"
 

@@ -63,9 +63,9 @@ FAR_PATTERN = _odds("playout_away_{}", "elsewhere, has {} around it", tuple(PATT
 # How the search's playouts differ from the policy that plays best alone
 NEAR_CONTRAST = _constant("search_near_contrast", "the contrast among the playouts' patterns by the last move", step=50)
 FAR_CONTRAST = _constant("search_away_contrast", "the contrast among the playouts' patterns elsewhere", step=70)
-NEAR_ODDS = _constant("search_near_odds", "the odds of every playout move that touches the last")
+NEAR_ODDS = _constant("search_near_odds", "the odds of every playout move that touches the last", step=200)
 TACTIC_ODDS = _constant("search_tactic_odds", "the odds of every other answer in a playout")
-REPLY_ODDS = _constant("search_reply_odds", "the odds of the reply that last won against this move", step=150)
+REPLY_ODDS = _constant("search_reply_odds", "the odds of the reply that last won against this move", step=200)
 
 # A playout's value
 MARGIN_SHARE = _constant("search_margin_share", "how much the margin counts beside the win (1 to 8)", step=150)
@@ -88,13 +88,33 @@ PRIOR_SPREAD = _constant(
     "search_prior_spread", "the gap to the best score that halves a move's share (1 unit)", step=70
 )
 PRIOR_RANGE = _constant("search_prior_range", "the gap to the best score that costs half of the lean (4 units)")
-_DISTANCES = ("2", "3", "4", "5", "6-7", "8-10")
-BY_LAST = _constant("search_last_{}", "adds to a score, in hundredths of a unit, {} from the last move", _DISTANCES)
-BY_OWN_LAST = _constant("search_own_last_{}", "adds likewise, {} from the mover's own last move", ("2-4", "5-7"))
+PRIOR_GAIN = _constant(
+    "search_gain_{}",
+    "the weight in a prior of the static player's genes for {}",
+    ("lines", "fights", "liberties", "links", "eyes", "influence", "groups", "ko", "patterns"),
+    step=50,
+)
+PRIOR_LOAN = _constant(
+    "search_loan_{}",
+    "adds hundredths of a unit to a score, for each doubling in the playouts' {} pattern",
+    ("near", "away"),
+    step=15,
+)
+_REACHES = ("2", "3", "4", "5", "6-7", "8-10")
+BY_LAST = _constant("search_last_{}", "adds likewise, {} from the last move", _REACHES, step=60)
+BY_OWN_LAST = _constant(
+    "search_own_last_{}", "adds likewise, {} from the mover's own last move", ("2-4", "5-7"), step=50
+)
 BY_KIND = _constant(
-    "search_prior_{}",
-    "adds likewise, for a move of the kind: {}",
-    ("capture", "escape", "self-atari", "line-1", "line-2", "at-home"),
+    "search_prior_{}", "adds likewise, for a move of the kind: {}", ("capture", "escape", "self-atari", "at-home")
+)
+BY_LINE = _constant("search_line_{}", "adds likewise, on line {} from the edge", ("1", "2", "3", "4"), step=60)
+BY_CONTACT = _constant(
+    "search_contact_{}_{}",
+    "adds likewise, with an own stone {} and an enemy's {}",
+    ("apart", "diagonal", "beside"),
+    ("apart", "diagonal", "beside"),
+    step=60,
 )
 BY_OWNER = _constant(
     "search_ground_{}",

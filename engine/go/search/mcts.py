@@ -28,6 +28,7 @@ MAX_BATCH = 16
 BEGIN, PICK, PLAY_OUT, LEARN = 1, 2, 4, 8  # The steps that `advance` can take.
 
 _VISITS_TO_GROW = 3
+_FEWEST_PLAYOUTS = 1_024  # For a game that looks decided.
 _REVIEW_EVERY = 32  # Playouts. A multiple of every batch size.
 
 
@@ -175,4 +176,13 @@ def _review(search: Search) -> None:
     search.is_done = left == 0
     if search.ownership.playouts % _REVIEW_EVERY == 0:
         map_terrain(search.ownership, search.constants, search.root.end)
-        search.is_done = leader_margin(search.tree) >= left  # The rest could not change the favourite.
+        is_unbeatable = leader_margin(search.tree) >= left  # The rest could not change the favourite.
+        search.is_done = is_unbeatable or _is_lopsided(search)
+
+
+@kernel
+def _is_lopsided(search: Search) -> bool:
+    """Has the search had its share of the budget? That is all of it, until one side wins 85% of the playouts."""
+    playouts = search.ownership.playouts
+    balance = search.ownership.wins / playouts
+    return playouts >= max(2 * (1 - balance * balance) * search.budget, _FEWEST_PLAYOUTS)

@@ -3,9 +3,9 @@
 from ctypes import Structure, c_int64
 from typing import Annotated
 
-from engine.go.board import PASS, POINTS, STRIDE, Board, PointBytes
+from engine.go.board import CORNER_BITS, PASS, POINTS, SIDE_BITS, STRIDE, Board, PointBytes, matching, opponent
 from engine.go.duty import BARRED, OPTIONAL, is_worth_a_look, standing_of
-from engine.go.search.genes import BY_KIND, BY_LAST, BY_OWN_LAST
+from engine.go.search.genes import BY_CONTACT, BY_KIND, BY_LAST, BY_LINE, BY_OWN_LAST
 from engine.go.search.settings import DOUBLING, POWERS, Constants
 from engine.go.search.tree import Node, Tree
 from engine.go.static import NEVER, Mind, score_move
@@ -41,7 +41,7 @@ def grow(
         standing = standing_of(mind.survey, board, mind.effect)
         if standing == BARRED:
             continue
-        score = mind.tally.score + _for_kind(constants, mind, board, standing)
+        score = mind.tally.score + _for_kind(constants, mind, standing) + _for_place(constants, board, point)
         score += _for_nearness(constants, point, last, own_last)
         grower.scores[point], best = score, max(best, score)
         has_work |= standing != OPTIONAL and mind.effect.liberties.count > 1
@@ -63,19 +63,30 @@ def _add_node(tree: Tree, move: int, offers_draw: bool) -> None:
 
 
 @kernel
-def _for_kind(constants: Constants, mind: Mind, board: Board, standing: int) -> int:
+def _for_kind(constants: Constants, mind: Mind, standing: int) -> int:
     effect, bonus = mind.effect, constants.bonus
-    row, column = divmod(effect.point, STRIDE)
-    line = min(min(row, column), board.size + 1 - max(row, column))
     is_short = effect.liberties.count == 1
     return (
         bonus[BY_KIND] * (effect.captured > 0)
         + bonus[BY_KIND + 1] * (effect.stones_in_atari > 0 and not is_short)
         + bonus[BY_KIND + 2] * is_short
-        + bonus[BY_KIND + 3] * (line == 1)
-        + bonus[BY_KIND + 4] * (line == 2)
-        + bonus[BY_KIND + 5] * (standing == OPTIONAL)
+        + bonus[BY_KIND + 3] * (standing == OPTIONAL)
     )
+
+
+@kernel
+def _for_place(constants: Constants, board: Board, point: int) -> int:
+    row, column = divmod(point, STRIDE)
+    line = min(min(row, column), board.size + 1 - max(row, column))
+    contact = _contact(board, point, board.to_move) * 3 + _contact(board, point, opponent(board.to_move))
+    return constants.bonus[BY_CONTACT + contact] + (constants.bonus[BY_LINE + line - 1] if line <= 4 else 0)
+
+
+@kernel
+def _contact(board: Board, point: int, colour: int) -> int:
+    """2 with a stone of `colour` at a side, else 1 with one at a corner."""
+    places = matching(board.shape[point], colour)
+    return max(2 * (places & SIDE_BITS != 0), int(places & CORNER_BITS != 0))
 
 
 @kernel

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from engine.genes import Weights
 from engine.go.board import BLACK, PASS, Board, empty_board
 from engine.go.search.mcts import BEGIN, LEARN, MAX_BATCH, PICK, PLAY_OUT, Search, advance
-from engine.go.search.settings import constants_of, policy_of
+from engine.go.search.settings import constants_of, policy_of, prior_table_of
 from engine.go.search.tree import Node
-from engine.go.tally import table_of
 from engine.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
@@ -49,7 +48,7 @@ class Searcher:
 
     def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
         search = self._search = reserve(Search)
-        search.blank, search.grower.mind.tally.table = empty_board(size), table_of(weights)
+        search.blank, search.grower.mind.tally.table = empty_board(size), prior_table_of(weights)
         search.policy, search.constants = policy_of(weights), constants_of(weights, size)
         self._threads = threads
 

@@ -11,7 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Weights
-from engine.go.genes import GENE_COUNT, PATTERN
+from engine.go.genes import (
+    CAPTURE,
+    CONNECT_CHAINS,
+    EYE_MAKES,
+    GENE_COUNT,
+    INFLUENCE,
+    INSIDE,
+    KO_TAKES,
+    LIBERTIES,
+    PATTERN,
+)
 from engine.go.search.genes import (
     BY_LAST,
     BY_OWNER,
@@ -29,6 +39,8 @@ from engine.go.search.genes import (
     NEAR_ODDS,
     NEAR_PATTERN,
     POLICY_TABLE,
+    PRIOR_GAIN,
+    PRIOR_LOAN,
     PRIOR_RANGE,
     PRIOR_SPREAD,
     RAVE_FADE,
@@ -38,6 +50,7 @@ from engine.go.search.genes import (
     TACTIC_ODDS,
     TOUCH,
 )
+from engine.go.tally import Table
 from engine.jit import struct
 
 ODDS_BITS = 12
@@ -46,6 +59,7 @@ DOUBLING = 100
 POWERS = np.array([round(EVEN_ODDS * 2 ** (step / DOUBLING)) for step in range(DOUBLING)])
 
 _SEARCH_START = GENE_COUNT + len(POLICY_TABLE.genes)
+_GAIN_STARTS = (0, CAPTURE, LIBERTIES, CONNECT_CHAINS, EYE_MAKES, INFLUENCE, INSIDE, KO_TAKES, PATTERN, GENE_COUNT)
 
 
 @struct
@@ -104,6 +118,15 @@ def constants_of(weights: Weights, size: int) -> Constants:
     constants.by_owner[:] = [lost, theirs, 0, ours, safe]
     constants.bonus[BY_LAST:BY_OWNER] = (genes[BY_LAST:BY_OWNER] * unit // 100).tolist()
     return constants
+
+
+def prior_table_of(weights: Weights) -> Table:
+    """Return the static table as the search weighs it, since a player that looks ahead has other needs."""
+    static, policy, search = np.split(weights.vector.astype(np.int64), [GENE_COUNT, _SEARCH_START])
+    table = static * np.repeat(_as_odds(search[PRIOR_GAIN:PRIOR_LOAN]), np.diff(_GAIN_STARTS)) // EVEN_ODDS
+    loans = search[PRIOR_LOAN] * policy[NEAR_PATTERN:FAR_PATTERN] + search[PRIOR_LOAN + 1] * policy[FAR_PATTERN:]
+    table[PATTERN:] += loans * _score_unit(weights) // (100 * DOUBLING)
+    return Table.from_buffer_copy(table.astype(np.int32).tobytes())
 
 
 def _score_unit(weights: Weights) -> int:

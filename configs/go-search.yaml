@@ -1,0 +1,39 @@
+# The Go champion, weights/go.json: go19's static table, and all that the search adds to it.
+# To rebuild it: evolve run go-search --out runs/go && evolve export runs/go --output weights/go.json
+game: go
+start: ../weights/go-static.json
+seed: 1
+
+# These keys are each stage's defaults. A table of genes that has no say in a stage's games stays frozen.
+optimizer: {kind: twins, population: 1024, sigma: 1.5, step: 0.5, half_life: 40}
+tournament: {rounds: 1}
+rewards: {win: 1, draw: 0, loss: -1, margin_tiebreak: true}
+yardsticks: {players: [], every: 20, pairs: 100}
+playoff: {finalists: 1, past_champions: 1, pairs: 200}
+
+stages:
+  # The playout policy, policy against policy: thousands of games a second, on a small board
+  - options: {size: 9, policy_games: 16}
+    generations: 80
+
+  # and then on a larger one.
+  - options: {size: 13, policy_games: 16}
+    generations: 50
+    optimizer: {step: 0.25}
+
+  # The static table gives the priors, which matter most on the full board. Small steps average its noise away.
+  - options: {size: 19}
+    generations: 90
+    optimizer: {population: 1024, sigma: 1, step: 0.25, half_life: 60}
+    yardsticks: {every: 30, pairs: 50}
+    playoff: {past_champions: 0, pairs: 100}
+
+  # Last, the search's constants, search against search. These games are dear, so the steps are small.
+  - options: {size: 13, playouts: 300, adjudicate: true}
+    generations: 44
+    optimizer: {population: 64, sigma: 1, step: 0.2, half_life: 25}
+    genes:
+      "*": {frozen: true}
+      "search_*": {frozen: false}
+    yardsticks: {every: 100, pairs: 2}
+    playoff: {past_champions: 0, pairs: 8, verdict_pairs: 40}
