@@ -1,6 +1,7 @@
 """What the bots' commands share: the `--weights` flag, and how errors reach the user."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -26,6 +27,8 @@ def chosen_weights(options: argparse.Namespace, champion: str, built_in: Weights
 
 
 def exit_status(work: Callable[[], None]) -> int:
+    if sys.stdin is None:  # It was closed, and so is as good as empty.
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     try:
         work()
         sys.stdout.flush()

@@ -28,9 +28,11 @@ def gnugo():
 
 
 @pytest.fixture
-def evolve(capsys, tmp_path, monkeypatch):
+def evolve(capsys, tmp_path, monkeypatch, request):
     """Run the command in this process, from an empty folder, check its status, and return what it printed."""
     monkeypatch.chdir(tmp_path)
+    if not request.node.get_closest_marker("plots"):
+        monkeypatch.setattr("evolve.run.trainer.Trainer._plot", lambda trainer: None)
 
     def run(*arguments, status=0):
         capsys.readouterr()

@@ -163,6 +163,7 @@ def test_loadsgf_and_reg_genmove(gtp, engine):
     )
     assert (replies[0], replies[1], replies[2], replies[5]) == ("= white", replies[3], replies[4], "= black")
     row, column = map(int, engine("", "go", "--sgf", "my game.sgf", "--move", 3, "--playouts", 200).out.split())
+    assert "has 5 moves" in engine("", "go", "--sgf", "my game.sgf", "--move", 7, status=2).err
     assert replies[2] == f"= {'ABCDEFGHJ'[column - 1]}{10 - row}"
 
 
@@ -174,6 +175,8 @@ def test_loadsgf_and_reg_genmove(gtp, engine):
         GAME.encode("latin-1"),
         GAME.replace("Zoë", "表").encode("shift-jis"),
         GAME.replace("Zoë", "評 (;W[aa").encode("shift-jis"),
+        GAME.replace("Zoë", "ｱ").replace(";B[]", ";B[]C[能]").replace(";W[gc]", ";W[gc]C[x]").encode("shift-jis"),
+        GAME.replace("GM[1]", ";GM[1];").encode(),
         GAME.replace("\n", "  \r\n\r\n").encode(),
         ("Saved from a mail:\n" + GAME + GAME).encode(),
         GAME.replace("[cc][cd][dc][dd]", "[cc:dd]").encode(),
@@ -190,7 +193,9 @@ def test_sgf_files_as_people_save_them(tmp_path, data):
 
 
 def test_an_sgf_file_s_defaults(tmp_path):
-    for text, turn in [("(;)", BLACK), ("(;HA[2]AB[dd][pp])", WHITE), ("(;AB[dd][pp]PL[B])", BLACK)]:
+    blacks = ["(;)", "(;AB[dd][pp]PL[B])", "(;PL[B];AB[dd][pp])", "(;AB[dd][pp];AW[cc])"]
+    whites = ["(;HA[2]AB[dd][pp])", "(;HA[2];AB[dd];AB[pp])", "(;AB[dd]AW[pp]PL[White])"]
+    for text, turn in {**dict.fromkeys(blacks, BLACK), **dict.fromkeys(whites, WHITE)}.items():
         (tmp_path / "game.sgf").write_text(text)
         history = read_sgf(tmp_path / "game.sgf")
         assert (history.size, history.board.to_move) == (19, turn)
@@ -201,6 +206,9 @@ def test_an_sgf_file_s_defaults(tmp_path):
     [
         ("", "not an SGF game"),
         ("(;B[aa", "not an SGF game"),
+        ("(;SZ[9]\nPB[bob [3k]]\n;B[cc])", "line 2: not an SGF game"),
+        ("(;SZ[9];b[cc])", "move 1: a property's name has no capital"),
+        ("(;KM[6目半])", "the komi is '6目半'"),
         ("(;SZ[25])", "5 to 19"),
         ("(;SZ[9:13])", "square"),
         ("(;GM[3])", "not Go"),
@@ -211,7 +219,7 @@ def test_an_sgf_file_s_defaults(tmp_path):
     ],
 )
 def test_a_bad_sgf_file_gets_a_clear_error(tmp_path, text, message):
-    (tmp_path / "game.sgf").write_text(text)
+    (tmp_path / "game.sgf").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=f"game.sgf.*{message}"):
         read_sgf(tmp_path / "game.sgf")
 

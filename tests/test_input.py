@@ -48,10 +48,11 @@ def test_a_position_may_have_spaces_between_its_digits():
     assert format_position(read_position(spaced, "spaced")) == POSITION
 
 
-def test_explain_gives_terms_that_add_up(engine):
-    printed = engine(POSITION, "go", "--explain")
+@pytest.mark.parametrize("playouts", [0, 200])
+def test_explain_gives_terms_that_add_up(engine, playouts):
+    printed = engine(POSITION, "go", "--explain", "--playouts", playouts)
     moves = []
-    for line in printed.err.splitlines():
+    for line in printed.err.splitlines()[bool(playouts) :]:
         if line.startswith(" "):
             product, _, weight, _, amount, *_ = line.split()
             assert int(product) == int(weight) * int(amount)
@@ -59,8 +60,8 @@ def test_explain_gives_terms_that_add_up(engine):
         else:
             moves.append((*line.split(": score "), []))
     assert len(moves) == 5
-    assert moves[0][0] + "\n" == printed.out == engine(POSITION, "go").out
-    assert all(int(score) == sum(products) for _, score, products in moves)
+    assert moves[0][0] + "\n" == printed.out == engine(POSITION, "go", "--playouts", playouts).out
+    assert all(int(score.partition(",")[0]) == sum(products) for _, score, products in moves)
 
 
 @pytest.mark.parametrize(
@@ -210,7 +211,7 @@ def test_set_overrides_any_key_in_every_stage(tmp_path):
     assert {
         (s.settings.optimizer.kind, s.settings.optimizer.sigma, s.settings.optimizer.population) for s in stages
     } == {("twins", 2, 8)}
-    assert sum(gene.frozen for gene in stages[0].ruled_genes) == 1107
+    assert sum(not gene.frozen for gene in stages[0].ruled_genes) == 198
 
 
 def test_paths_are_relative_to_the_job_unless_typed_on_the_command_line(tmp_path, monkeypatch):

@@ -52,7 +52,6 @@ def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, st
 
 def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monkeypatch):
     job = toy_job("stages: [{generations: 2}, {generations: 2}]", SMALL_PLAYOFF)
-    monkeypatch.setattr("evolve.run.trainer.Trainer._plot", lambda trainer: None)
     writes_left = [1000]
 
     def fsync(descriptor):

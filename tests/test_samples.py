@@ -31,7 +31,7 @@ def test_a_job(sample):
 @pytest.mark.parametrize(
     ("game", "stdin", "arguments", "answer"),
     [
-        ("go", POSITION, [], "6 5"),
+        ("go", POSITION, ["--playouts", 0], "6 5"),
         ("tictactoe", "X........", [], "4"),
         ("mastermind", "", ["--secret", "1234"], "1234  4 black 0 white"),
     ],

@@ -7,6 +7,7 @@ from run_helpers import everything_but_times
 
 from engine.files import shipped_folder
 from engine.weights import read_weights
+from evolve.games import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import GaSettings
@@ -25,7 +26,10 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     """If this fails, retrain the champion, and measure it again."""
     provenance = read_weights(path).provenance
     job = load_job(find_job(provenance["config"]))
+    for stage in provenance["job"].get("stages", [provenance["job"]]):  # An option added since takes its default.
+        stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
     assert provenance["job"] == ResolvedJob(job).recipe
+    assert provenance["start"] == (job.start_file and job.start_file.provenance)
     assert (provenance["role"], provenance["game_version"]) == ("the champion", job.stages[0].game.version)
 
 

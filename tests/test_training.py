@@ -120,6 +120,7 @@ def test_an_existing_run_is_never_overwritten(evolve, toy_job, tmp_path):
     assert before == {path: path.read_bytes() for path in (tmp_path / "runs/toy").iterdir()}
 
 
+@pytest.mark.plots
 def test_plots_show_the_history_as_png_or_svg(evolve, toy_job, tmp_path):
     for seed in (1, 2):
         evolve("run", toy_job(f"seed: {seed}"), "--jobs", 1, "--out", f"run {seed}")

@@ -24,7 +24,7 @@ def _answer(options: argparse.Namespace) -> None:
     if options.sgf:
         from engine.go.sgf_reader import read_sgf  # A contest move has no time to spare for it.
 
-        history = read_sgf(options.sgf, options.move)
+        history = read_sgf(options.sgf, options.move, must_reach=True)
         answer(options, file, history.question(history.board.to_move), history.seen())
     else:
         answer_input(options, file)

@@ -44,17 +44,19 @@ def explain_static(mind: Mind, board: Board) -> str:
 
 
 def explain_search(findings: Findings, chosen: int, board: Board, table: Table) -> str:
-    """Describe the chosen move and the most visited, each with the terms of the score that its prior came from."""
+    """Describe the chosen move and the most visited, each with the terms of its static score."""
     mind = Mind()
     mind.tally.table = table
     survey_position(mind.survey, board)
     lines = [f"{findings.playouts:,} playouts, of which the side to move won {findings.win_rate:.0%}"]
     if chosen == PASS:
-        lines.append("pass: nothing is left to gain")
+        lines.append("it passes: nothing is left to gain")
     for own in sorted(findings.candidates, key=lambda own: own.move != chosen)[:_MOVES_SHOWN]:
-        facts = f", {own.visits:,} visits, value {own.value:.2f}, prior {own.prior:.1%}"
-        if own.move != PASS:
-            lines.append(_describe(_rated(mind, board, own.move), facts + ", offers a draw" * own.offers_draw))
+        facts = f"{own.visits:,} visits, value {own.value:.2f}, prior {own.prior:.1%}"
+        if own.move == PASS:
+            lines.append(f"pass: {facts}")
+        else:
+            lines.append(_describe(_rated(mind, board, own.move), f", {facts}" + ", offers a draw" * own.offers_draw))
     return "\n".join(lines)
 
 

@@ -56,7 +56,13 @@ class GoPlayer:
         return self._searcher.search(question, playouts)
 
     def dead_stones(self, question: Question) -> list[int]:
-        return dead_stones(question.board, self.findings_on(question, _PLAYOUTS_TO_JUDGE).ownership)
+        """Each side moves first in one search, so that a finished board has one verdict."""
+        turned = after_move(question.board, PASS)
+        own, other = (
+            self.findings_on(Question(board, question.komi), _PLAYOUTS_TO_JUDGE).ownership
+            for board in (after_move(turned, PASS), turned)
+        )
+        return dead_stones(question.board, [(first - second) / 2 for first, second in zip(own, other, strict=True)])
 
     def is_decided(self, question: Question) -> bool:
         """Does the side to move win most of the playouts?"""

@@ -1,6 +1,7 @@
 """A game from an SGF file as people really save them: its first game's main line, with any stones set up on the way."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from sgfmill import sgf_grammar
@@ -13,21 +14,26 @@ from engine.go.history import History
 _MAX_BYTES = 16 * MIB
 _COLOURS = {"B": BLACK, "W": WHITE, "1": BLACK, "2": WHITE}
 _SETUP = {"AE": EMPTY, "AB": BLACK, "AW": WHITE}
-_MISWRITTEN_KOMI = {375: 7.5}  # A server gives Chinese komi in hundredths of a stone, each worth two points.
+_STONES = ("AB", "AW", "B", "W")
+_WIDE_CHARACTERS = (r"[\x81-\xfe][\x40-\xfe]", r"[\x81-\x9f\xe0-\xfc][\x40-\xfc]")  # GBK and Big5; Shift JIS.
 _Node = dict[str, list[bytes]]
 
 
-def read_sgf(path: Path, before_move: int | None = None, komi: float = 0) -> History:
+def read_sgf(path: Path, before_move: int | None = None, komi: float = 0, must_reach: bool = False) -> History:
     """Return the game up to, but without, a move. `komi` is for a file that gives none. Raises InputError."""
     nodes = _main_line(path)
     try:
-        history = History(_size(nodes[0]), _komi(nodes[0], komi))
+        header = _header(nodes)
+        history = History(_size(header), _komi(header, komi))
     except InputError as error:
-        raise InputError(f"{path}, in the game's first node: {error}") from None
-    number = 1
+        raise InputError(f"{path}, before the first move: {error}") from None
+    number, is_turn_given = 1, False
     for node in nodes:
         try:
-            _set_up(history, node)
+            if "" in node:
+                raise InputError("a property's name has no capital letter. Write it as in B[dd].")
+            _set_up(history, node, may_be_handicap=number == 1 and not is_turn_given)
+            is_turn_given |= "PL" in node
             for name in ("B", "W"):
                 if name in node and number == before_move:
                     history.give_turn(_COLOURS[name])
@@ -37,25 +43,37 @@ def read_sgf(path: Path, before_move: int | None = None, komi: float = 0) -> His
                     number += 1
         except InputError as error:
             raise InputError(f"{path}, move {number}: {error} Mend the file there.") from None
+    if must_reach and (before_move or 0) > number:
+        raise InputError(f"{path}: the game has {number - 1} moves. Give a move up to {number}.")
     return history
 
 
 def _main_line(path: Path) -> list[_Node]:
     """Only ASCII matters here, so the encoding does only where a character's second byte looks like `]` or `\\`.
 
-    That happens in GBK, Big5 and Shift JIS. The wrong reading swallows values, so the one that finds more is taken.
+    The wrong reading swallows values, so the one that finds most is taken.
     """
     text = read_text(path, _MAX_BYTES, fallback="latin-1")
-    readings, problem = [], ""
-    for reading in dict.fromkeys([text, re.sub(r"[\x81-\xfe][\x40-\xfe]", "?", text)]):
-        try:
-            tree = sgf_grammar.parse_sgf_game(reading.encode("ascii", errors="replace"))
-            readings.append(list(sgf_grammar.main_sequence_iter(tree)))
-        except ValueError as error:
-            problem = problem or str(error)
+    readings = []
+    for reading in dict.fromkeys([text, *(re.sub(wide, "?", text) for wide in _WIDE_CHARACTERS)]):
+        with suppress(ValueError):
+            readings.append(list(sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(reading.encode()))))
     if not readings:
-        raise InputError(f"{path}: not an SGF game ({problem}). Check that it is the whole file.")
+        data = text.encode()
+        line = data.count(b"\n", 0, sgf_grammar.tokenise(data)[1]) + 1
+        cure = "Check that it is the whole file, and that each ] inside a value is written \\]."
+        raise InputError(f"{path}, line {line}: not an SGF game from here on. {cure}")
     return max(readings, key=lambda nodes: sum(len(values) for node in nodes for values in node.values()))
+
+
+def _header(nodes: list[_Node]) -> _Node:
+    """The size and the komi belong in the first node, but may come in any up to the first stone."""
+    header: _Node = {}
+    for node in nodes:
+        header = node | header
+        if any(name in node for name in _STONES):
+            break
+    return header
 
 
 def _text(node: _Node, name: str) -> str:
@@ -78,11 +96,12 @@ def _komi(root: _Node, default: float) -> float:
     if not re.fullmatch(r"[+-]?(\d{1,3}([.,]\d*)?|\.\d+)", text):
         raise InputError(f"the komi is {shown(text)}. Give a number, as in KM[7.5].")
     komi = float(text.replace(",", "."))
-    is_in_hundredths = text.isdigit() and komi >= 250 and komi % 25 == 0
-    return _MISWRITTEN_KOMI.get(int(komi), komi / 100) if is_in_hundredths else komi
+    if text.isdigit() and komi >= 250 and komi % 25 == 0:  # Hundredths: of a point, or of a stone, which is worth two.
+        return komi / 50 if komi % 50 else komi / 100
+    return komi
 
 
-def _set_up(history: History, node: _Node) -> None:
+def _set_up(history: History, node: _Node, may_be_handicap: bool) -> None:
     stones = {
         point: colour
         for name, colour in _SETUP.items()
@@ -90,9 +109,11 @@ def _set_up(history: History, node: _Node) -> None:
         for point in _points(value.decode().strip(), history.size)
     }
     if stones:
-        is_handicap = history.is_empty and set(stones.values()) == {BLACK} and len(stones) > 1
-        history.set_up(stones, WHITE if is_handicap else history.board.to_move)
-    if turn := _COLOURS.get(_text(node, "PL").upper()):
+        history.set_up(stones, history.board.to_move)
+        if may_be_handicap:
+            placed = history.board.stone[:]
+            history.give_turn(WHITE if placed.count(BLACK) > 1 and WHITE not in placed else BLACK)
+    if turn := _COLOURS.get(_text(node, "PL")[:1].upper()):
         history.give_turn(turn)
 
 

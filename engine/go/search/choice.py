@@ -14,8 +14,9 @@ def best_move(question: Question, findings: Findings) -> int:
     """Return the most visited move that is neither a hasty pass nor an unwanted offer of a draw."""
     offers = [own for own in findings.candidates if own.offers_draw]
     others = [own for own in findings.candidates if not own.offers_draw]
-    is_finished = _is_finished(question.board, findings.ownership)
-    passing = is_finished or not others or others[0].move == PASS
+    if all(own.move == PASS for own in others) and _counted_lead(question) > 0:
+        return PASS  # The stone in a ko looks dead, but to take it would only offer a draw.
+    passing = not others or others[0].move == PASS or _is_finished(question.board, findings.ownership)
     if passing and not _may_pass(question, findings):
         others, passing = [own for own in others if own.move != PASS], False
     if offers and (not others or _wants_draw(offers[0], others[0])):
@@ -60,5 +61,9 @@ def _may_pass(question: Question, findings: Findings) -> bool:
     board = question.board
     if any(board.stone[stone] != board.to_move for stone in dead_stones(board, findings.ownership)):
         return False
-    lead = (black_lead(board, Flood()) - question.komi) * (1 if board.to_move == BLACK else -1)
-    return lead > 0 or all(own.value <= DRAW_VALUE for own in findings.candidates[:2] if own.visits)
+    return _counted_lead(question) > 0 or all(own.value <= DRAW_VALUE for own in findings.candidates[:2] if own.visits)
+
+
+def _counted_lead(question: Question) -> float:
+    """Return the mover's, with every stone counted as alive."""
+    return (black_lead(question.board, Flood()) - question.komi) * (1 if question.board.to_move == BLACK else -1)
