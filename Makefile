@@ -8,7 +8,7 @@ run: .venv/installed
 	$(BIN)/evolve run go9-quick $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -166,6 +166,13 @@ def test_dead_stones_are_captured_before_a_pass(top, weights):
     assert {board.stone[point] for point in board_points(7)} == {EMPTY, BLACK}
 
 
+@pytest.mark.parametrize(("top", "dead"), [(".X.OX.X OOOOXXX XXXXX.X", 5), (".XXX.OX OOOOOOX XXXXXXX", 0)])
+def test_a_group_that_falls_to_a_sacrifice_is_dead_and_one_in_seki_is_not(top, dead):
+    for colour in "XO":
+        board = rows(top + " X.X.XXX" + " XXXXXXX" * 3, colour)
+        assert len(GoPlayer(CHAMPION, 7).dead_stones(Question(board))) == dead
+
+
 def test_it_passes_when_all_is_settled_and_leaves_a_seki_alone():
     for text in (
         "..XO.O. XXXOOOO ..XO..O XXXOOOO .X.XO.. XXXXOOO XXXOOOO",

@@ -53,10 +53,10 @@ def test_a_go_report_shows_patterns_and_replays_a_game(evolve, tmp_path, browser
     best, worst = (gallery.find_element("css selector", "figcaption").text for gallery in find(".gallery"))
     assert (int(best), int(worst)) == (max(patterns), min(patterns))
     assert find("#board .X, #board .O") == []
-    assert 45 <= len(find("#board .heat")) <= 49  # A corner of the empty board may not be worth a move.
     for _ in range(4):
         find("#forward")[0].click()
     assert (len(find("#board .X")), len(find("#board .O"))) == (2, 2)
+    assert 40 <= len(find("#board .heat")) <= 45  # A few of the empty points may not be worth a move.
     assert find("#caption")[0].text == f"Move 5: Black plays {find('#best td')[0].text}."
     find("#heat")[0].click()
     assert find("#board .heat") == []

@@ -38,8 +38,8 @@ class Contestant:
 
 
 class WeightsContestant(Contestant):
-    def __init__(self, weights: Weights, playouts: int, size: int, komi: float) -> None:
-        self._player, self._playouts, self._komi = GoPlayer(weights, size), playouts, komi
+    def __init__(self, weights: Weights, playouts: int, size: int, komi: float, thorough: bool) -> None:
+        self._player, self._playouts, self._komi = GoPlayer(weights, size, thorough=thorough), playouts, komi
 
     def move(self, bout: Bout, seen: Container[bytes]) -> int:
         # The contest shows an entry the bare position.

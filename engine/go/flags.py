@@ -5,7 +5,7 @@ import argparse
 from engine.errors import InputError
 from engine.go.search.searcher import MAX_PLAYOUTS
 
-DEFAULT_PLAYOUTS = 50_000
+DEFAULT_PLAYOUTS = 45_000
 
 
 def add_search_flags(parser: argparse.ArgumentParser) -> None:

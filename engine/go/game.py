@@ -93,7 +93,8 @@ class GoGame(Game):
     def _contestant(self, player: Player, seed: int, programs: ExitStack) -> Contestant:
         size, komi, seconds = (self.options[key] for key in ("size", "komi", "move_seconds"))
         if player.weights is not None:
-            return WeightsContestant(player.weights, playouts_of(player, self.options), size, komi)
+            playouts = playouts_of(player, self.options)
+            return WeightsContestant(player.weights, playouts, size, komi, thorough=not self.options["adjudicate"])
         if player.program is None:
             return RandomContestant()
         if player.program.protocol == "contest":

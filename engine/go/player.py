@@ -7,7 +7,8 @@ from engine.genes import Weights
 from engine.go.board import PASS, Board
 from engine.go.explain import explain_search, explain_static, rated_moves
 from engine.go.rules import play
-from engine.go.search.choice import best_move, dead_stones
+from engine.go.search.choice import best_move, dead_stones, harmless_move
+from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
 from engine.go.search.searcher import Findings, Question, Searcher
 from engine.go.static import Mind, static_move
 from engine.go.tally import table_of
@@ -29,10 +30,13 @@ def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
 
 
 class GoPlayer:
-    """It plays on one size of board. `findings` are those of its last search."""
+    """It plays on one size of board. `findings` are those of its last search.
 
-    def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
-        self._weights, self._size, self._threads = weights, size, threads
+    If it is `thorough`, it looks again for dead stones before it passes. An adjudicated game has no need of that.
+    """
+
+    def __init__(self, weights: Weights, size: int, threads: int = 1, thorough: bool = True) -> None:
+        self._weights, self._size, self._threads, self._thorough = weights, size, threads, thorough
         self._table = table_of(weights)
         self._mind = Mind()
         self.findings: Findings | None = None
@@ -41,6 +45,12 @@ class GoPlayer:
     def _searcher(self) -> Searcher:
         return Searcher(self._weights, self._size, self._threads)
 
+    @cached_property
+    def _judge(self) -> Searcher:
+        """Playouts that shy from a killing sacrifice take a dead group for a seki, so these never do."""
+        bold = dict.fromkeys(KILLING_SACRIFICES, POLICY_TABLE.limit)
+        return Searcher(Weights.of(GO_GENES, {**self._weights, **bold}), self._size, self._threads)
+
     def move(self, question: Question, playouts: int, seen: Container[bytes] = ()) -> int:
         """Return a legal move that brings back none of the `seen` boards, or PASS."""
         if playouts == 0:
@@ -48,6 +58,9 @@ class GoPlayer:
         while True:
             self.findings = self.findings_on(question, playouts)
             point = best_move(question, self.findings)
+            if point == PASS and self._thorough and (spare := harmless_move(self.findings)) != PASS:
+                board = question.board
+                point = spare if any(board.stone[own] != board.to_move for own in self.dead_stones(question)) else PASS
             if not would_repeat(question.board, point, seen):
                 return point
             question = question._replace(banned=[*question.banned, point])
@@ -59,7 +72,7 @@ class GoPlayer:
         """Each side moves first in one search, so that a finished board has one verdict."""
         turned = after_move(question.board, PASS)
         own, other = (
-            self.findings_on(Question(board, question.komi), _PLAYOUTS_TO_JUDGE).ownership
+            self._judge.search(Question(board, question.komi), _PLAYOUTS_TO_JUDGE).ownership
             for board in (after_move(turned, PASS), turned)
         )
         return dead_stones(question.board, [(first - second) / 2 for first, second in zip(own, other, strict=True)])

@@ -7,6 +7,7 @@ from engine.go.search.tree import DRAW_VALUE
 
 _SURE = 0.8  # Ownership beyond this is settled.
 _LIKELY = 0.3
+_TRIFLE = 0.05  # A difference in value.
 _BEHIND = 0.35  # With a lower value than this, a draw is welcome.
 
 
@@ -22,6 +23,13 @@ def best_move(question: Question, findings: Findings) -> int:
     if offers and (not others or _wants_draw(offers[0], others[0])):
         return offers[0].move
     return PASS if passing or not others else others[0].move
+
+
+def harmless_move(findings: Findings) -> int:
+    """Return the most visited move that is about as good as the favourite and offers no draw, or else PASS."""
+    least = findings.candidates[0].value - _TRIFLE
+    moves = (own.move for own in findings.candidates if own.value >= least and not own.offers_draw)
+    return next((move for move in moves if move != PASS), PASS)
 
 
 def dead_stones(board: Board, ownership: list[float]) -> list[int]:
