@@ -178,3 +178,8 @@ def test_a_suicide_forfeits(evolve, tmp_path):
 )
 def test_bad_arguments(evolve, arguments, message):
     assert message in evolve(*arguments, status=2).err
+
+
+def test_a_folder_does_not_hide_a_built_in_player(evolve, tmp_path):
+    (tmp_path / "zero").mkdir()
+    assert "2 games" in evolve("match", "zero", "random", "--set", "options.size=5", "--pairs", 1, "--jobs", 1).out

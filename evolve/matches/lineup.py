@@ -15,6 +15,7 @@ from evolve.players import find_player, find_program, protocol_of, split_options
 from evolve.run.folder import JOB_FILE
 
 _DEFAULT_GAME = "go"
+_BUILT_IN_PLAYERS = ("champion", "zero", "random")
 _CONTEST = "options.rules=contest"
 
 
@@ -44,7 +45,8 @@ def line_up(names: Sequence[str], job_name: str | None, overrides: Sequence[str]
 
 
 def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
-    paths = [Path(path) for path in (split_options(name)[0] for name in names) if os.path.exists(path)]
+    bare = (split_options(name)[0] for name in names)
+    paths = [Path(name) for name in bare if os.path.exists(name) and name.lower() not in _BUILT_IN_PLAYERS]
     document = Document("the command line", {"game": _DEFAULT_GAME})
     if paths:
         file = read_weights(paths[0])
