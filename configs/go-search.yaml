@@ -28,7 +28,7 @@ stages:
     yardsticks: {every: 30, pairs: 50}
     playoff: {past_champions: 0, pairs: 100}
 
-  # Last, the search's constants, search against search. These games are dear, so the steps are small.
+  # The search's constants, search against search. These games are dear, so the steps are small.
   - options: {size: 13, playouts: 300, adjudicate: true}
     generations: 44
     optimizer: {population: 64, sigma: 1, step: 0.2, half_life: 25}
@@ -37,3 +37,30 @@ stages:
       "search_*": {frozen: false}
     yardsticks: {every: 100, pairs: 2}
     playoff: {past_champions: 0, pairs: 8, verdict_pairs: 40}
+
+  # The playouts' tactics again, without the noise of the patterns, and with a sacrifice to make in place of a pass.
+  - options: {size: 13, policy_games: 16}
+    generations: 40
+    optimizer: {sigma: 2, step: 0.2}
+    genes:
+      "playout_touch_*": {frozen: true}
+      "playout_near_*": {frozen: true}
+      "playout_away_*": {frozen: true}
+      local_sacrifice: {frozen: false, low: 0, high: 100}
+    playoff: {past_champions: 0, pairs: 1000, verdict_pairs: 1000}
+
+  # Last, the local judgement, which pays on larger boards, and the few constants that it must share the say with.
+  - options: {size: 15, playouts: 300, adjudicate: true}
+    generations: 26
+    optimizer: {population: 32, sigma: 1, step: 0.17, half_life: 25}
+    genes:
+      "*": {frozen: true}
+      local_gain: {frozen: false}
+      local_fade: {frozen: false}
+      local_stake: {frozen: false}
+      search_stake: {frozen: false}
+      search_lean: {frozen: false}
+      search_exploration: {frozen: false}
+      search_tactic_odds: {frozen: false}
+    yardsticks: {every: 100, pairs: 1}
+    playoff: {finalists: 0, past_champions: 0, pairs: 10, verdict_pairs: 20}

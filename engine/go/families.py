@@ -1,4 +1,4 @@
-"""Go's genes come in families, and in three tables: the static player's, the playouts' and the search's."""
+"""Go's genes come in families, and in tables: the static player's, the playouts', the search's and the local one."""
 
 import itertools
 from typing import NamedTuple

@@ -24,7 +24,7 @@ from engine.go.exhibits import pattern_galleries, replay_of
 from engine.go.genes import STATIC_TABLE
 from engine.go.options import check_go_player, playouts_of, resolve_options
 from engine.go.referee import Outcome, referee
-from engine.go.search.genes import GO_GENES, POLICY_TABLE, SEARCH_TABLE
+from engine.go.search.genes import GO_GENES, LOCAL_TABLE, POLICY_TABLE, SEARCH_TABLE
 from engine.go.search.settings import policy_of
 from engine.go.search.sparring import Sparring, spar
 from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
@@ -123,7 +123,8 @@ class GoGame(Game):
 def _genes_in_play(options: Options) -> list[Gene]:
     """A table that has no say in these games is frozen, or it would drift."""
     is_sparring, is_searching = bool(options["policy_games"]), bool(options["playouts"])
-    tables = {STATIC_TABLE: not is_sparring, POLICY_TABLE: is_sparring or is_searching, SEARCH_TABLE: is_searching}
+    tables = {STATIC_TABLE: not is_sparring, POLICY_TABLE: is_sparring or is_searching}
+    tables |= {SEARCH_TABLE: is_searching, LOCAL_TABLE: is_searching}
     return [
         gene if has_say else replace(gene, frozen=True) for table, has_say in tables.items() for gene in table.genes
     ]

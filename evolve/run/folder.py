@@ -56,12 +56,16 @@ def fill(folder: Path, job: ResolvedJob) -> None:
     """Write the job and its inputs into a held folder. Once the job is there, the run can be resumed."""
     check_is_free(folder)
     (folder / _STARTED_MARK).touch()
+    write_job(folder, job)
+    (folder / HISTORY).touch()
+    (folder / _STARTED_MARK).unlink()
+
+
+def write_job(folder: Path, job: ResolvedJob) -> None:
     for name, text in job.inputs.items():
         (folder / name).parent.mkdir(exist_ok=True)
         write_atomically(folder / name, text)
     write_atomically(folder / JOB_FILE, job.to_yaml())
-    (folder / HISTORY).touch()
-    (folder / _STARTED_MARK).unlink()
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.files import MIB, read_text, write_atomically
+from engine.genes import Weights
 from evolve.tables import as_csv
 
 HISTORY, YARDSTICKS, GENES = "history.csv", "yardsticks.csv", "genes.csv"
@@ -47,16 +48,19 @@ class History:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def rewind(self, gene_names: Sequence[str], stage: int, generation: int) -> bool:
+    def rewind(self, start: Weights, stage: int, generation: int) -> bool:
         """Start the tables, or drop their rows from this generation on. Return whether the earlier ones are there."""
         is_whole = True
         headers = {HISTORY: HistoryRow._fields, YARDSTICKS: YardstickRow._fields}
-        for name, header in (headers | {GENES: ("stage", "generation", *gene_names)}).items():
+        for name, header in (headers | {GENES: ("stage", "generation", *start)}).items():
             path = self._folder / name
             content = path.read_bytes() if path.exists() and (stage, generation) > (0, 0) else b""
             if b"\0" in content and content.startswith(b"stage"):  # A power cut can leave zeros for the last rows.
                 write_atomically(path, content := content[: content.rfind(b"\n", 0, content.index(0)) + 1])
-            rows = read_table(path)[1] if content else []
+            columns, rows = read_table(path) if content else (header, [])
+            if name == GENES and set(columns) < set(header):  # The game has gained genes.
+                cells = ({**start, **dict(zip(columns, row, strict=True))} for row in rows)
+                rows = [[str(row[column]) for column in header] for row in cells]
             earlier = [row for row in rows if (int(row[0]), int(row[1])) < (stage, generation)]
             write_atomically(path, as_csv([header, *earlier]))
             is_whole &= bool(earlier) or name == YARDSTICKS or (stage, generation) == (0, 0)

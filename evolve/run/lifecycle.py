@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from engine.errors import InputError
-from engine.files import MIB, write_atomically
+from engine.files import MIB
 from engine.weights import CHAMPION_FILE
 from evolve.games import files_digest
 from evolve.jobs.job import Job, build_job, read_job
@@ -13,7 +12,8 @@ from evolve.jobs.overrides import assign, parse_assignment
 from evolve.jobs.resolve import ResolvedJob
 from evolve.progress import Progress
 from evolve.run.checkpoint import Checkpoint, load_checkpoint
-from evolve.run.folder import JOB_FILE, LATEST_FILE, check_is_free, fill, held, is_run
+from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes
+from evolve.run.folder import JOB_FILE, check_is_free, fill, held, is_run, write_job
 from evolve.run.trainer import Trainer
 from evolve.workers.pools import Pool, open_pool
 
@@ -39,17 +39,20 @@ def resume_run(
         job = job_in(folder, overrides)
         state = state or _first_state(job)
         resolved = ResolvedJob(job)
-        _check_is_same_job(resolved.recipe, state, folder)
+        check_is_same_job(resolved.recipe, state, folder)
         if _is_finished(job, state, folder):
             return False
-        _check_is_same_game(job, state, folder)
+        check_is_same_game(job, state, folder)
+        take_in_new_genes(job, state, progress)
         if state.game_files != (files := files_digest(job.stages[0].spec)):
             progress.warn("the game's files have changed. If its play has too, this run now mixes old and new games.")
             state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
-            if overrides:
-                write_atomically(folder / JOB_FILE, resolved.to_yaml())
-            state.recipe, state.outcomes = resolved.recipe, state.outcomes[: state.stage]
+            if overrides or len(job.stages) > len(state.recipe.get("stages", job.stages)):
+                write_job(folder, resolved)
+            if state.generation < job.stages[state.stage].settings.generations:
+                del state.outcomes[state.stage :]
+            state.recipe = resolved.recipe
             Trainer(job, folder, state, pool, progress).train()
     return True
 
@@ -84,46 +87,3 @@ def _is_finished(job: Job, state: Checkpoint, folder: Path) -> bool:
     return (
         len(state.outcomes) == len(job.stages) and generations == state.generation and (folder / CHAMPION_FILE).exists()
     )
-
-
-def _check_is_same_job(recipe: dict[str, Any], state: Checkpoint, folder: Path) -> None:
-    now, then = _settled_keys(recipe), _settled_keys(state.recipe)
-    # A later release may write keys that the checkpoint lacks; the genes and stages must match in full.
-    if changed := [key for key, value in then.items() if now.get(key) != value]:
-        raise InputError(
-            f"{folder / JOB_FILE}: `{changed[0]}` was {then[changed[0]]!r} when the run began. "
-            "Put it back, or begin a new run with `start:`."
-        )
-
-
-def _settled_keys(recipe: dict[str, Any]) -> dict[str, Any]:
-    """Flatten a job, less the last stage's generations, which may grow."""
-    keys: dict[str, Any] = {}
-
-    def flatten(prefix: str, data: dict[str, Any]) -> None:
-        for key, value in data.items():
-            if isinstance(value, dict) and key != "genes":
-                flatten(f"{prefix}{key}.", value)
-            elif (prefix, key) == ("", "stages"):
-                keys["the number of stages"] = len(value)
-                flatten("stages.", {str(number): stage for number, stage in enumerate(value)})
-            else:
-                keys[prefix + key] = value
-
-    flatten("", recipe)
-    del keys[f"stages.{len(recipe['stages']) - 1}.generations" if "stages" in recipe else "generations"]
-    return keys
-
-
-def _check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
-    game = job.stages[0].game
-    if (game.version, list(job.start.names)) != (state.game_version, state.gene_names):
-        change = "has other genes" if game.version == state.game_version else f"is at version {game.version}"
-        latest = f" --set start={folder / LATEST_FILE}" if (folder / LATEST_FILE).exists() else ""
-        gone = ", ".join([name for name in state.gene_names if name not in job.start][:10])
-        first = f"delete {gone} from {LATEST_FILE} and " * bool(gone and latest)
-        raise InputError(
-            f"{folder}: was trained on version {state.game_version} of {game.name}, which now {change}, so old and new "
-            f"games can't be mixed. Resume with the old version, or {first}begin anew: "
-            f"evolve run {folder / JOB_FILE}{latest}"
-        )

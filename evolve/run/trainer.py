@@ -31,7 +31,7 @@ class Trainer:
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
         state = self._state
-        if not self._history.rewind(state.gene_names, state.stage, state.generation):
+        if not self._history.rewind(self._job.start, state.stage, state.generation):
             self._progress.warn("a table of this run has lost its earlier rows. Only the plots will lack them.")
         if (state.stage, state.generation) == (0, 0):
             save_checkpoint(state, self._folder)
@@ -63,6 +63,8 @@ class Trainer:
                 assert generation.leader.weights is not None
                 self._write(LATEST_FILE, generation.leader.weights, generation.leader.name)
                 self._save()
+        if len(state.outcomes) > state.stage:  # The run had ended here.
+            return evolution.candidate(state.outcomes[state.stage]["champion"])
         self._progress.playoff_begins()
         champion, outcome = evolution.crown()
         state.outcomes.append(outcome)

@@ -9,6 +9,7 @@ import numpy as np
 from engine.game import Player
 from engine.genes import Vector, Weights
 from evolve.games import figures_of
+from evolve.jobs.gene_rules import RuledGene
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
 from evolve.optimizers import make_optimizer
@@ -54,13 +55,16 @@ class Evolution:
 
     It keeps these weights there: `start`, `first_best`, `mean`, `rung`, the last generation's `finalists`
     and the `past` champions, which are the leaders at the latest measurements. `average_genome` is not frozen.
+    `held` marks the genes that the game has gained since the stage began.
     """
 
     def __init__(self, stage: Stage, seed: int, state: Checkpoint, arena: Arena) -> None:
         self._stage, self._settings, self._seed, self._state = stage, stage.settings, seed, state
         self._names = tuple(state.gene_names)
         self._judge = judge_of(stage, arena)
-        self._genome = Genome(stage.ruled_genes, Weights(self._names, state.kept["start"]))
+        held = state.kept.get("held", np.zeros(len(self._names)))
+        genes = [RuledGene(own.gene, True) if still else own for own, still in zip(stage.ruled_genes, held, strict=True)]
+        self._genome = Genome(genes, Weights(self._names, state.kept["start"]))
         self._start = Player(self._genome.freeze(np.zeros(self._genome.size)), name=START)
         self._optimizer = make_optimizer(self._settings.optimizer, self._genome)
         if state.optimizer:
@@ -94,17 +98,24 @@ class Evolution:
 
     def crown(self) -> tuple[Weights, dict[str, Any]]:
         """Return the champion and the record of its playoff."""
+        game, candidates = self._stage.game, self._candidates()
+        champion, record = play_off(game, self._judge, candidates, self._yardsticks(), self._seeds())
+        assert champion.weights is not None
+        return champion.weights, {"generations": self._state.generation, **record}
+
+    def candidate(self, name: str) -> Weights:
+        """Return the one that a playoff's record names."""
+        return next(own.weights for own in self._candidates() if own.name == name and own.weights is not None)
+
+    def _candidates(self) -> list[Player]:
         kept, last = self._state.kept, self._state.generation - 1
-        candidates = [
+        return [
             self._start,
             self._player(kept["mean"], f"generation {last}'s mean"),
             Player(self._genome.freeze(kept["average_genome"]), name="the average of the recent means"),
             *(self._player(best, f"generation {last}'s number {n}") for n, best in enumerate(kept["finalists"], 1)),
             *self._past_champions(self._settings.playoff.past_champions),
         ]
-        champion, record = play_off(self._stage.game, self._judge, candidates, self._yardsticks(), self._seeds())
-        assert champion.weights is not None
-        return champion.weights, {"generations": self._state.generation, **record}
 
     def _seeds(self) -> Seeds:
         return Seeds(self._seed, self._state.stage, self._state.generation)

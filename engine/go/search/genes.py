@@ -127,4 +127,19 @@ BY_STAKE = _constant(
     "search_stake", "adds hundredths of the lean, times how far owning the point goes with winning", step=50
 )
 
-GO_GENES = [*STATIC_TABLE.genes, *POLICY_TABLE.genes, *SEARCH_TABLE.genes]
+# Judging each part of the board on its own
+LOCAL_TABLE = GeneTable(limit=1_500)
+_local = LOCAL_TABLE.declare
+
+LOCAL_GAIN = _local(
+    "local_gain", "adds thousandths to a RAVE value, times the lead that the move gains around it", step=250
+)
+LOCAL_FADE = _local("local_fade", "the moves after which a playout's move counts a quarter for that gain (50)")
+LOCAL_STAKE = _local(
+    "local_stake", "adds hundredths of the lean, times how far owning the point goes with leading around it"
+)
+LOCAL_SACRIFICE = _local(
+    "local_sacrifice", "the percentage of a playout's passes that give way to a sacrifice that may kill", step=25
+)
+
+GO_GENES = [*STATIC_TABLE.genes, *POLICY_TABLE.genes, *SEARCH_TABLE.genes, *LOCAL_TABLE.genes]

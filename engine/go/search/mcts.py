@@ -3,12 +3,13 @@
 Playouts only read what they share, and each has its own seed, so any number of threads gives one tree.
 """
 
-from ctypes import Structure, c_float, c_int32
+from ctypes import Structure, c_int32
 from typing import Annotated
 
 from engine.dice import seed_dice
 from engine.go.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, add_stone, opponent
 from engine.go.rules import black_lead
+from engine.go.search.locality import Locality, find_local_leads
 from engine.go.search.ownership import Ownership, map_terrain, note_owners
 from engine.go.search.priors import Grower, grow
 from engine.go.search.rollout import KNOWN_MOVES, MAX_DEPTH, Replies, Rollout, learn_replies, record_move, roll_out
@@ -16,7 +17,7 @@ from engine.go.search.settings import Constants, Policy
 from engine.go.search.tree import (
     DRAW_VALUE,
     MAX_NODES,
-    PointAmounts,
+    Claims,
     Tree,
     credit_siblings,
     leader_margin,
@@ -61,7 +62,8 @@ class Search(Structure):
     trial_count: int
     is_done: bool
     trials: Annotated[list[Trial], Trial * MAX_BATCH]
-    claims: Annotated[list[PointAmounts], c_float * POINTS * 2]
+    claims: Annotated[list[Claims], Claims * 2]  # For the moves at even depths, and at odd ones.
+    locality: Locality
     ownership: Ownership  # Must be clear at the start, and so must the replies.
     replies: Replies
     tree: Tree
@@ -98,6 +100,8 @@ def _begin(search: Search) -> None:
         search.seed = (search.seed * 1_000_003 + stone) & (1 << 40) - 1
         if stone in (BLACK, WHITE):
             add_stone(board, point, stone)
+    search.claims[1].sign = 1 if board.to_move == BLACK else -1
+    search.claims[0].sign = -search.claims[1].sign
     root = search.tree.nodes[0]
     root.child_count, root.visits, root.value = 0, 0, 0.0
     search.tree.size, search.is_done = 1, False
@@ -138,7 +142,8 @@ def _learn(search: Search, trial: Trial) -> None:
         rollout.move_count, rollout.black_lead = KNOWN_MOVES + trial.depth, trial.final_lead
     lead = rollout.black_lead - search.komi
     value = _black_value(search.constants, lead)
-    note_owners(search.ownership, rollout.owner, value, search.root.end)
+    find_local_leads(search.locality, rollout.owner, search.root)
+    note_owners(search.ownership, rollout.owner, search.locality.leads, value, search.root.end)
     learn_replies(search.replies, rollout, mover, BLACK if lead > 0 else WHITE)
     leaf_mover = mover if trial.depth % 2 else opponent(mover)
     _back_up(search, trial, value if leaf_mover == BLACK else 1 - value)
@@ -154,17 +159,22 @@ def _black_value(constants: Constants, lead: float) -> float:
 def _back_up(search: Search, trial: Trial, value: float) -> None:
     """Go back through the moves, so that the first to play on a point has the claim to it."""
     tree, rollout = search.tree, trial.rollout
-    for point in range(search.root.end):
-        search.claims[0][point] = search.claims[1][point] = 0.0
+    for side in range(2):
+        claims = search.claims[side]
+        for point in range(search.root.end):
+            claims.rave[point] = claims.local[point] = 0.0
     length = rollout.move_count - KNOWN_MOVES
-    fade = search.constants.rave_fade / length
+    fade, local_fade = search.constants.rave_fade / length, search.constants.local_fade
     for depth in range(length, 0, -1):
-        move, claims = rollout.moves[KNOWN_MOVES + depth - 1], search.claims[depth & 1]
-        claims[move], search.claims[1 - (depth & 1)][move] = (1 - fade * depth) * (move != PASS), 0.0
+        move = rollout.moves[KNOWN_MOVES + depth - 1]
+        claims, enemy_claims = search.claims[depth & 1], search.claims[1 - (depth & 1)]
+        soon = local_fade / (local_fade + depth)
+        claims.rave[move], claims.local[move] = (1 - fade * depth) * (move != PASS), soon * soon * (move != PASS)
+        enemy_claims.rave[move] = enemy_claims.local[move] = 0.0
         if depth <= trial.depth:
             node = tree.nodes[trial.path[depth]]
             node.value += value
-            credit_siblings(tree, tree.nodes[trial.path[depth - 1]], claims, value)
+            credit_siblings(tree, tree.nodes[trial.path[depth - 1]], claims, value, search.locality.leads)
             # The enemy takes the draw rather than a worse game.
             value = DRAW_VALUE if node.offers_draw and node.value > DRAW_VALUE * node.visits else 1 - value
     tree.nodes[0].value += value

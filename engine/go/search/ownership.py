@@ -4,6 +4,7 @@ from ctypes import Structure, c_int32, c_int64
 from typing import Annotated
 
 from engine.go.board import FIRST_POINT, POINTS, PointBytes
+from engine.go.search.locality import WHOLE, Leads
 from engine.go.search.settings import Constants
 from engine.go.search.tree import PointAmounts
 from engine.jit import kernel, struct
@@ -20,12 +21,14 @@ class Ownership(Structure):
     results: int
     owners: Annotated[list[int], c_int32 * POINTS]
     owners_by_results: Annotated[list[int], c_int64 * POINTS]
+    leads: Annotated[list[int], c_int64 * POINTS]  # Around each point.
+    owners_by_leads: Annotated[list[int], c_int64 * POINTS]
     black_terrain: PointAmounts  # What a side's move on each point adds to its bias.
     white_terrain: PointAmounts
 
 
 @kernel
-def note_owners(ownership: Ownership, owner: PointBytes, black_value: float, end: int) -> None:
+def note_owners(ownership: Ownership, owner: PointBytes, leads: Leads, black_value: float, end: int) -> None:
     result = int((2 * black_value - 1) * _RESULT_STEPS)
     ownership.playouts += 1
     ownership.wins += (result > 0) - (result < 0)
@@ -33,6 +36,8 @@ def note_owners(ownership: Ownership, owner: PointBytes, black_value: float, end
     for point in range(FIRST_POINT, end):
         ownership.owners[point] += owner[point]
         ownership.owners_by_results[point] += owner[point] * result
+        ownership.leads[point] += leads[point]
+        ownership.owners_by_leads[point] += owner[point] * leads[point]
 
 
 @kernel
@@ -41,8 +46,10 @@ def map_terrain(ownership: Ownership, constants: Constants, end: int) -> None:
     for point in range(FIRST_POINT, end):
         owner = ownership.owners[point] * each
         stake = (ownership.owners_by_results[point] - owner * ownership.results) * each / _RESULT_STEPS
-        ownership.black_terrain[point] = _for_owner(constants, owner) + constants.by_stake * stake
-        ownership.white_terrain[point] = _for_owner(constants, -owner) + constants.by_stake * stake
+        local_stake = (ownership.owners_by_leads[point] - owner * ownership.leads[point]) * each / WHOLE
+        for_stakes = constants.by_stake * stake + constants.by_local_stake * local_stake
+        ownership.black_terrain[point] = _for_owner(constants, owner) + for_stakes
+        ownership.white_terrain[point] = _for_owner(constants, -owner) + for_stakes
 
 
 @kernel

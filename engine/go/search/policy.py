@@ -18,7 +18,7 @@ from engine.go.board import (
     touches_earlier,
 )
 from engine.go.patterns import pattern_at
-from engine.go.rules import can_breathe, is_eye, is_one_eye_shape
+from engine.go.rules import can_breathe, is_eye, is_legal, is_one_eye_shape
 from engine.go.search.answers import Offers, offer, offer_answers, offer_follow_ups, offer_ring
 from engine.go.search.genes import FAR_PATTERN, FAR_TACTIC, SACRIFICE
 from engine.go.search.settings import EVEN_ODDS, ODDS_BITS, Policy
@@ -42,7 +42,11 @@ def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice, last: in
     if point == PASS and last != PASS:
         offer_ring(offers, policy, board, last)
         point = _draw_offer(offers, policy, board, dice)
-    return _draw_elsewhere(policy, board, dice) if point == PASS else point
+    if point == PASS:
+        point = _draw_elsewhere(policy, board, dice)
+    if point == PASS and policy.sacrifice_percent > 0 and roll(dice, 100) < policy.sacrifice_percent:
+        point = _killing_sacrifice(board)
+    return point
 
 
 @kernel
@@ -83,6 +87,17 @@ def _draw_elsewhere(policy: Policy, board: Board, dice: Dice) -> int:
                 break
         swap_empties(board, slot, untried - 1)
     return best
+
+
+@kernel
+def _killing_sacrifice(board: Board) -> int:
+    """With only self-ataris left, return one that gives atari and leaves room for a single eye, or else PASS."""
+    for slot in range(board.empty_count):
+        point = board.empties[slot]
+        is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
+        if is_contested and _threatens(board, point) and _sacrifice_class(board, point) != _STRUNG:
+            return point
+    return PASS
 
 
 @kernel

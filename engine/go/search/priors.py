@@ -59,6 +59,7 @@ def _add_node(tree: Tree, move: int, offers_draw: bool) -> None:
     node.move, node.offers_draw = move, offers_draw
     node.child_count = node.visits = 0
     node.value = node.rave_visits = node.rave_value = 0.0
+    node.local_visits = node.local_lead = node.usual_lead = 0.0
     tree.size += 1
 
 

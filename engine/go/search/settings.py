@@ -33,6 +33,10 @@ from engine.go.search.genes import (
     FAR_TACTIC,
     LEAN,
     LEAN_VISITS,
+    LOCAL_FADE,
+    LOCAL_GAIN,
+    LOCAL_SACRIFICE,
+    LOCAL_STAKE,
     MARGIN_SCALE,
     MARGIN_SHARE,
     NEAR_CONTRAST,
@@ -58,7 +62,7 @@ EVEN_ODDS = 1 << ODDS_BITS
 DOUBLING = 100
 POWERS = np.array([round(EVEN_ODDS * 2 ** (step / DOUBLING)) for step in range(DOUBLING)])
 
-_SEARCH_START = GENE_COUNT + len(POLICY_TABLE.genes)
+_TABLE_ENDS = np.cumsum([GENE_COUNT, len(POLICY_TABLE.genes), len(SEARCH_TABLE.genes)])
 _GAIN_STARTS = (0, CAPTURE, LIBERTIES, CONNECT_CHAINS, EYE_MAKES, INFLUENCE, INSIDE, KO_TAKES, PATTERN, GENE_COUNT)
 
 
@@ -68,6 +72,7 @@ class Policy(Structure):
 
     odds: Annotated[list[int], c_int32 * len(POLICY_TABLE.genes)]
     reply_odds: Annotated[int, c_int32]
+    sacrifice_percent: Annotated[int, c_int32]
 
 
 @struct
@@ -82,23 +87,26 @@ class Constants(Structure):
     lean_visits: float
     prior_spread: float
     prior_range: float
+    local_gain: float
+    local_fade: float
+    by_local_stake: float
     by_stake: float
     by_owner: Annotated[list[float], c_double * 5]  # From lost to safe.
     bonus: Annotated[list[int], c_int32 * len(SEARCH_TABLE.genes)]  # To a score, for the genes that add to one.
 
 
 def policy_of(weights: Weights) -> Policy:
-    genes, search = (part.astype(np.int64) for part in np.split(weights.vector, [GENE_COUNT, _SEARCH_START])[1:])
+    _, genes, search, local = _tables(weights)
     for patterns, contrast in ((genes[NEAR_PATTERN:FAR_PATTERN], NEAR_CONTRAST), (genes[FAR_PATTERN:], FAR_CONTRAST)):
         patterns[:] = patterns * _as_odds(search[contrast]) // EVEN_ODDS
     genes[:TOUCH] += search[TACTIC_ODDS]
     genes[TOUCH:FAR_TACTIC] += search[NEAR_ODDS]
     odds = _as_odds(np.concatenate([genes, [search[REPLY_ODDS]]]))
-    return Policy.from_buffer_copy(odds.astype(np.int32).tobytes())
+    return Policy.from_buffer_copy(np.append(odds, local[LOCAL_SACRIFICE]).astype(np.int32).tobytes())
 
 
 def constants_of(weights: Weights, size: int) -> Constants:
-    genes = weights.vector[_SEARCH_START:].astype(np.int64)
+    _, _, genes, local = _tables(weights)
     factor = (_as_odds(genes) / EVEN_ODDS).tolist()
     unit = _score_unit(weights)
     constants = Constants(
@@ -112,6 +120,9 @@ def constants_of(weights: Weights, size: int) -> Constants:
         lean_visits=300 * factor[LEAN_VISITS],
         prior_spread=unit * factor[PRIOR_SPREAD],
         prior_range=4 * unit * factor[PRIOR_RANGE],
+        local_gain=local[LOCAL_GAIN] / 1000,
+        local_fade=50 * _as_odds(local[LOCAL_FADE]) / EVEN_ODDS,
+        by_local_stake=local[LOCAL_STAKE] / 100,
         by_stake=genes[BY_STAKE] / 100,
     )
     lost, theirs, ours, safe = (genes[BY_OWNER:BY_STAKE] / 100).tolist()
@@ -122,11 +133,16 @@ def constants_of(weights: Weights, size: int) -> Constants:
 
 def prior_table_of(weights: Weights) -> Table:
     """Return the static table as the search weighs it, since a player that looks ahead has other needs."""
-    static, policy, search = np.split(weights.vector.astype(np.int64), [GENE_COUNT, _SEARCH_START])
+    static, policy, search, _ = _tables(weights)
     table = static * np.repeat(_as_odds(search[PRIOR_GAIN:PRIOR_LOAN]), np.diff(_GAIN_STARTS)) // EVEN_ODDS
     loans = search[PRIOR_LOAN] * policy[NEAR_PATTERN:FAR_PATTERN] + search[PRIOR_LOAN + 1] * policy[FAR_PATTERN:]
     table[PATTERN:] += loans * _score_unit(weights) // (100 * DOUBLING)
     return Table.from_buffer_copy(table.astype(np.int32).tobytes())
+
+
+def _tables(weights: Weights) -> list[NDArray[np.int64]]:
+    """Return copies of the static table, the playouts', the search's and the local one."""
+    return np.split(weights.vector.astype(np.int64), _TABLE_ENDS)
 
 
 def _score_unit(weights: Weights) -> int:

@@ -5,11 +5,13 @@ from ctypes import Structure, c_float, c_int16, c_int32
 from typing import Annotated
 
 from engine.go.board import POINTS
+from engine.go.search.locality import WHOLE, Leads
 from engine.go.search.settings import Constants
 from engine.jit import kernel, struct
 
 MAX_NODES = 12_000_000  # A full tree stops growing, and the playouts go on.
 DRAW_VALUE = 0.5
+_GAINLESS_VISITS = 3  # Imagined, to calm a local gain that rests on few.
 
 Count = Annotated[int, c_int32]
 Short = Annotated[int, c_int16]
@@ -28,6 +30,9 @@ class Node(Structure):
     value: Amount  # The sum over its visits.
     rave_visits: Amount  # Playouts in which its side made this move first, at any later time.
     rave_value: Amount
+    local_visits: Amount  # Likewise, but those in which it came soon count most.
+    local_lead: Amount  # Its side's, around the move, summed over those
+    usual_lead: Amount  # and over all of its parent's playouts.
     bias: Amount  # From 0 for the best prior, down towards -1.
     share: Amount  # Of its siblings' prior.
     offers_draw: bool  # It takes a ko that the enemy may take straight back.
@@ -41,6 +46,15 @@ class Tree(Structure):
     nodes: Annotated[list[Node], Node * MAX_NODES]
 
 
+@struct
+class Claims(Structure):
+    """How much one playout counts for a side's move on each point: nothing, unless that side played there first."""
+
+    sign: int  # 1 for Black, -1 for White.
+    rave: PointAmounts
+    local: PointAmounts
+
+
 @kernel
 def most_urgent_child(tree: Tree, parent: Node, constants: Constants, terrain: PointAmounts) -> int:
     """`terrain` adds to the bias of a move on each point."""
@@ -48,13 +62,14 @@ def most_urgent_child(tree: Tree, parent: Node, constants: Constants, terrain: P
     lean = constants.lean * math.sqrt(constants.lean_visits / (constants.lean_visits + parent.visits))
     curiosity = constants.exploration * math.sqrt(parent.visits + 1)
     doubt = 1 / constants.rave_trust
+    each = 1 / (parent.visits + 1)
     best, best_urgency = 0, -math.inf
     for number in range(parent.first_child, parent.first_child + parent.child_count):
         node = tree.nodes[number]
         trust = 1 + node.rave_visits * doubt  # A visit outweighs more RAVE results as those pile up.
-        value = (even + node.rave_value + trust * node.value) / (
-            constants.even_visits + node.rave_visits + trust * node.visits
-        )
+        gain = (node.local_lead - node.local_visits * node.usual_lead * each) / (node.local_visits + _GAINLESS_VISITS)
+        total = even + node.rave_value + constants.local_gain * gain * node.rave_visits + trust * node.value
+        value = total / (constants.even_visits + node.rave_visits + trust * node.visits)
         if node.offers_draw:
             value = min(value, DRAW_VALUE)
         urgency = value + lean * (node.bias + terrain[node.move]) + curiosity * node.share / (1 + node.visits)
@@ -64,12 +79,17 @@ def most_urgent_child(tree: Tree, parent: Node, constants: Constants, terrain: P
 
 
 @kernel
-def credit_siblings(tree: Tree, parent: Node, claims: PointAmounts, value: float) -> None:
+def credit_siblings(tree: Tree, parent: Node, claims: Claims, value: float, leads: Leads) -> None:
     """Give a result to every child, as far as `claims` says that its side went on to make its move."""
+    scale = claims.sign / WHOLE
     for number in range(parent.first_child, parent.first_child + parent.child_count):
         node = tree.nodes[number]
-        node.rave_visits += claims[node.move]
-        node.rave_value += claims[node.move] * value
+        rave, local, lead = claims.rave[node.move], claims.local[node.move], leads[node.move] * scale
+        node.rave_visits += rave
+        node.rave_value += rave * value
+        node.local_visits += local
+        node.local_lead += local * lead
+        node.usual_lead += lead
 
 
 @kernel

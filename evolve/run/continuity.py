@@ -1,0 +1,72 @@
+"""What may differ between a stopped run and the job and game that carry it on."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.errors import InputError
+from evolve.jobs.job import Job
+from evolve.progress import Progress
+from evolve.run.checkpoint import Checkpoint
+from evolve.run.folder import JOB_FILE, LATEST_FILE
+
+_NAMES_SHOWN = 10
+
+
+def check_is_same_job(recipe: dict[str, Any], state: Checkpoint, folder: Path) -> None:
+    """A job may only grow: by generations in its last stage, and by stages after that."""
+    now, then = _flat_keys(recipe), _flat_keys(state.recipe)
+    stages = len(state.recipe.get("stages", ()))
+    del then[f"stages.{stages - 1}.generations" if stages else "generations"]
+    if len(recipe.get("stages", ())) < stages:
+        then = {"the number of stages": stages}
+    # A later release may write keys that the checkpoint lacks; the genes must match in full.
+    if changed := [key for key, value in then.items() if now.get(key) != value]:
+        raise InputError(
+            f"{folder / JOB_FILE}: `{changed[0]}` was {then[changed[0]]!r} when the run began. "
+            "Put it back, or begin a new run with `start:`."
+        )
+
+
+def _flat_keys(data: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for key, value in data.items():
+        if isinstance(value, dict) and key != "genes":
+            keys |= _flat_keys(value, f"{prefix}{key}.")
+        elif (prefix, key) == ("", "stages"):
+            keys |= _flat_keys({str(number): stage for number, stage in enumerate(value)}, "stages.")
+        else:
+            keys[prefix + key] = value
+    return keys
+
+
+def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
+    """A game may only gain genes."""
+    game, known = job.stages[0].game, set(state.gene_names)
+    if (game.version, [name for name in job.start if name in known]) != (state.game_version, state.gene_names):
+        change = "has other genes" if game.version == state.game_version else f"is at version {game.version}"
+        latest = f" --set start={folder / LATEST_FILE}" if (folder / LATEST_FILE).exists() else ""
+        gone = ", ".join([name for name in state.gene_names if name not in job.start][:_NAMES_SHOWN])
+        first = f"delete {gone} from {LATEST_FILE} and " * bool(gone and latest)
+        raise InputError(
+            f"{folder}: was trained on version {state.game_version} of {game.name}, which now {change}, so old and new "
+            f"games can't be mixed. Resume with the old version, or {first}begin anew: "
+            f"evolve run {folder / JOB_FILE}{latest}"
+        )
+
+
+def take_in_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
+    """Give the kept weights the genes that the game has gained. They are held still until the stage ends."""
+    known = set(state.gene_names)
+    is_old = np.array([name in known for name in job.start])
+    if is_old.all():
+        return
+    names = ", ".join([name for name in job.start if name not in known][:_NAMES_SHOWN])
+    progress.warn(f"the game has new genes, which keep their defaults until this stage ends: {names}.")
+    state.kept.setdefault("held", np.zeros(len(known)))
+    for role, weights in state.kept.items():
+        if role != "average_genome" and weights.size:
+            state.kept[role] = np.tile(~is_old if role == "held" else job.start.vector, (*weights.shape[:-1], 1)) + 0.0
+            state.kept[role][..., is_old] = weights
+    state.gene_names = list(job.start)
