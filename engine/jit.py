@@ -42,6 +42,11 @@ _SCALARS = {
     ctypes.c_double: types.float64,
 }
 
+# A playout's branches can't be foreseen, so LLVM must not turn `a & b` or a choice of values into more of them.
+# These hold for the whole process, and change only speed. An LLVM that lacks one ignores it.
+for _switch in ("-jump-is-expensive=true", "-x86-cmov-converter=false"):
+    binding.set_option("", _switch)
+
 
 class _KernelLibrary(codegen.JITCodeLibrary):
     """Numba would optimise a kernel, and make machine code of it, again for each caller on the way up.
