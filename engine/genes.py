@@ -30,6 +30,7 @@ class Gene:
     step: float | None = None  # A change that is worth trying; a tenth of the range if None.
     choices: tuple[float, ...] = ()
     frozen: bool = False  # It keeps its starting value, unless a job frees it.
+    added: bool = False  # It is younger than some kept games, which stay valid while it has its default.
 
     @property
     def is_flag(self) -> bool:

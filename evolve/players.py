@@ -5,10 +5,12 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game, Player, Program, RecordingGame
@@ -89,11 +91,18 @@ def _weights_path(name: str, game: Game, folder: Path) -> Path:
     return path
 
 
-def identity(player: Player) -> str:
-    """Return a digest that changes when the player does. A program is its command and the files that it names."""
+def identity(player: Player, added: Mapping[int, float] | None = None) -> str:
+    """Return a digest that changes when the player does. A program is its command and the files that it names.
+
+    `added` has the defaults of a game's younger genes, by their places. At those, they leave the digest as it was.
+    """
     digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
     if player.weights is not None:
-        digest.update(player.weights.vector.tobytes())
+        vector = player.weights.vector
+        idle = [place for place, default in (added or {}).items() if vector[place] == default]
+        digest.update((np.delete(vector, idle) if idle else vector).tobytes())
+        if added and len(idle) < len(added):
+            digest.update(repr(idle).encode())
     if player.program:
         digest.update(repr((player.program.protocol, player.program.command)).encode())
         program, *arguments = player.program.command

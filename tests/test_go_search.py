@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from go_helpers import RANDOM, champion_weights, coordinates, diagram, finished_bout, moves_of
 from naive_go import NaiveGo
+from scipy.signal import convolve2d
 
 from engine.dice import seed_dice
 from engine.game import Pairing, Player, Setup
@@ -23,7 +24,8 @@ from engine.go.rules import is_legal
 from engine.go.search.answers import Offers, offer_answers
 from engine.go.search.breath import PLENTY, Breath, count_liberties
 from engine.go.search.genes import GO_GENES, POLICY_TABLE
-from engine.go.search.rollout import KNOWN_MOVES, roll_out
+from engine.go.search.locality import WHOLE, Locality, find_local_leads
+from engine.go.search.rollout import KNOWN_MOVES, Rollout, roll_out
 from engine.go.search.searcher import Question, Searcher
 from engine.go.search.settings import EVEN_ODDS, constants_of, policy_of, prior_table_of
 from engine.go.search.sparring import Sparring
@@ -39,10 +41,10 @@ def move(board, playouts=2000, weights=CHAMPION, komi=0):
     return coordinates(GoPlayer(weights, board.size).move(Question(board, komi), playouts))
 
 
-def wild_weights(seed):
-    """Every gene at one end of its range or the other, or at 0."""
-    ends = np.random.default_rng(seed).integers(-1, 2, len(GO_GENES))
-    return Weights.of(GO_GENES, {gene.name: gene.high * int(end) for gene, end in zip(GO_GENES, ends, strict=True)})
+def wild_weights(seed, genes=GO_GENES):
+    """Each of `genes` at one end of its range or the other, or at 0."""
+    ends = np.random.default_rng(seed).integers(-1, 2, len(genes))
+    return Weights.of(GO_GENES, {gene.name: gene.high * int(end) for gene, end in zip(genes, ends, strict=True)})
 
 
 def random_positions(size, seed, every):
@@ -137,6 +139,44 @@ def test_a_gain_scales_its_own_features_alone():
     gained = Weights.of(GO_GENES, {**gained, "search_gain_eyes": 100})
     expected = [gained[gene.name] * (1 + gene.name.startswith("eye_")) for gene in STATIC_TABLE.genes]
     assert prior_table_of(gained).weights[:] == expected
+
+
+def test_local_leads_are_the_owners_blurred_within_the_board():
+    rollout, locality, owners = Rollout(), Locality(), np.random.default_rng(1).integers(-1, 2, (19, 19))
+    for point, owner in zip(board_points(19), owners.ravel(), strict=True):
+        rollout.owner[point] = owner
+    find_local_leads(locality, rollout.owner, empty_board(19))
+    for _ in range(6):
+        owners = convolve2d(owners, [[1, 1, 1], [1, 0, 1], [1, 1, 1]], "same") / 8
+    assert [locality.leads[point] / WHOLE for point in board_points(19)] == pytest.approx(owners.ravel(), abs=0.006)
+
+
+@pytest.mark.parametrize("colour", "XO")
+@pytest.mark.parametrize(("gene", "columns"), [("local_gain", [2]), ("local_stake", [1, 2, 3])])
+def test_local_judgement_draws_the_search_to_an_unsettled_group(gene, columns, colour):
+    """The group in the corner hangs on (1, 2). The lone point at (5, 3) is worth one."""
+    board = rows("...OX.X OOOOXXX XXXXX.X XXXXXXX XX.OOOO OOOO.O. OOOOOOO", colour)
+
+    def visits(value):
+        found = Searcher(Weights.of(GO_GENES, {gene: value}), 7).search(Question(board, 49.5), 200)
+        return sum(own.visits for own in found.candidates if own.move in [point_at(1, column) for column in columns])
+
+    assert visits(-1000) < visits(0) < visits(1000)
+
+
+@pytest.mark.parametrize(("top", "fate"), [(".X.OX.X OOOOXXX XXXXX.X", 1), (".XXX.OX OOOOOOX XXXXXXX", -1)])
+def test_a_playout_that_would_pass_makes_a_sacrifice_that_kills_and_none_in_a_seki(top, fate):
+    board = rows(top + " X.X.XXX" + " XXXXXXX" * 3, ko_rule=True)
+    timid = {gene.name: gene.low for gene in GO_GENES if gene.name.startswith("playout_self_atari")}
+    for percent, expected in ((0, -1), (100, fate)):
+        policy, fates = policy_of(Weights.of(GO_GENES, timid | {"local_sacrifice": percent})), []
+        for seed in range(20):
+            sparring = Sparring()
+            sparring.rollout.board, sparring.rollout.move_count = board, KNOWN_MOVES
+            seed_dice(sparring.rollout.dice, seed)
+            roll_out(sparring.rollout, policy, policy, sparring.no_replies)
+            fates.append(sparring.rollout.owner[point_at(2, 2)])
+        assert fates.count(expected) >= 15
 
 
 def test_a_decided_game_gets_less_of_the_budget():
@@ -234,10 +274,10 @@ def test_policy_games_are_won_by_the_evolved_policy():
     assert {gene.name for gene in game.genes if not gene.frozen} == {gene.name for gene in POLICY_TABLE.genes}
 
 
-def signature():
+def signature(genes=GO_GENES):
     found = []
     for seed, size in enumerate((5, 7, 9, 13, 19)):
-        for weights in (ZERO, wild_weights(seed)):
+        for weights in (ZERO, wild_weights(seed, genes)):
             player = GoPlayer(weights, size)
             for _, board in random_positions(size, seed, every=size * size // 4):
                 board.has_ko_rule = seed % 2 == 0
@@ -249,7 +289,11 @@ def signature():
 
 def test_the_search_changes_only_with_the_game_version():
     """If this fails, raise GoGame.version, retrain the shipped weights and measure them again."""
-    assert (GoGame.version, signature()) == (1, 1769104605)
+    assert (GoGame.version, signature()) == (1, 948441810)
+
+
+def test_weights_without_the_added_genes_play_as_they_did_before_them():
+    assert signature([gene for gene in GO_GENES if not gene.added]) == 1769104605
 
 
 def test_play_stays_in_bounds_and_is_the_same_on_a_generic_cpu():

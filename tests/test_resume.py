@@ -8,7 +8,7 @@ import signal
 import time
 
 import pytest
-from run_helpers import champion, everything_but_times, line_count, start, survivors, wait_until
+from run_helpers import champion, everything_but_times, line_count, rows, start, survivors, wait_until
 
 from evolve.run.folder import held
 
@@ -48,6 +48,38 @@ def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, st
     assert everything_but_times(tmp_path / "short") == everything_but_times(tmp_path / "long")
     assert "already finished" in evolve("resume", "short").out
     assert "19 generations already" in evolve("resume", "short", "--set", "generations=5", status=2).err
+
+
+@pytest.mark.parametrize("kind", ["ga", "twins"])
+def test_a_run_with_an_appended_stage_equals_one_that_had_it(evolve, toy_job, tmp_path, kind):
+    evolve("run", toy_job(name="other.yaml"), "--out", "rival", "--jobs", 1)
+    optimizer, first = f"optimizer: {{kind: {kind}, population: 16}}", "{generations: 5}"
+    second = "{generations: 3, yardsticks: {players: [rival/champion.json]}}"
+    evolve("run", toy_job(optimizer, f"stages: [{first}, {second}]"), "--out", "long", "--jobs", 1)
+    evolve("run", toy_job(optimizer, f"stages: [{first}]"), "--out", "short", "--jobs", 1)
+    job, longer = tmp_path / "short/job.yaml", (tmp_path / "long/job.yaml").read_text()
+    shorter = job.read_text()
+    job.write_text(longer.replace("inputs/", "../rival/"))
+    evolve("resume", "short", "--jobs", 1)
+    assert everything_but_times(tmp_path / "short") == everything_but_times(tmp_path / "long")
+    assert "../rival" not in job.read_text()
+    assert (tmp_path / "short/inputs/champion.json").exists()
+    job.write_text(shorter)
+    assert "`the number of stages` was 2" in evolve("resume", "short", status=2).err
+
+
+@pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
+def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, toy_job, tmp_path, kind):
+    job, game = toy_job(f"optimizer: {{kind: {kind}, population: 16}}"), tmp_path / "toy_game.py"
+    evolve("run", job, "--out", "long", "--jobs", 1, "--set", "generations=15")
+    evolve("run", job, "--out", "run", "--jobs", 1)
+    game.write_text(game.read_text().replace('Gene("count"', 'Gene("spin", 0, 9, default=4), Gene("count"'))
+    for generations, is_warned in ((13, True), (15, False)):
+        resumed = start("resume", "run", "--jobs", 1, "--set", f"generations={generations}")
+        assert ("new genes" in resumed.communicate()[1]) == is_warned
+        assert resumed.returncode == 0
+    assert champion(tmp_path / "run")["weights"] == champion(tmp_path / "long")["weights"] | {"spin": 4}
+    assert rows(tmp_path / "run/genes.csv") == [row | {"spin": "4"} for row in rows(tmp_path / "long/genes.csv")]
 
 
 def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monkeypatch):

@@ -57,3 +57,16 @@ def test_a_match_folder(sample, evolve):
     stored = json.loads((sample / "match/result.json").read_text())
     again = json.loads(evolve("match", "run-ga", "zero", "--pairs", 3, "--out", "match", "--json", "--jobs", 1).out)
     assert again.items() >= (stored | {"new_games": 0}).items()
+
+
+def test_a_go_run_and_match_from_before_the_local_genes(sample, evolve):
+    """The release that wrote them also wrote the champion of a longer run."""
+    shutil.unpack_archive(sample / "go-search.zip", sample)
+    again = json.loads(evolve("match", "go-run", "zero", "--pairs", 2, "--out", "go-match", "--json", "--jobs", 1).out)
+    assert (again["games"], again["new_games"]) == (4, 0)
+    evolve("report", "go-run")
+    evolve("resume", "go-run", "--set", "generations=4", "--jobs", 1)
+    longer, resumed = json.loads((sample / "go-after-4-generations.json").read_text()), champion(sample / "go-run")
+    assert resumed["weights"].items() > longer["weights"].items()
+    assert resumed["provenance"]["stages"] == longer["provenance"]["stages"]
+    assert len(rows(sample / "go-run/genes.csv")) == 4

@@ -1,6 +1,7 @@
 """Go's genes come in families, and in tables: the static player's, the playouts', the search's and the local one."""
 
 import itertools
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.genes import Gene
@@ -21,8 +22,8 @@ class Family(NamedTuple):
 class GeneTable:
     """Whole numbers within ±`limit`, each 0 by default."""
 
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
+    def __init__(self, limit: int, added: bool = False) -> None:
+        self.limit, self._added = limit, added
         self.genes: list[Gene] = []
         self.families: list[Family] = []
 
@@ -30,8 +31,9 @@ class GeneTable:
         """Return the place of the family's first gene. The rest follow, the last axis turning fastest."""
         first = len(self.genes)
         self.families.append(Family(name, meaning, axes))
+        alike = Gene(name, -self.limit, self.limit, 0, "integer", step=step, added=self._added)
         self.genes.extend(
-            Gene(name.format(*labels), -self.limit, self.limit, 0, "integer", meaning.format(*labels), step=step)
+            replace(alike, name=name.format(*labels), meaning=meaning.format(*labels))
             for labels in itertools.product(*axes)
         )
         return first

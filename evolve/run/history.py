@@ -59,8 +59,8 @@ class History:
                 write_atomically(path, content := content[: content.rfind(b"\n", 0, content.index(0)) + 1])
             columns, rows = read_table(path) if content else (header, [])
             if name == GENES and set(columns) < set(header):  # The game has gained genes.
-                cells = ({**start, **dict(zip(columns, row, strict=True))} for row in rows)
-                rows = [[str(row[column]) for column in header] for row in cells]
+                cells = (dict(zip(columns, row, strict=True)) for row in rows)
+                rows = [[row.get(column) or str(start[column]) for column in header] for row in cells]
             earlier = [row for row in rows if (int(row[0]), int(row[1])) < (stage, generation)]
             write_atomically(path, as_csv([header, *earlier]))
             is_whole &= bool(earlier) or name == YARDSTICKS or (stage, generation) == (0, 0)

@@ -63,7 +63,9 @@ class Evolution:
         self._names = tuple(state.gene_names)
         self._judge = judge_of(stage, arena)
         held = state.kept.get("held", np.zeros(len(self._names)))
-        genes = [RuledGene(own.gene, True) if still else own for own, still in zip(stage.ruled_genes, held, strict=True)]
+        genes = [
+            RuledGene(own.gene, True) if still else own for own, still in zip(stage.ruled_genes, held, strict=True)
+        ]
         self._genome = Genome(genes, Weights(self._names, state.kept["start"]))
         self._start = Player(self._genome.freeze(np.zeros(self._genome.size)), name=START)
         self._optimizer = make_optimizer(self._settings.optimizer, self._genome)

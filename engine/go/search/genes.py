@@ -128,7 +128,7 @@ BY_STAKE = _constant(
 )
 
 # Judging each part of the board on its own
-LOCAL_TABLE = GeneTable(limit=1_500)
+LOCAL_TABLE = GeneTable(limit=1_500, added=True)
 _local = LOCAL_TABLE.declare
 
 LOCAL_GAIN = _local(

@@ -14,15 +14,7 @@ from engine.go.search.ownership import Ownership, map_terrain, note_owners
 from engine.go.search.priors import Grower, grow
 from engine.go.search.rollout import KNOWN_MOVES, MAX_DEPTH, Replies, Rollout, learn_replies, record_move, roll_out
 from engine.go.search.settings import Constants, Policy
-from engine.go.search.tree import (
-    DRAW_VALUE,
-    MAX_NODES,
-    Claims,
-    Tree,
-    credit_siblings,
-    leader_margin,
-    most_urgent_child,
-)
+from engine.go.search.tree import DRAW_VALUE, MAX_NODES, Claims, Tree, credit_siblings, leader_margin, most_urgent_child
 from engine.jit import kernel, struct
 
 MAX_BATCH = 16
