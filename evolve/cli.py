@@ -83,14 +83,16 @@ def resume(
     jobs: Jobs = None,
     sets: Annotated[list[str] | None, typer.Option("--set", metavar="generations=N", help="Extend the run.")] = None,
     scheduler: Scheduler = None,
+    job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="The run's job, with more stages.")] = None,
 ) -> None:
     """Continue a run that stopped, or extend one that finished."""
+    from evolve.jobs.job import find_job
     from evolve.progress import Progress
     from evolve.run.lifecycle import resume_run
     from evolve.run.summary import summarise
 
     with _resumable(folder), Progress().live() as progress:
-        had_work = resume_run(folder, sets or (), jobs, scheduler, progress)
+        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None)
     print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
 
 

@@ -98,11 +98,11 @@ def identity(player: Player, added: Mapping[int, float] | None = None) -> str:
     """
     digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
     if player.weights is not None:
-        vector = player.weights.vector
-        idle = [place for place, default in (added or {}).items() if vector[place] == default]
-        digest.update((np.delete(vector, idle) if idle else vector).tobytes())
-        if added and len(idle) < len(added):
-            digest.update(repr(idle).encode())
+        vector, added = player.weights.vector, added or {}
+        digest.update((np.delete(vector, list(added)) if added else vector).tobytes())
+        for place, default in added.items():
+            if vector[place] != default:
+                digest.update(f"{player.weights.names[place]}={vector[place]}".encode())
     if player.program:
         digest.update(repr((player.program.protocol, player.program.command)).encode())
         program, *arguments = player.program.command

@@ -50,22 +50,21 @@ def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, st
     assert "19 generations already" in evolve("resume", "short", "--set", "generations=5", status=2).err
 
 
-@pytest.mark.parametrize("kind", ["ga", "twins"])
-def test_a_run_with_an_appended_stage_equals_one_that_had_it(evolve, toy_job, tmp_path, kind):
-    evolve("run", toy_job(name="other.yaml"), "--out", "rival", "--jobs", 1)
-    optimizer, first = f"optimizer: {{kind: {kind}, population: 16}}", "{generations: 5}"
-    second = "{generations: 3, yardsticks: {players: [rival/champion.json]}}"
-    evolve("run", toy_job(optimizer, f"stages: [{first}, {second}]"), "--out", "long", "--jobs", 1)
-    evolve("run", toy_job(optimizer, f"stages: [{first}]"), "--out", "short", "--jobs", 1)
-    job, longer = tmp_path / "short/job.yaml", (tmp_path / "long/job.yaml").read_text()
-    shorter = job.read_text()
-    job.write_text(longer.replace("inputs/", "../rival/"))
-    evolve("resume", "short", "--jobs", 1)
+@pytest.mark.parametrize(("kind", "first"), [("ga", "stages: [{}]"), ("twins", "")])
+def test_a_run_given_another_stage_equals_one_that_had_it(evolve, toy_job, tmp_path, kind, first):
+    evolve("run", toy_job(), "--out", "rival", "--jobs", 1)
+    defaults = [f"optimizer: {{kind: {kind}, population: 16}}", "options: {aim_at: {x: -8}}", "start: rival"]
+    evolve("run", toy_job(*defaults, first), "--out", "short", "--jobs", 1)
+    stages = "stages: [{}, {generations: 3, yardsticks: {players: [rival/champion.json]}}]"
+    assert "`seed` was" in evolve("resume", "short", "--job", toy_job(*defaults, stages, "seed: 9"), status=2).err
+    other_start = toy_job(*defaults[:2], stages, "start: rival/first-best.json")
+    assert "other weights" in evolve("resume", "short", "--job", other_start, status=2).err
+    assert "already finished" in evolve("resume", "short").out
+    evolve("run", toy_job(*defaults, stages), "--out", "long", "--jobs", 1)
+    evolve("resume", "short", "--job", "toy.yaml", "--jobs", 1)
     assert everything_but_times(tmp_path / "short") == everything_but_times(tmp_path / "long")
-    assert "../rival" not in job.read_text()
-    assert (tmp_path / "short/inputs/champion.json").exists()
-    job.write_text(shorter)
-    assert "`the number of stages` was 2" in evolve("resume", "short", status=2).err
+    assert "already finished" in evolve("resume", "short").out
+    assert "`the number of stages` was 2" in evolve("resume", "short", "--job", toy_job(*defaults, first), status=2).err
 
 
 @pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
@@ -80,6 +79,18 @@ def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, toy_job, tmp_path, kin
         assert resumed.returncode == 0
     assert champion(tmp_path / "run")["weights"] == champion(tmp_path / "long")["weights"] | {"spin": 4}
     assert rows(tmp_path / "run/genes.csv") == [row | {"spin": "4"} for row in rows(tmp_path / "long/genes.csv")]
+
+
+def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, toy_job, tmp_path):
+    evolve("run", toy_job(), "--out", "run", "--jobs", 1)
+    game, before = tmp_path / "toy_game.py", rows(tmp_path / "run/genes.csv")
+    sound = game.read_text()
+    game.write_text(sound.replace('Gene("count"', 'Gene("spin", 0, 9), Gene("count"').replace("leads = []", "1 / 0"))
+    broken = start("resume", "run", "--jobs", 1, "--set", "generations=13")
+    assert "division by zero" in broken.communicate()[1]
+    game.write_text(sound)
+    evolve("resume", "run", "--jobs", 1)
+    assert rows(tmp_path / "run/genes.csv")[:-1] == before
 
 
 def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.errors import InputError
 from evolve.jobs.job import Job
+from evolve.jobs.schema import StageSettings
 from evolve.progress import Progress
 from evolve.run.checkpoint import Checkpoint
 from evolve.run.folder import JOB_FILE, LATEST_FILE
@@ -14,19 +15,24 @@ from evolve.run.folder import JOB_FILE, LATEST_FILE
 _NAMES_SHOWN = 10
 
 
-def check_is_same_job(recipe: dict[str, Any], state: Checkpoint, folder: Path) -> None:
+def check_is_same_job(recipe: dict[str, Any], state: Checkpoint, path: Path) -> None:
     """A job may only grow: by generations in its last stage, and by stages after that."""
-    now, then = _flat_keys(recipe), _flat_keys(state.recipe)
-    stages = len(state.recipe.get("stages", ()))
+    begun = _with_stages(state.recipe) if "stages" in recipe else state.recipe
+    now, then, stages = _flat_keys(recipe), _flat_keys(begun), len(begun.get("stages", ()))
     del then[f"stages.{stages - 1}.generations" if stages else "generations"]
     if len(recipe.get("stages", ())) < stages:
         then = {"the number of stages": stages}
     # A later release may write keys that the checkpoint lacks; the genes must match in full.
     if changed := [key for key, value in then.items() if now.get(key) != value]:
         raise InputError(
-            f"{folder / JOB_FILE}: `{changed[0]}` was {then[changed[0]]!r} when the run began. "
+            f"{path}: `{changed[0]}` was {then[changed[0]]!r} when the run began. "
             "Put it back, or begin a new run with `start:`."
         )
+
+
+def _with_stages(recipe: dict[str, Any]) -> dict[str, Any]:
+    stage = {key: value for key, value in recipe.items() if key in StageSettings.model_fields}
+    return {"stages": [stage]} | {key: value for key, value in recipe.items() if key not in stage}
 
 
 def _flat_keys(data: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -58,7 +58,8 @@ class History:
             if b"\0" in content and content.startswith(b"stage"):  # A power cut can leave zeros for the last rows.
                 write_atomically(path, content := content[: content.rfind(b"\n", 0, content.index(0)) + 1])
             columns, rows = read_table(path) if content else (header, [])
-            if name == GENES and set(columns) < set(header):  # The game has gained genes.
+            if name == GENES and (set(columns) < set(header) or set(columns) > set(header)):
+                # The game has gained genes, or lost them again before a checkpoint held them.
                 cells = (dict(zip(columns, row, strict=True)) for row in rows)
                 rows = [[row.get(column) or str(start[column]) for column in header] for row in cells]
             earlier = [row for row in rows if (int(row[0]), int(row[1])) < (stage, generation)]

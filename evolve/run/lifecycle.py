@@ -7,7 +7,7 @@ from engine.errors import InputError
 from engine.files import MIB
 from engine.weights import CHAMPION_FILE
 from evolve.games import files_digest
-from evolve.jobs.job import Job, build_job, read_job
+from evolve.jobs.job import Job, build_job, load_job, read_job
 from evolve.jobs.overrides import assign, parse_assignment
 from evolve.jobs.resolve import ResolvedJob
 from evolve.progress import Progress
@@ -29,17 +29,24 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
 
 
 def resume_run(
-    folder: Path, overrides: Sequence[str], jobs: int | None, scheduler: str | None, progress: Progress
+    folder: Path,
+    overrides: Sequence[str],
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress,
+    longer: Path | None = None,
 ) -> bool:
-    """Carry a run on to its end. Return False if it was there already."""
+    """Carry a run on to its end, or to the end of a `longer` form of its job. Return False if it was there already."""
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     with held(folder):
         state = load_checkpoint(folder, progress.warn)
+        if longer:
+            _adopt(longer, state or _first_state(job_in(folder)), folder)
         job = job_in(folder, overrides)
         state = state or _first_state(job)
         resolved = ResolvedJob(job)
-        check_is_same_job(resolved.recipe, state, folder)
+        check_is_same_job(resolved.recipe, state, folder / JOB_FILE)
         if _is_finished(job, state, folder):
             return False
         check_is_same_game(job, state, folder)
@@ -48,13 +55,26 @@ def resume_run(
             progress.warn("the game's files have changed. If its play has too, this run now mixes old and new games.")
             state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
-            if overrides or len(job.stages) > len(state.recipe.get("stages", job.stages)):
+            if overrides:
                 write_job(folder, resolved)
             if state.generation < job.stages[state.stage].settings.generations:
                 del state.outcomes[state.stage :]
             state.recipe = resolved.recipe
             Trainer(job, folder, state, pool, progress).train()
     return True
+
+
+def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
+    """Make a job the run's own, if it only adds to the one that the run has."""
+    job = load_job(path, probe=True)
+    own, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
+    check_is_same_job(given.recipe, state, path)
+    for name, text in own.inputs.items():
+        if given.inputs.get(name) != text:
+            raise InputError(f"{path}: names other weights than {folder / name}. Put those back, or begin a new run.")
+    if not _is_finished(job, state, folder):
+        check_is_same_game(job, state, folder)
+        write_job(folder, given)
 
 
 def holds_job(folder: Path, job: Job) -> bool:

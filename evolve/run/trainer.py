@@ -39,6 +39,7 @@ class Trainer:
             champion = self._run_stage()
             while len(state.outcomes) < len(self._job.stages):
                 self._write(f"stage-{state.stage}.json", champion, f"the champion of stage {state.stage}")
+                (self._folder / CHAMPION_FILE).unlink(missing_ok=True)  # Of a run that once ended here.
                 self._begin_next_stage(champion)
                 champion = self._run_stage()
         except GameFailed as failure:
