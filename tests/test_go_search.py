@@ -221,6 +221,22 @@ def test_it_passes_when_all_is_settled_and_leaves_a_seki_alone():
         assert [move(rows(text, colour)) for colour in "XO"] == [None, None]
 
 
+@pytest.mark.parametrize(
+    ("text", "colour"),
+    [
+        (".....XO.. ....XXO.. ....XO... ..X.XO... ...XO.... ..XOO..O. ..XXOO... ..X.XOO.. ...XXXO..", "O"),
+        (".....OO.O ..OXXXO.O .OOOOOXOO OOOXXXXXX XOOOOXX.. XOOXXX.X. .XX...... ......X.. .........", "X"),
+    ],
+    ids=["a cut", "a hane"],
+)
+def test_a_weakness_is_mended_before_a_pass(text, colour):
+    """Both games were lost to GNU Go by a pass."""
+    board, player = rows(text, colour, ko_rule=True), GoPlayer(CHAMPION, 9)
+    mended = after_move(board, player.move(Question(board, 7.5), 4000))
+    assert player.findings_on(Question(mended, 7.5), 4000).win_rate < 0.3
+    assert player.findings_on(Question(after_move(board, PASS), 7.5), 4000).win_rate > 0.5
+
+
 @pytest.mark.parametrize(("wall", "takes"), [("XXXXXXX .X.X.X. XXXXXXX", False), ("OOOOOOO .O.O.O. OOOOOOO", True)])
 def test_under_contest_rules_a_ko_is_taken_only_when_behind(wall, takes):
     board = rows(f".XXO.O. XXO.OOO .XXOO.O XXXOOOO {wall}")

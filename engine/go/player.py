@@ -7,7 +7,7 @@ from engine.genes import Weights
 from engine.go.board import PASS, Board
 from engine.go.explain import explain_search, explain_static, rated_moves
 from engine.go.rules import play
-from engine.go.search.choice import best_move, dead_stones, harmless_move
+from engine.go.search.choice import best_move, dead_stones, harmless_move, loses_ground
 from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
 from engine.go.search.searcher import Findings, Question, Searcher
 from engine.go.static import Mind, static_move
@@ -32,7 +32,7 @@ def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
 class GoPlayer:
     """It plays on one size of board. `findings` are those of its last search.
 
-    If it is `thorough`, it looks again for dead stones before it passes. An adjudicated game has no need of that.
+    If it is `thorough`, it looks again for work before it passes. An adjudicated game has no need of that.
     """
 
     def __init__(self, weights: Weights, size: int, threads: int = 1, thorough: bool = True) -> None:
@@ -59,8 +59,7 @@ class GoPlayer:
             self.findings = self.findings_on(question, playouts)
             point = best_move(question, self.findings)
             if point == PASS and self._thorough and (spare := harmless_move(self.findings)) != PASS:
-                board = question.board
-                point = spare if any(board.stone[own] != board.to_move for own in self.dead_stones(question)) else PASS
+                point = spare if self._has_work_left(question, self.findings, playouts) else PASS
             if not would_repeat(question.board, point, seen):
                 return point
             question = question._replace(banned=[*question.banned, point])
@@ -86,6 +85,14 @@ class GoPlayer:
         if self.findings is None:
             return explain_static(self._mind, board)
         return explain_search(self.findings, chosen, board, self._table)
+
+    def _has_work_left(self, question: Question, findings: Findings, playouts: int) -> bool:
+        """Is there an enemy stone to capture, or a weakness to mend?"""
+        board = question.board
+        if any(board.stone[stone] != board.to_move for stone in self.dead_stones(question)):
+            return True
+        after_pass = Question(after_move(board, PASS), question.komi, own_last=question.last)
+        return loses_ground(findings, self.findings_on(after_pass, playouts))
 
     def _static_move(self, board: Board, seen: Container[bytes]) -> int:
         point = compiled(static_move)(self._mind, board, self._table)

@@ -32,6 +32,11 @@ def harmless_move(findings: Findings) -> int:
     return next((move for move in moves if move != PASS), PASS)
 
 
+def loses_ground(findings: Findings, after_pass: Findings) -> bool:
+    """Is some of the mover's ground settled only because it has the move?"""
+    return any(own > _SURE > -theirs for own, theirs in zip(findings.ownership, after_pass.ownership, strict=True))
+
+
 def dead_stones(board: Board, ownership: list[float]) -> list[int]:
     """Return the stones, of both colours, of the chains whose ground mostly goes to their enemy."""
     chains: dict[int, list[int]] = {}
