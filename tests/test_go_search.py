@@ -237,6 +237,10 @@ def test_a_weakness_is_mended_before_a_pass(text, colour):
     assert player.findings_on(Question(after_move(board, PASS), 7.5), 4000).win_rate > 0.5
 
 
+def test_it_passes_when_it_leads_the_count_only_by_its_dead_stones():
+    assert move(rows("..OOOX. OOOXXX. XO.OXX. XOOOOOO .XOXXXO .XXXX.X ...X..X"), 45_000) is None
+
+
 @pytest.mark.parametrize(("wall", "takes"), [("XXXXXXX .X.X.X. XXXXXXX", False), ("OOOOOOO .O.O.O. OOOOOOO", True)])
 def test_under_contest_rules_a_ko_is_taken_only_when_behind(wall, takes):
     board = rows(f".XXO.O. XXO.OOO .XXOO.O XXXOOOO {wall}")

@@ -7,7 +7,7 @@ from engine.genes import Weights
 from engine.go.board import PASS, Board
 from engine.go.explain import explain_search, explain_static, rated_moves
 from engine.go.rules import play
-from engine.go.search.choice import best_move, dead_stones, harmless_move, loses_ground
+from engine.go.search.choice import best_move, can_only_win_by_count, dead_stones, harmless_move, loses_ground
 from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
 from engine.go.search.searcher import Findings, Question, Searcher
 from engine.go.static import Mind, static_move
@@ -30,7 +30,7 @@ def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
 
 
 class GoPlayer:
-    """It plays on one size of board. `findings` are those of its last search.
+    """It plays on one size of board. `findings` are those that chose its last move.
 
     If it is `thorough`, it looks again for work before it passes. An adjudicated game has no need of that.
     """
@@ -91,6 +91,8 @@ class GoPlayer:
         board = question.board
         if any(board.stone[stone] != board.to_move for stone in self.dead_stones(question)):
             return True
+        if can_only_win_by_count(question, findings):
+            return False
         after_pass = Question(after_move(board, PASS), question.komi, own_last=question.last)
         return loses_ground(findings, self.findings_on(after_pass, playouts))
 

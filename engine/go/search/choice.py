@@ -37,6 +37,11 @@ def loses_ground(findings: Findings, after_pass: Findings) -> bool:
     return any(own > _SURE > -theirs for own, theirs in zip(findings.ownership, after_pass.ownership, strict=True))
 
 
+def can_only_win_by_count(question: Question, findings: Findings) -> bool:
+    """May a pass end, with a win, a game that is lost in play? A bare position may always follow a pass."""
+    return question.last == PASS and findings.win_rate < _BEHIND and _counted_lead(question) > 0
+
+
 def dead_stones(board: Board, ownership: list[float]) -> list[int]:
     """Return the stones, of both colours, of the chains whose ground mostly goes to their enemy."""
     chains: dict[int, list[int]] = {}
