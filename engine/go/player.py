@@ -6,6 +6,7 @@ from functools import cached_property
 from engine.genes import Weights
 from engine.go.board import PASS, Board
 from engine.go.explain import explain_search, explain_static, rated_moves
+from engine.go.ladders import chases_in_vain
 from engine.go.rules import play
 from engine.go.search.choice import best_move, can_only_win_by_count, dead_stones, harmless_move, loses_ground
 from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
@@ -32,7 +33,8 @@ def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
 class GoPlayer:
     """It plays on one size of board. `findings` are those that chose its last move.
 
-    If it is `thorough`, it looks again for work before it passes. An adjudicated game has no need of that.
+    If it is `thorough`, it reads a long ladder out, which playouts get wrong, and looks again for work before it
+    passes. An adjudicated game does without both.
     """
 
     def __init__(self, weights: Weights, size: int, threads: int = 1, thorough: bool = True) -> None:
@@ -60,7 +62,8 @@ class GoPlayer:
             point = best_move(question, self.findings)
             if point == PASS and self._thorough and (spare := harmless_move(self.findings)) != PASS:
                 point = spare if self._has_work_left(question, self.findings, playouts) else PASS
-            if not would_repeat(question.board, point, seen):
+            is_blunder = point != PASS and self._thorough and chases_in_vain(question.board, point)
+            if not (is_blunder or would_repeat(question.board, point, seen)):
                 return point
             question = question._replace(banned=[*question.banned, point])
 
