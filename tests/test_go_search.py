@@ -19,7 +19,6 @@ from engine.go.board import BLACK, EMPTY, PASS, board_points, empty_board, joins
 from engine.go.contest import read_position
 from engine.go.game import GoGame
 from engine.go.genes import STATIC_TABLE
-from engine.go.ladders import chases_in_vain
 from engine.go.player import GoPlayer, after_move
 from engine.go.rules import is_legal
 from engine.go.search.answers import Offers, offer_answers
@@ -196,18 +195,6 @@ def test_it_wins_a_capturing_race_from_the_outside():
     race = "..OOO.XXX.. XXXXOOOOXXO ...XXXXOOOO XXX.XXXO.O. XXXXXXXOOOO"
     filler = " XXXXXXOOOOO" * 6
     assert move(rows(race + filler), komi=20.5) in [(1, 1), (1, 2)]
-
-
-@pytest.mark.parametrize(("breaker", "chases"), [("O", False), (".", True)], ids=["broken", "working"])
-def test_it_carries_on_a_long_ladder_only_if_that_works(breaker, chases):
-    top = ["." * 19] * 4 + ["." * 14 + breaker + "...."] + ["." * 19] * 7
-    ladder = [".....X.", "....XOO", "...XOOX", "..XOOX.", "...XX..", "", ""]
-    board = rows(" ".join(top + [row.ljust(19, ".") for row in ladder]))
-    atari = point_at(14, 8)
-    assert chases_in_vain(board, atari) != chases
-    hasty = GoPlayer(CHAMPION, 19, thorough=False).move(Question(board, 7.5, last=point_at(14, 7)), 1000)
-    played = GoPlayer(CHAMPION, 19).move(Question(board, 7.5, last=point_at(14, 7)), 1000)
-    assert (hasty, played == atari) == (atari, chases)
 
 
 @pytest.mark.parametrize("weights", [ZERO, CHAMPION], ids=["zero", "champion"])

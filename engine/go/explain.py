@@ -43,7 +43,7 @@ def explain_static(mind: Mind, board: Board) -> str:
     return "\n".join(_describe(move) for move in moves)
 
 
-def explain_search(findings: Findings, chosen: int, board: Board, table: Table) -> str:
+def explain_search(findings: Findings, chosen: int, board: Board, table: Table, chases: list[int]) -> str:
     """Describe the chosen move and the most visited, each with the terms of its static score."""
     mind = Mind()
     mind.tally.table = table
@@ -51,6 +51,7 @@ def explain_search(findings: Findings, chosen: int, board: Board, table: Table) 
     lines = [f"{findings.playouts:,} playouts, of which the side to move won {findings.win_rate:.0%}"]
     if chosen == PASS:
         lines.append("it passes: nothing is left to gain")
+    lines += [f"it leaves out {format_move(point)}, which chases a ladder that fails" for point in chases]
     for own in sorted(findings.candidates, key=lambda own: own.move != chosen)[:_MOVES_SHOWN]:
         facts = f"{own.visits:,} visits, value {own.value:.2f}, prior {own.prior:.1%}"
         if own.move == PASS:

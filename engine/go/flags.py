@@ -9,7 +9,7 @@ DEFAULT_PLAYOUTS = 45_000
 
 
 def add_search_flags(parser: argparse.ArgumentParser) -> None:
-    budget = f"the most for a move (default: {DEFAULT_PLAYOUTS}); 0: the static player, with no search"
+    budget = f"the most for a search (default: {DEFAULT_PLAYOUTS}); 0: the static player, with no search"
     parser.add_argument("--playouts", type=int, default=DEFAULT_PLAYOUTS, metavar="N", help=budget)
     parser.add_argument(
         "--threads", type=int, default=1, metavar="N", help="more find the same move sooner (default: 1)"

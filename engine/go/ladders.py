@@ -11,9 +11,6 @@ from engine.jit import kernel, struct
 _MAX_BRANCHES = 8
 _MAX_ATARIS = 100
 
-# One atari may be a useful forcing move. A chase has so many stones in its prey, and so many moves to come.
-_RUNNING_STONES, _LONG_CHASE = 3, 8
-
 
 @struct
 class Ladder(Structure):
@@ -51,23 +48,6 @@ def atari_catches(ladder: Ladder, board: Board, prey: int, atari: int, way_out: 
     return _is_caught(ladder, prey, 1)
 
 
-def chases_in_vain(board: Board, point: int) -> bool:
-    """Does a legal move carry on a long ladder that fails, and catch nothing else?"""
-    is_long = False
-    for prey in {board.chain[point + step] for step in SIDES if board.stone[point + step] == opponent(board.to_move)}:
-        if in_atari(board, prey):
-            return False
-        first, second = _two_liberties(board, prey)
-        if first != NOWHERE:
-            ladder = Ladder()
-            ladder.boards[0] = board  # Reading leaves its last position here.
-            if atari_catches(ladder, board, prey, point, first + second - point):
-                return False
-            moves = board.empty_count - ladder.boards[0].empty_count
-            is_long |= board.chain_size[prey] >= _RUNNING_STONES and moves >= _LONG_CHASE
-    return is_long
-
-
 @kernel
 def walks_into_ladder(ladder: Ladder, board: Board, point: int, first: int, second: int) -> bool:
     """Is a move that captures nothing, and leaves its chain these two liberties, caught in a ladder?"""
@@ -93,7 +73,7 @@ def _is_caught(ladder: Ladder, prey: int, waiting: int) -> bool:
         play(board, way_out)
         if in_atari(board, board.chain[prey]):
             return True
-        first, second = _two_liberties(board, prey)
+        first, second = two_liberties(board, prey)
         if first != NOWHERE:
             waiting = _chase(ladder, waiting, first, second)
     return False
@@ -140,7 +120,7 @@ def _can_capture(board: Board, prey: int) -> bool:
 
 
 @kernel
-def _two_liberties(board: Board, prey: int) -> tuple[int, int]:
+def two_liberties(board: Board, prey: int) -> tuple[int, int]:
     """Return the liberties of a chain that is not in atari, or NOWHERE twice if it has more than two."""
     first, second, stone = NOWHERE, NOWHERE, prey
     for _ in range(board.chain_size[board.chain[prey]]):

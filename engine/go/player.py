@@ -5,8 +5,8 @@ from functools import cached_property
 
 from engine.genes import Weights
 from engine.go.board import PASS, Board
+from engine.go.chases import vain_chases
 from engine.go.explain import explain_search, explain_static, rated_moves
-from engine.go.ladders import chases_in_vain
 from engine.go.rules import play
 from engine.go.search.choice import best_move, can_only_win_by_count, dead_stones, harmless_move, loses_ground
 from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
@@ -33,8 +33,8 @@ def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
 class GoPlayer:
     """It plays on one size of board. `findings` are those that chose its last move.
 
-    If it is `thorough`, it reads a long ladder out, which playouts get wrong, and looks again for work before it
-    passes. An adjudicated game does without both.
+    If it is `thorough`, it chases no broken ladder, and looks again for work before it passes. An adjudicated game does
+    without both.
     """
 
     def __init__(self, weights: Weights, size: int, threads: int = 1, thorough: bool = True) -> None:
@@ -57,13 +57,14 @@ class GoPlayer:
         """Return a legal move that brings back none of the `seen` boards, or PASS."""
         if playouts == 0:
             return self._static_move(question.board, seen)
+        if self._thorough:
+            question = question._replace(banned=[*question.banned, *vain_chases(question.board)])
         while True:
             self.findings = self.findings_on(question, playouts)
             point = best_move(question, self.findings)
             if point == PASS and self._thorough and (spare := harmless_move(self.findings)) != PASS:
                 point = spare if self._has_work_left(question, self.findings, playouts) else PASS
-            is_blunder = point != PASS and self._thorough and chases_in_vain(question.board, point)
-            if not (is_blunder or would_repeat(question.board, point, seen)):
+            if not would_repeat(question.board, point, seen):
                 return point
             question = question._replace(banned=[*question.banned, point])
 
@@ -87,7 +88,7 @@ class GoPlayer:
         """Describe how it came to its last move."""
         if self.findings is None:
             return explain_static(self._mind, board)
-        return explain_search(self.findings, chosen, board, self._table)
+        return explain_search(self.findings, chosen, board, self._table, vain_chases(board) if self._thorough else [])
 
     def _has_work_left(self, question: Question, findings: Findings, playouts: int) -> bool:
         """Is there an enemy stone to capture, or a weakness to mend?"""

@@ -21,7 +21,7 @@ class Grower(Structure):
 
     mind: Mind
     ko_offers_draw: bool
-    banned: PointBytes  # At the root, the moves that would repeat a position.
+    banned: PointBytes  # The moves to leave out at the root.
     scores: Annotated[list[int], c_int64 * POINTS]
 
 
