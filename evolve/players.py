@@ -18,6 +18,7 @@ from engine.genes import Gene, Weights
 from engine.weights import WeightsFile, read_weights, shipped_champion
 from evolve.digests import digest_of, named_files
 from evolve.jobs.document import parse_yaml
+from evolve.outside.programs import installed
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,12 @@ def find_program(text: str, game: Game) -> Player:
         command = shlex.split(text.partition(":")[2])
     except ValueError as error:
         raise InputError(f"{shown(text)}: {error}. Check the quotes.") from None
-    if not command or not shutil.which(command[0]):
+    if not command or not (found := installed(command[0])):
         raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
     if os.name != "posix":
         raise InputError(f"{shown(text)}: outside programs need Linux or macOS. On Windows, use WSL.")
+    if not shutil.which(command[0]):
+        command[0] = found
     return _checked(Player(program=Program(protocol, tuple(command), Path.cwd()), name=text), game)
 
 

@@ -244,6 +244,17 @@ def test_the_engine_over_gtp_plays_as_its_weights_do(evolve):
     assert len(first) > 20
 
 
+def test_a_gtp_player_is_found_among_the_systems_games(evolve, tmp_path, monkeypatch):
+    program = tmp_path / "games" / "passer"
+    program.parent.mkdir()
+    program.write_text(f"#!/bin/sh\nexec {sys.executable} {Path(__file__).with_name('fake_engine.py')} gtp\n")
+    program.chmod(0o755)
+    match = ["match", "champion,playouts=0", "gtp:passer", "--set", "options.size=5", "--pairs", 1, "--jobs", 1]
+    assert "no program that can run" in evolve(*match, status=2).err
+    monkeypatch.setattr("evolve.outside.programs._GAMES_FOLDERS", str(program.parent))
+    assert "gtp:passer" in evolve(*match).out
+
+
 def test_a_gtp_program_as_a_yardstick_and_a_faulty_one(evolve):
     fake = f"gtp:{sys.executable} {Path(__file__).with_name('fake_engine.py')} gtp"
     job = {"game": "go", "options": {"size": 5}, "generations": 1, "optimizer": {"population": 4}}

@@ -15,6 +15,11 @@ from evolve.digests import named_files
 _GAMES_FOLDERS = "/usr/games:/usr/local/games"  # Debian's engines, which are often not on PATH.
 
 
+def installed(program: str) -> str | None:
+    """Return where a program is, by the PATH or among the system's games."""
+    return shutil.which(program) or shutil.which(program, path=_GAMES_FOLDERS)
+
+
 def command_of(options: Options) -> list[str]:
     """Return the `command` as a list of arguments. Text is split as shell words, and no shell ever runs it."""
     command = options["command"]
@@ -49,7 +54,7 @@ class Programs:
         if os.name != "posix":
             raise SettingError(("game",), "outside programs need Linux or macOS. On Windows, use WSL.")
         beside_job = str(self._folder / os.path.expanduser(program))
-        on_path = None if "/" in program else shutil.which(program) or shutil.which(program, path=_GAMES_FOLDERS)
+        on_path = None if "/" in program else installed(program)
         if found := on_path or shutil.which(beside_job):
             return os.path.abspath(found)
         problem = "is not executable. Run chmod +x on it" if os.path.isfile(beside_job) else "is not found. Check it"
