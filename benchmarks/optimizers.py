@@ -17,10 +17,10 @@ from benchmarks.textbook import textbook_champion
 from engine.genes import Vector
 from engine.weights import WeightsFile, read_weights
 from evolve.jobs.job import load_job
+from evolve.matches.context import open_match
 from evolve.matches.lineup import line_up
 from evolve.matches.round_robin import play_round_robin
-from evolve.matches.venue import open_venue
-from evolve.progress import Progress
+from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
 from evolve.workers.pools import LocalPool
 
@@ -52,8 +52,8 @@ def evolve_champion(contender: str, seed: int, budget: int, out: Path) -> Path:
 
 def rate(champions: dict[str, list[Path]], pairs: int) -> dict[str, Vector]:
     names = [str(path) for paths in champions.values() for path in paths]
-    with open_venue(line_up(names, str(JOB), ()), None, None, None) as venue:
-        result = play_round_robin(venue, pairs)
+    with open_match(line_up(names, str(JOB), ()), None, None, None) as context:
+        result = play_round_robin(context, pairs)
     print(f"rated by {result['games']:,} games")
     elo = {entry["player"]: entry["elo"] for entry in result["standings"]}
     return {contender: np.array([elo[str(path)] for path in paths]) for contender, paths in champions.items()}

@@ -10,17 +10,17 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from engine.dice import seed_dice
 from engine.go.board import empty_board
 from engine.go.playout import Playout, run_playouts
-from engine.jit import compiled
+from engine.kernels.jit import compiled
+from engine.kernels.rng import seed_rng
 
 PLAYOUTS = {9: 100_000, 19: 25_000}
 
 
 def ours(size: int) -> float:
     playout, start = Playout(), empty_board(size)
-    seed_dice(playout.dice, 1)
+    seed_rng(playout.rng, 1)
     compiled(run_playouts)(playout, start, 1)
     began = time.process_time()
     compiled(run_playouts)(playout, start, PLAYOUTS[size])

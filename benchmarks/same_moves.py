@@ -13,7 +13,7 @@ from engine.go.search.genes import GO_GENES
 from engine.go.search.searcher import Question
 from engine.go.selfplay import Bout, Seat, play_bout
 from engine.go.tally import table_of
-from engine.jit import compiled
+from engine.kernels.jit import compiled
 from engine.weights import read_weights, shipped_champion
 
 POSITIONS = 1_000

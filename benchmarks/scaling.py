@@ -15,7 +15,7 @@ from benchmarks.workers import peak_megabytes
 from engine.game import Game, Pairing, Results, Setup
 from engine.genes import Gene
 from evolve.jobs.job import load_job
-from evolve.progress import Progress
+from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
 from evolve.workers.pools import LocalPool
 

@@ -11,7 +11,7 @@ from engine.game import Pairing, Setup
 from engine.go.board import empty_board
 from engine.go.contest import format_position
 from engine.go.game import GoGame
-from evolve.players import find_player
+from evolve.jobs.players import find_player
 
 GAMES = {9: 2000, 19: 200}
 PROTOTYPE = {9: 590, 19: 61}  # Games a second of a prototype with 82 weights, which is not in this repository.

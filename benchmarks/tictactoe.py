@@ -12,9 +12,9 @@ from joblib import Parallel, delayed
 
 from engine.weights import read_weights
 from evolve.jobs.job import find_job, load_job
-from evolve.progress import Progress
-from evolve.run.history import HISTORY, YARDSTICKS
+from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
+from evolve.store.history import HISTORY, YARDSTICKS
 from evolve.workers.pools import LocalPool
 
 
@@ -30,14 +30,14 @@ def reach(job: str, overrides: list[str]) -> dict[str, Reached]:
         folder = Path(scratch)
         start_run(load_job(find_job(job), overrides), folder, LocalPool(1), Progress(quiet=True))
         figures = {own["name"]: own for own in read_weights(folder).provenance["stages"][-1]["figures"]}
-        readings, history = (list(csv.DictReader((folder / n).read_text().splitlines())) for n in (YARDSTICKS, HISTORY))
+        metrics, history = (list(csv.DictReader((folder / n).read_text().splitlines())) for n in (YARDSTICKS, HISTORY))
     seconds = (float(history[-1]["seconds"]) - float(history[0]["seconds"])) / (len(history) - 1)
     reached = {}
     for mark in "XO":
         names = (f"{mark} wins", f"{mark} loses")
         matches = Counter(
             (int(row["stage"]), int(row["generation"]))
-            for row in readings
+            for row in metrics
             if row["yardstick"] in names and abs(float(row["value"]) - figures[row["yardstick"]]["value"]) < 1e-8
         )
         first = min((place for place, count in matches.items() if count == 2), default=None)

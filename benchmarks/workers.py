@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evolve.jobs.job import find_job, load_job
-from evolve.progress import Progress
-from evolve.run.history import HISTORY
+from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
+from evolve.store.history import HISTORY
 from evolve.workers.pools import Pool, open_pool
 from evolve.workers.worker import Report, Task
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError
-from evolve.errors import RunError
+from evolve.games.errors import RunError
 
 if TYPE_CHECKING:
     from evolve.api import Champion, resume, train

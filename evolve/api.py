@@ -10,14 +10,14 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.weights import read_weights
-from evolve.games import forget_games
-from evolve.jobs.document import parse_yaml
+from evolve.games.loading import forget_games
 from evolve.jobs.job import build_job, find_job, read_job
 from evolve.jobs.overrides import apply_overrides
-from evolve.progress import Progress
-from evolve.run.folder import default_folder
+from evolve.report.progress import Progress
+from evolve.report.summary import summarise
 from evolve.run.lifecycle import resume_run, start_run
-from evolve.run.summary import summarise
+from evolve.store.folder import default_folder
+from evolve.text.document import parse_yaml
 from evolve.workers.pools import open_pool
 
 

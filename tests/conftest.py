@@ -1,25 +1,12 @@
 import io
-import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from engine import cli
 from evolve.cli import main
-
-
-def skip_unless(available, reason):
-    """Skip on a user's machine. CI installs everything, so there it is a failure."""
-    if not available:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-
-
-def program(name, package):
-    path = shutil.which(name) or shutil.which(name, path="/usr/games:/usr/local/games")
-    skip_unless(path, f"{name} is not installed (Debian: apt install {package})")
-    return path
+from tests.support.programs import SUPPORT, program
 
 
 @pytest.fixture(scope="session")
@@ -65,7 +52,7 @@ def toy_job(tmp_path):
     """Write a small job on the toy game, with any further lines, and return its path."""
 
     def write(*lines, name="toy.yaml"):
-        shutil.copy(Path(__file__).with_name("toy_game.py"), tmp_path)
+        shutil.copy(SUPPORT / "toy_game.py", tmp_path)
         given = {line.partition(":")[0] for line in lines}
         usual = ["generations: 12", "optimizer: {population: 16}", "yardsticks: {every: 4, pairs: 10}"]
         kept = [line for line in usual if line.partition(":")[0] not in given]

@@ -6,12 +6,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from conftest import program, skip_unless
-from run_helpers import champion
 from sgfmill import sgf
 
 from engine.conformance import check_game
 from evolve.jobs.job import load_job
+from tests.support.programs import program, skip_unless
+from tests.support.runs import champion
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TINY = ["generations=1", "optimizer.population=2", "yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]

@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import skip_unless
+
+from tests.support.programs import skip_unless
 
 ROOT = Path(__file__).parent.parent
 SHIPPED = ["engine", "evolve", "configs", "weights"]

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from run_helpers import champion, rows
-from test_input import POSITION
 
 from evolve.jobs.job import load_job
+from tests.evolve.jobs.test_input import POSITION
+from tests.support.runs import champion, rows
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
 

@@ -3,14 +3,14 @@
 import json
 
 import pytest
-from run_helpers import everything_but_times
 
 from engine.files import shipped_folder
 from engine.weights import read_weights
-from evolve.games import GameSpec, load_game
+from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import GaSettings
+from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
 

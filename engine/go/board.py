@@ -4,7 +4,7 @@ import math
 from ctypes import Structure, c_int8, c_int64, c_uint16
 from typing import Annotated
 
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 MIN_SIZE, MAX_SIZE = 5, 19
 EMPTY, BLACK, WHITE, EDGE = 0, 1, 2, 3

@@ -8,7 +8,7 @@ import argparse
 import sys
 from collections.abc import Container, Sequence
 
-from engine.command import chosen_weights, command_parser, exit_status
+from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.files import MIB, read_stream
 from engine.go.contest import format_move, read_position
 from engine.go.flags import add_search_flags, search_flags

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engine.go.board import FIRST_POINT, NOWHERE, POINTS, SIDES, Board
 from engine.go.ladders import Ladder, atari_catches, is_doomed
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 MANY_LIBERTIES = 7  # Counts stop here: a chain with this many still has plenty after filling one.
 

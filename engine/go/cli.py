@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.command import chosen_weights, exit_status
+from engine.console.command import chosen_weights, exit_status
 from engine.errors import InputError
 from engine.go.bot import answer, answer_input, go_parser
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Container
 
-from engine.conversation import Conversation
 from engine.errors import shown
+from engine.external.pipes import Subprocess
+from engine.external.processes import ProgramFault, ask_once
 from engine.game import Program
 from engine.genes import Weights
 from engine.go.board import BLACK, EMPTY, PASS, Board
@@ -14,7 +15,6 @@ from engine.go.rules import is_legal
 from engine.go.search.searcher import Question
 from engine.go.selfplay import Bout
 from engine.go.vertex import format_vertex, read_vertex
-from engine.processes import ProgramFault, ask_once
 
 # To check that it is deterministic, a program is asked twice on its first moves and on every tenth.
 _FIRST_MOVES_CHECKED, _CHECK_EVERY = 3, 10
@@ -55,7 +55,7 @@ class WeightsContestant(Contestant):
 
 class RandomContestant(Contestant):
     def move(self, bout: Bout, seen: Container[bytes]) -> int:
-        points = (random_move(bout.board, bout.dice) for _ in range(_RANDOM_TRIES))
+        points = (random_move(bout.board, bout.rng) for _ in range(_RANDOM_TRIES))
         return next((point for point in points if not would_repeat(bout.board, point, seen)), PASS)
 
 
@@ -95,7 +95,7 @@ def engine_seed(seed: int) -> int:
 class GtpEngine(Contestant):
     """A GTP engine at the start of a game. A breach of the protocol raises ProgramFault, and is never a result."""
 
-    def __init__(self, program: Conversation, seconds: float, size: int, komi: float) -> None:
+    def __init__(self, program: Subprocess, seconds: float, size: int, komi: float) -> None:
         self._program, self._seconds, self._moves_known = program, seconds, 0
         for command in (f"boardsize {size}", "clear_board", f"komi {komi:g}"):
             self.ask(command)

@@ -6,7 +6,7 @@ from engine.go.ladders import imagine
 from engine.go.life import ENCLOSED, SECURE
 from engine.go.rules import black_lead, is_eye, is_legal, is_one_eye_shape
 from engine.go.survey import Survey, estimated_lead
-from engine.jit import kernel
+from engine.kernels.jit import kernel
 
 BARRED = 0
 LAST_RESORT = 1  # Played only instead of a pass.

@@ -6,7 +6,7 @@ from typing import Annotated
 from engine.go.board import EMPTY, NOWHERE, SIDES, Board, in_atari, is_enclosed, opponent
 from engine.go.chains import MANY_LIBERTIES, Liberties, add_liberty
 from engine.go.survey import Survey
-from engine.jit import inlined, kernel, struct
+from engine.kernels.jit import inlined, kernel, struct
 
 
 @struct

@@ -10,7 +10,7 @@ from engine.go.selfplay import CAPPED, PASSED, REPEATED, Bout
 from engine.go.static import NEVER, Mind, rank_move, static_move
 from engine.go.tally import table_of
 from engine.go.vertex import COLUMNS, format_vertex
-from engine.jit import compiled
+from engine.kernels.jit import compiled
 
 _PATTERNS_SHOWN = 12
 _HOW_IT_ENDED = {PASSED: "Two passes", REPEATED: "A repeat", CAPPED: "The move cap"}

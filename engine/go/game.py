@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from engine.conversation import Conversation
 from engine.exhibits import Gallery, Replay
+from engine.external.pipes import Subprocess
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.board import empty_board
@@ -30,7 +30,7 @@ from engine.go.search.sparring import Sparring, spar
 from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
 from engine.go.sgf import as_sgf
 from engine.go.tally import table_of
-from engine.jit import compiled
+from engine.kernels.jit import compiled
 from engine.options import Options
 
 
@@ -101,7 +101,7 @@ class GoGame(Game):
             return ContestProgram(player.program, seconds)
         command = [word.replace("{seed}", str(engine_seed(seed))) for word in player.program.command]
         return GtpEngine(
-            programs.enter_context(closing(Conversation(command, player.program.folder))), seconds, size, komi
+            programs.enter_context(closing(Subprocess(command, player.program.folder))), seconds, size, komi
         )
 
     def _spar(self, pairings: Sequence[Pairing]) -> Results:

@@ -3,7 +3,7 @@
 from ctypes import Structure
 
 from engine.go.board import EMPTY, FIRST_POINT, NOWHERE, SIDES, PointBytes, PointNumbers
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 SAFETY_LEVELS = 5
 EYELESS, CRAMPED, UNSETTLED, ROOMY, SAFE = range(SAFETY_LEVELS)

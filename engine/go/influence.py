@@ -3,7 +3,7 @@
 from ctypes import Structure
 
 from engine.go.board import EDGE, FIRST_POINT, STRIDE, Board, PointNumbers, sides_holding
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 FULL = 1024  # A field's value at a source.
 FAR = 5  # Distances stop here.

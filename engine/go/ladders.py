@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engine.go.board import EMPTY, NOWHERE, SIDES, Board, are_adjacent, in_atari, last_liberty, opponent, sides_holding
 from engine.go.rules import can_breathe, is_legal, play
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 # Past either limit, the prey counts as free.
 _MAX_BRANCHES = 8

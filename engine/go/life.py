@@ -21,7 +21,7 @@ from engine.go.board import (
     matching,
     opponent,
 )
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 # What a point is to the colour.
 OPEN = 0

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.go.board import BLACK, CORNER_BITS, EDGE, EMPTY, SIDE_BITS, WHITE, Board
-from engine.jit import kernel
+from engine.kernels.jit import kernel
 
 _SYMBOLS = "-XO#"
 

@@ -13,7 +13,7 @@ from engine.go.search.genes import GO_GENES, KILLING_SACRIFICES, POLICY_TABLE
 from engine.go.search.searcher import Findings, Question, Searcher
 from engine.go.static import Mind, static_move
 from engine.go.tally import table_of
-from engine.jit import compiled
+from engine.kernels.jit import compiled
 
 _PLAYOUTS_TO_JUDGE = 2_000
 _DECIDED = 0.7  # A win rate.

@@ -2,16 +2,16 @@
 
 from ctypes import Structure
 
-from engine.dice import Dice, roll
 from engine.go.board import PASS, Board, swap_empties
 from engine.go.rules import Flood, black_lead, is_eye, is_legal, play
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
+from engine.kernels.rng import Rng, random_below
 
 
 @struct
 class Playout(Structure):
     board: Board
-    dice: Dice
+    rng: Rng
     flood: Flood
     moves: int  # In all playouts so far.
 
@@ -23,10 +23,10 @@ def move_cap(board: Board) -> int:
 
 
 @kernel
-def random_move(board: Board, dice: Dice) -> int:
+def random_move(board: Board, rng: Rng) -> int:
     """Pick uniformly among the legal moves that fill no eye of the mover's, and pass if there is none."""
     for untried in range(board.empty_count, 0, -1):
-        slot = roll(dice, untried)
+        slot = random_below(rng, untried)
         point = board.empties[slot]
         if not is_eye(board, point, board.to_move) and is_legal(board, point):
             return point
@@ -42,7 +42,7 @@ def run_playouts(playout: Playout, start: Board, count: int) -> int:
         playout.board = start
         moves = passes = 0
         while passes < 2 and moves < move_cap(board):
-            point = random_move(board, playout.dice)
+            point = random_move(board, playout.rng)
             play(board, point)
             passes = passes + 1 if point == PASS else 0
             moves += 1

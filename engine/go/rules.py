@@ -25,7 +25,7 @@ from engine.go.board import (
     opponent,
     remove_chain,
 )
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 
 @struct

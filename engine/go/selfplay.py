@@ -3,13 +3,13 @@
 from ctypes import Structure, c_int16, c_int64
 from typing import Annotated
 
-from engine.dice import Dice, roll, seed_dice
 from engine.go.board import BLACK, FIRST_POINT, MAX_SIZE, PASS, Board, point_at
 from engine.go.playout import move_cap, random_move
 from engine.go.rules import black_lead, is_legal, play
 from engine.go.static import Mind, static_move
 from engine.go.tally import Table
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
+from engine.kernels.rng import Rng, random_below, seed_rng
 
 PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that it waits for a move.
 
@@ -37,7 +37,7 @@ class Bout(Structure):
     move_count: int
     moves: Annotated[list[int], c_int16 * _MAX_MOVES]
     positions: Annotated[list[int], c_int64 * (_MAX_MOVES + 1)]  # The hash before each move.
-    dice: Dice
+    rng: Rng
     mind: Mind
 
 
@@ -47,7 +47,7 @@ def play_bout(bout: Bout, black: Seat, white: Seat, seed: int) -> None:
     board = bout.board
     while bout.ending == WAITING and not 0 < bout.pause_after <= bout.move_count:
         seat = black if board.to_move == BLACK else white
-        make_move(bout, random_move(board, bout.dice) if seat.is_random else static_move(bout.mind, board, seat.table))
+        make_move(bout, random_move(board, bout.rng) if seat.is_random else static_move(bout.mind, board, seat.table))
     bout.black_lead = black_lead(board, bout.mind.survey.flood)
 
 
@@ -56,10 +56,10 @@ def open_bout(bout: Bout, seed: int) -> None:
     """Begin a new game, and play its opening."""
     bout.board = bout.start
     bout.move_count = bout.passes = 0
-    seed_dice(bout.dice, seed)
+    seed_rng(bout.rng, seed)
     bout.ending = _ending(bout)
     while bout.ending == WAITING and bout.move_count < bout.opening_moves:
-        make_move(bout, _opening_move(bout.board, bout.dice))
+        make_move(bout, _opening_move(bout.board, bout.rng))
 
 
 @kernel
@@ -82,15 +82,15 @@ def _ending(bout: Bout) -> int:
 
 
 @kernel
-def _opening_move(board: Board, dice: Dice) -> int:
+def _opening_move(board: Board, rng: Rng) -> int:
     """Pick a random point off the first line, and on a large board off the second too."""
     margin = 1 if board.size < 11 else 2
     width = board.size - 2 * margin
     for _ in range(100):
-        point = point_at(margin + 1 + roll(dice, width), margin + 1 + roll(dice, width))
+        point = point_at(margin + 1 + random_below(rng, width), margin + 1 + random_below(rng, width))
         if is_legal(board, point):
             return point
-    return random_move(board, dice)
+    return random_move(board, rng)
 
 
 @kernel

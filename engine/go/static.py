@@ -11,7 +11,7 @@ from engine.go.strategy import note_strategy
 from engine.go.survey import Survey, survey_position
 from engine.go.tactics import note_fate, note_tactics
 from engine.go.tally import Table, Tally
-from engine.jit import inlined, kernel, struct
+from engine.kernels.jit import inlined, kernel, struct
 
 NEVER = -(1 << 62)
 _TIE_BREAKS = 512

@@ -29,7 +29,7 @@ from engine.go.patterns import pattern_at
 from engine.go.rules import spare_corners
 from engine.go.survey import Side, Survey
 from engine.go.tally import Tally, note
-from engine.jit import inlined
+from engine.kernels.jit import inlined
 
 _OWN, _ENEMY = 0, 1
 

@@ -9,7 +9,7 @@ from engine.go.influence import FULL, Medium, find_walls, measure_nearness, spre
 from engine.go.ladders import Ladder
 from engine.go.life import SECURE, Life, survey_life
 from engine.go.rules import Flood, spare_corners
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 OPENING, MIDDLE_GAME, ENDGAME = range(3)
 

@@ -30,7 +30,7 @@ from engine.go.genes import (
 from engine.go.groups import SAFETY_LEVELS
 from engine.go.survey import Survey
 from engine.go.tally import Tally, note
-from engine.jit import inlined, kernel
+from engine.kernels.jit import inlined, kernel
 
 
 @inlined

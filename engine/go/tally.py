@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engine.genes import Weights
 from engine.go.genes import GENE_COUNT
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 GeneNumbers = Annotated[list[int], c_int32 * GENE_COUNT]
 

@@ -6,7 +6,8 @@ Type a point such as D4, or pass. Two passes end the game, and every stone left 
 import argparse
 from collections.abc import Sequence
 
-from engine.command import chosen_weights, command_parser
+from engine.console.command import chosen_weights, command_parser
+from engine.console.prompt import ask, sit_down
 from engine.errors import InputError, shown
 from engine.go.board import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE
 from engine.go.flags import add_search_flags, search_flags
@@ -16,7 +17,6 @@ from engine.go.rules import Flood, black_lead
 from engine.go.search.genes import GO_GENES
 from engine.go.vertex import COLUMNS, drawing, format_vertex, read_vertex
 from engine.options import number, whole
-from engine.prompt import ask, sit_down
 
 _COLOURS = {"black": BLACK, "white": WHITE}
 

@@ -7,7 +7,7 @@ import argparse
 import sys
 from collections.abc import Iterator, Sequence
 
-from engine.command import chosen_weights, command_parser, exit_status
+from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.files import MAX_LINE
 from engine.go.flags import add_search_flags, search_flags
 from engine.go.search.genes import GO_GENES

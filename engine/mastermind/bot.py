@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.command import command_parser, exit_status
+from engine.console.command import command_parser, exit_status
 from engine.errors import InputError
 from engine.files import MIB, read_stream
 from engine.mastermind.history import read_history, remaining_codes

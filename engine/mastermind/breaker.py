@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Weights
-from engine.jit import compiled
+from engine.kernels.jit import compiled
 from engine.mastermind.genes import (
     BAND_LENGTH,
     BAND_TOPS,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.jit import compiled, kernel
+from engine.kernels.jit import compiled, kernel
 from engine.mastermind.rules import Codes, Numbers
 
 Pegs = NDArray[np.int16]  # By code and then by place.

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import dataclass
 from typing import Any
 
-from engine.command import chosen_weights
+from engine.console.command import chosen_weights
 from engine.errors import InputError, SettingError, shown
 from engine.mastermind.baselines import baselines_for
 from engine.mastermind.breaker import Breaker

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.jit import compiled, kernel
+from engine.kernels.jit import compiled, kernel
 from engine.mastermind.rules import MAX_PEGS, Codes, Numbers
 
 Sizes = NDArray[np.int32 | np.uint8]  # By guess and then by reply.

@@ -5,14 +5,14 @@ import random
 from collections.abc import Sequence
 from functools import partial
 
-from engine.command import command_parser
+from engine.console.command import command_parser
+from engine.console.prompt import ask, sit_down
 from engine.mastermind.history import Turn, read_reply, remaining_codes
 from engine.mastermind.palette import Palette
 from engine.mastermind.position import Positions
 from engine.mastermind.rules import Code, Codes, reply_to
 from engine.mastermind.setting import Setting, add_setting_flags, read_setting
 from engine.options import whole
-from engine.prompt import ask, sit_down
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from engine.command import chosen_weights, command_parser, exit_status
+from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.errors import InputError
 from engine.files import read_lines
 from engine.tictactoe.genes import TICTACTOE_GENES

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.dice import Dice, roll, seed_dice
 from engine.game import DRAW, LOSS, WIN
 from engine.genes import Vector
-from engine.jit import compiled, kernel
+from engine.kernels.jit import compiled, kernel
+from engine.kernels.rng import Rng, random_below, seed_rng
 from engine.tictactoe.policy import Policy, tabulate
 from engine.tictactoe.rules import all_boards, free_squares, is_over, marked, winner
 
@@ -35,9 +35,9 @@ class Chance(NamedTuple):
 
 def sampled_odds(x: Policy, o: Policy, chance: Chance, seed: int, games: int) -> Vector:
     """Return X's shares of wins, draws and losses."""
-    counts, dice = np.zeros(3), Dice()
-    seed_dice(dice, seed)
-    compiled(_play_games)(counts, x, o, chance.longest_opening, round(chance.slips * _SLIP_SIDES), dice, games)
+    counts, rng = np.zeros(3), Rng()
+    seed_rng(rng, seed)
+    compiled(_play_games)(counts, x, o, chance.longest_opening, round(chance.slips * _SLIP_SIDES), rng, games)
     return counts / games
 
 
@@ -60,13 +60,13 @@ def _after_opening(longest: int) -> Vector:
     return ends
 
 
-def _play_games(counts: Vector, x: Policy, o: Policy, longest_opening: int, slips: int, dice: Dice, games: int) -> None:
+def _play_games(counts: Vector, x: Policy, o: Policy, longest_opening: int, slips: int, rng: Rng, games: int) -> None:
     for _ in range(games):
-        board, opening = 0, roll(dice, longest_opening + 1)
+        board, opening = 0, random_below(rng, longest_opening + 1)
         while _OUTCOME[board] == _UNFINISHED:
-            is_chance = _MARKS[board] < opening or (slips > 0 and roll(dice, _SLIP_SIDES) < slips)
+            is_chance = _MARKS[board] < opening or (slips > 0 and random_below(rng, _SLIP_SIDES) < slips)
             choices = _FREE[board] if is_chance else o[board] if _MARKS[board] & 1 else x[board]
-            board = _NEXT[board, _NTH_BIT[choices, roll(dice, _BIT_COUNT[choices])]]
+            board = _NEXT[board, _NTH_BIT[choices, random_below(rng, _BIT_COUNT[choices])]]
         counts[_OUTCOME[board]] += 1
 
 

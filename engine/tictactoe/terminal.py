@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Sequence
 from functools import partial
 
-from engine.command import chosen_weights, command_parser
+from engine.console.command import chosen_weights, command_parser
+from engine.console.prompt import ask, sit_down
 from engine.errors import InputError, shown
-from engine.prompt import ask, sit_down
 from engine.tictactoe.genes import TICTACTOE_GENES
 from engine.tictactoe.player import chosen_square
 from engine.tictactoe.rules import EMPTY_BOARD, free_squares, is_over, marked, mover, winner

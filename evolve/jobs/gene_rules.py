@@ -15,7 +15,7 @@ _DECLARING_KEYS = ("kind", "choices", "meaning")
 
 
 @dataclass(frozen=True)
-class RuledGene:
+class ConfiguredGene:
     gene: Gene  # With the job's range, default, step and group.
     frozen: bool = False
     value: float | None = None  # Where it is frozen; None for wherever it starts.
@@ -33,21 +33,25 @@ def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
     return genes
 
 
-def apply_rules(game: Game, rules: Mapping[str, GeneRule]) -> list[RuledGene]:
+def apply_rules(game: Game, rules: Mapping[str, GeneRule]) -> list[ConfiguredGene]:
     """Apply the rules in order, the patterns before the exact names. Raises SettingError."""
-    ruled = {gene.name: RuledGene(gene, gene.frozen) for gene in declared_genes(game, rules)}
-    for selector, rule in sorted(rules.items(), key=lambda item: item[0] in ruled):
-        names = [selector] if selector in ruled else [name for name in ruled if fnmatch.fnmatchcase(name, selector)]
+    configured = {gene.name: ConfiguredGene(gene, gene.frozen) for gene in declared_genes(game, rules)}
+    for selector, rule in sorted(rules.items(), key=lambda item: item[0] in configured):
+        names = (
+            [selector]
+            if selector in configured
+            else [name for name in configured if fnmatch.fnmatchcase(name, selector)]
+        )
         if not names:
-            raise SettingError(("genes", selector), f"no such gene. {suggest(selector, ruled)}")
+            raise SettingError(("genes", selector), f"no such gene. {suggest(selector, configured)}")
         for key in _DECLARING_KEYS if game.genes else ():
             if getattr(rule, key) is not None:
                 raise SettingError(("genes", selector, key), "the game has declared this already. Remove it.")
         for name in names:
-            ruled[name] = _apply(ruled[name], rule, selector)
-    if all(gene.frozen for gene in ruled.values()):
+            configured[name] = _apply(configured[name], rule, selector)
+    if all(gene.frozen for gene in configured.values()):
         raise SettingError(("genes",), "every gene is frozen, so nothing can evolve. Free at least one.")
-    return list(ruled.values())
+    return list(configured.values())
 
 
 def _is_pattern(name: str) -> bool:
@@ -71,17 +75,17 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
     return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices)
 
 
-def _apply(ruled: RuledGene, rule: GeneRule, selector: str) -> RuledGene:
-    gene = ruled.gene
+def _apply(configured: ConfiguredGene, rule: GeneRule, selector: str) -> ConfiguredGene:
+    gene = configured.gene
     changes: dict[str, Any] = rule.model_dump(include={"low", "high", "default", "step", "group"}, exclude_none=True)
     if changes.get("low", gene.low) > changes.get("high", gene.high):
         raise SettingError(("genes", selector), "`low` is above `high`. Swap them.")
     narrowed = replace(gene, **changes)
-    for key, judge in (("low", gene), ("high", gene), ("default", narrowed), ("value", narrowed)):
-        if getattr(rule, key) is not None and (problem := judge.problem(getattr(rule, key))):
+    for key, limits in (("low", gene), ("high", gene), ("default", narrowed), ("value", narrowed)):
+        if getattr(rule, key) is not None and (problem := limits.problem(getattr(rule, key))):
             raise SettingError(("genes", selector, key), problem)
     if rule.value is not None:
-        return RuledGene(narrowed, True, rule.value)
+        return ConfiguredGene(narrowed, True, rule.value)
     if rule.frozen is None:
-        return RuledGene(narrowed, ruled.frozen or narrowed.low == narrowed.high, ruled.value)
-    return RuledGene(narrowed, rule.frozen or narrowed.low == narrowed.high)
+        return ConfiguredGene(narrowed, configured.frozen or narrowed.low == narrowed.high, configured.value)
+    return ConfiguredGene(narrowed, rule.frozen or narrowed.low == narrowed.high)

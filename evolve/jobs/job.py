@@ -12,12 +12,12 @@ from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
-from evolve.games import GameSpec, load_game
-from evolve.jobs.document import MAX_BYTES, Document, Key, parse_yaml
-from evolve.jobs.gene_rules import RuledGene, apply_rules, declared_genes
+from evolve.games.loading import GameSpec, load_game
+from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.overrides import apply_overrides, merge
+from evolve.jobs.players import Entrant, find_player, find_program, protocol_of, split_options
 from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
-from evolve.players import Entrant, find_player, find_program, protocol_of, split_options
+from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
 MAX_CMA_GENES = 5_000
 _MAX_GAMES_A_GENERATION = 20_000_000
@@ -30,7 +30,7 @@ class Stage:
     spec: GameSpec
     game: Game
     genes: Sequence[Gene]  # As declared, before the stage narrows them.
-    ruled_genes: Sequence[RuledGene]
+    configured_genes: Sequence[ConfiguredGene]
     opponents: Sequence[Entrant]
     yardsticks: Sequence[Entrant]
 
@@ -93,7 +93,9 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
             stages.append(_build_stage(validate(StageSettings, merge(defaults, own)), settings.game, folder, place))
             if [gene.name for gene in stages[-1].genes] != [gene.name for gene in stages[0].genes]:
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
-            if probe and (faults := stages[-1].game.probe([ruled.gene for ruled in stages[-1].ruled_genes])):
+            if probe and (
+                faults := stages[-1].game.probe([configured.gene for configured in stages[-1].configured_genes])
+            ):
                 raise InputError("\n".join(str(document.error(place.full_key(f.key), f.problem)) for f in faults))
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
     return Job(settings.name or path.stem, settings, stages, start, start_file)
@@ -141,8 +143,8 @@ def _depth_in(data: Any, key: Key) -> int:
 def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _Place) -> Stage:
     spec = GameSpec.of(reference, settings.options, folder)
     game = load_game(spec)
-    genes, ruled = declared_genes(game, settings.genes), apply_rules(game, settings.genes)
-    _check_size(settings, ruled)
+    genes, configured = declared_genes(game, settings.genes), apply_rules(game, settings.genes)
+    _check_size(settings, configured)
     _check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
@@ -150,7 +152,7 @@ def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _
 
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
-    return Stage(settings, spec, game, genes, ruled, opponents, players(("yardsticks", "players"), yardsticks))
+    return Stage(settings, spec, game, genes, configured, opponents, players(("yardsticks", "players"), yardsticks))
 
 
 def _check_seats(settings: StageSettings, game: Game) -> None:
@@ -170,7 +172,7 @@ def _check_seats(settings: StageSettings, game: Game) -> None:
         raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
 
 
-def _check_size(settings: StageSettings, genes: Sequence[RuledGene]) -> None:
+def _check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:
     population, tournament = settings.optimizer.population, settings.tournament
     free = sum(not gene.frozen for gene in genes)
     if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
@@ -185,7 +187,7 @@ def _check_size(settings: StageSettings, genes: Sequence[RuledGene]) -> None:
 
 
 def _find_start(text: str | None, stage: Stage, place: _Place) -> tuple[Weights, WeightsFile | None]:
-    genes = [ruled.gene for ruled in stage.ruled_genes]
+    genes = [configured.gene for configured in stage.configured_genes]
     if text is None:
         return Weights.of(genes, {}), None
     entrant = place.player(("start",), text, stage.game, stage.genes)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.errors import InputError, shown
-from evolve.jobs.document import MAX_DEPTH, Document, Key, parse_yaml
 from evolve.jobs.schema import StageSettings
+from evolve.text.document import MAX_DEPTH, Document, Key, parse_yaml
 
 _SECTIONS_WITH_KINDS = [("optimizer",), *(("optimizer", part) for part in ("selection", "crossover", "mutation"))]
 

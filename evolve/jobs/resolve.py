@@ -9,9 +9,9 @@ from ruamel.yaml.representer import SafeRepresenter
 
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
+from evolve.jobs.players import Entrant, split_options
 from evolve.jobs.schema import FORMAT
-from evolve.outputs import file_name
-from evolve.players import Entrant, split_options
+from evolve.text.outputs import file_name
 
 
 class _Representer(SafeRepresenter):

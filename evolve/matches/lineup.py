@@ -8,11 +8,11 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.game import BUILT_IN_GAMES, Player
 from engine.weights import read_weights
-from evolve.jobs.document import Document
 from evolve.jobs.job import Job, Stage, build_job, find_job, load_job
 from evolve.jobs.overrides import apply_overrides
-from evolve.players import find_player, find_program, protocol_of, split_options
-from evolve.run.folder import JOB_FILE
+from evolve.jobs.players import find_player, find_program, protocol_of, split_options
+from evolve.store.folder import JOB_FILE
+from evolve.text.document import Document
 
 _DEFAULT_GAME = "go"
 _BUILT_IN_PLAYERS = ("champion", "zero", "random")

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
-from evolve.duels import Duel, paired
-from evolve.matches.venue import Venue, format_forfeits, format_setting
-from evolve.seeds import Seeds, Use
-from evolve.stats import ratings
-from evolve.tables import aligned
+from evolve.matches.context import MatchContext, format_forfeits, format_setting
+from evolve.stats.elo import ratings
+from evolve.stats.pairs import MatchScore, paired
+from evolve.stats.seeds import Seeds, Use
+from evolve.text.tables import aligned
 
 _USUAL_PAIRS = 10
 
@@ -35,19 +35,19 @@ def rule_overrides(rules: str | None, time_limit: float | None) -> tuple[list[st
     return overrides, _USUAL_PAIRS
 
 
-def play_round_robin(venue: Venue, pairs: int) -> dict[str, Any]:
+def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     """Every two players meet on the same openings, so a game is the same whoever else has entered."""
-    players, seeds = venue.lineup.players, Seeds(venue.lineup.seed).take(Use.MATCH, pairs)
-    meetings = list(itertools.combinations(range(len(players)), 2))
-    pairings = [pairing for first, second in meetings for pairing in paired(players[first], players[second], seeds)]
-    venue.progress.show(f"playing {len(pairings):,} games")
-    results = venue.play(pairings)
-    forfeits = venue.file_records(pairings, results)
+    players, seeds = context.lineup.players, Seeds(context.lineup.seed).take(Use.MATCH, pairs)
+    game_pairs = list(itertools.combinations(range(len(players)), 2))
+    pairings = [pairing for first, second in game_pairs for pairing in paired(players[first], players[second], seeds)]
+    context.progress.show(f"playing {len(pairings):,} games")
+    results = context.play(pairings)
+    forfeits = context.file_records(pairings, results)
     wins, draws = np.zeros((2, len(players), len(players)))
-    for (first, second), odds in zip(meetings, np.split(results.odds, len(meetings)), strict=True):
-        duel = Duel.of(odds)
-        wins[first, second], wins[second, first] = duel.wins, duel.losses
-        draws[first, second] = draws[second, first] = duel.draws
+    for (first, second), odds in zip(game_pairs, np.split(results.odds, len(game_pairs)), strict=True):
+        tally = MatchScore.of(odds)
+        wins[first, second], wins[second, first] = tally.wins, tally.losses
+        draws[first, second] = draws[second, first] = tally.draws
     points = wins + draws / 2
     standings: list[dict[str, Any]] = [
         {
@@ -66,7 +66,7 @@ def play_round_robin(venue: Venue, pairs: int) -> dict[str, Any]:
         for own, (player, elo) in enumerate(zip(players, ratings(points, points + points.T), strict=True))
     ]
     standings.sort(key=lambda entry: -entry["points"])
-    return venue.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})
+    return context.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})
 
 
 def format_round_robin(result: dict[str, Any]) -> str:

@@ -2,29 +2,29 @@
 
 from typing import Any
 
-from evolve.matches.venue import Venue, format_setting
-from evolve.seeds import Seeds, Use
-from evolve.stats import Estimate
-from evolve.tables import aligned
-from evolve.training.solo import Solo
+from evolve.matches.context import MatchContext, format_setting
+from evolve.stats.elo import Estimate
+from evolve.stats.seeds import Seeds, Use
+from evolve.text.tables import aligned
+from evolve.training.solo import SoloEvaluator
 
 _USUAL_SEEDS = 100
 
 
-def play_scoreboard(venue: Venue, seeds: int | None) -> dict[str, Any]:
-    lineup, judge = venue.lineup, Solo(venue.lineup.stage, venue.play)
-    rewards, games = judge.rewards(lineup.players, Seeds(lineup.seed).take(Use.MATCH, seeds or _USUAL_SEEDS))
+def play_scoreboard(context: MatchContext, seeds: int | None) -> dict[str, Any]:
+    lineup, evaluator = context.lineup, SoloEvaluator(context.lineup.stage, context.play)
+    rewards, games = evaluator.rewards(lineup.players, Seeds(lineup.seed).take(Use.MATCH, seeds or _USUAL_SEEDS))
     leaders = rewards[rewards.mean(axis=1).argmax()]
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
-            **judge.mean(own).describe("points", 10),
-            **judge.mean(own - leaders).describe("gap", 10),
+            **evaluator.mean(own).describe("points", 10),
+            **evaluator.mean(own - leaders).describe("gap", 10),
         }
         for player, own in zip(lineup.players, rewards, strict=True)
     ]
     standings.sort(key=lambda entry: -entry["points"])
-    return venue.conclude({"standings": standings, "games": games})
+    return context.conclude({"standings": standings, "games": games})
 
 
 def format_scoreboard(result: dict[str, Any]) -> str:

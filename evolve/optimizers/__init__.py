@@ -4,8 +4,8 @@ from evolve.jobs.schema import CmaSettings, OptimizerSettings, TwinsSettings
 from evolve.optimizers.base import Optimizer
 from evolve.optimizers.cma import Cma
 from evolve.optimizers.ga import GeneticAlgorithm
+from evolve.optimizers.genome import Genome
 from evolve.optimizers.twins import Twins
-from evolve.training.genome import Genome
 
 
 def make_optimizer(settings: OptimizerSettings, genome: Genome) -> Optimizer:

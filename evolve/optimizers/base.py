@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from engine.genes import Vector
-from evolve.training.population import Individual
+from evolve.optimizers.population import Individual
 
 State = dict[str, Vector]
 

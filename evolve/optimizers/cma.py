@@ -9,8 +9,8 @@ from threadpoolctl import ThreadpoolController
 from engine.genes import Vector
 from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.base import State
-from evolve.training.genome import Genome
-from evolve.training.population import Individual, individuals
+from evolve.optimizers.genome import Genome
+from evolve.optimizers.population import Individual, individuals
 
 SLOW_CMA_GENES = 500
 

@@ -11,8 +11,8 @@ from deap import algorithms, base, tools
 from engine.genes import Vector
 from evolve.jobs.schema import GaSettings
 from evolve.optimizers.base import State, decay
-from evolve.training.genome import Genome
-from evolve.training.population import Individual, individuals
+from evolve.optimizers.genome import Genome
+from evolve.optimizers.population import Individual, individuals
 
 
 class GeneticAlgorithm:

@@ -10,8 +10,8 @@ import numpy as np
 from engine.genes import Vector
 from evolve.jobs.schema import TwinsSettings
 from evolve.optimizers.base import State, decay
-from evolve.training.genome import Genome
-from evolve.training.population import Individual, individuals
+from evolve.optimizers.genome import Genome
+from evolve.optimizers.population import Individual, individuals
 
 
 class Twins:

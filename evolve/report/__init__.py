@@ -1,1 +1,1 @@
-"""`evolve report`: a run as one HTML page that needs no other file."""
+"""What a run shows its user: progress, the summary, plots and the HTML report."""

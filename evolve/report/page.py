@@ -13,16 +13,16 @@ from engine.exhibits import ExhibitingGame
 from engine.files import write_atomically
 from engine.game import Player
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
-from evolve.charts import lay_out, render
 from evolve.jobs.job import Job
-from evolve.outputs import writing
+from evolve.report.charts import lay_out, render
+from evolve.report.curves import Curves, read_curves
+from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
+from evolve.report.plot import panels
 from evolve.report.weights_table import MOST_ROWS, weight_rows
-from evolve.run.curves import Curves, read_curves
-from evolve.run.folder import JOB_FILE, LATEST_FILE
 from evolve.run.lifecycle import job_in
-from evolve.run.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
-from evolve.run.plot import panels
-from evolve.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Use
+from evolve.store.folder import JOB_FILE, LATEST_FILE
+from evolve.text.outputs import writing
 
 REPORT_FILE = "report.html"
 

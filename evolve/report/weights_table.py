@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.genes import Gene, Vector
-from evolve.run.curves import Curves
+from evolve.report.curves import Curves
 
 MOST_ROWS = 2000
 _PATH_POINTS = 30

@@ -1,1 +1,1 @@
-"""A run and its folder: starting, saving, resuming, plotting and exporting."""
+"""Whole runs: checking, starting, resuming and sweeping them."""

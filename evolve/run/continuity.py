@@ -8,9 +8,9 @@ import numpy as np
 from engine.errors import InputError
 from evolve.jobs.job import Job
 from evolve.jobs.schema import StageSettings
-from evolve.progress import Progress
-from evolve.run.checkpoint import Checkpoint
-from evolve.run.folder import JOB_FILE, LATEST_FILE
+from evolve.report.progress import Progress
+from evolve.store.checkpoint import Checkpoint
+from evolve.store.folder import JOB_FILE, LATEST_FILE
 
 _NAMES_SHOWN = 10
 

@@ -6,15 +6,15 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.files import MIB
 from engine.weights import CHAMPION_FILE
-from evolve.games import files_digest
+from evolve.games.loading import files_digest
 from evolve.jobs.job import Job, build_job, load_job, read_job
 from evolve.jobs.overrides import assign, parse_assignment
 from evolve.jobs.resolve import ResolvedJob
-from evolve.progress import Progress
-from evolve.run.checkpoint import Checkpoint, load_checkpoint
+from evolve.report.progress import Progress
 from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes
-from evolve.run.folder import JOB_FILE, check_is_free, fill, held, is_run, write_job
 from evolve.run.trainer import Trainer
+from evolve.store.checkpoint import Checkpoint, load_checkpoint
+from evolve.store.folder import JOB_FILE, check_is_free, fill, is_run, locked, write_job
 from evolve.workers.pools import Pool, open_pool
 
 _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
@@ -22,7 +22,7 @@ _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its 
 
 def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
     check_is_free(folder)
-    with held(folder):
+    with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
         Trainer(job, folder, _first_state(job), pool, progress).train()
@@ -39,7 +39,7 @@ def resume_run(
     """Carry a run on to its end, or to the end of a `longer` form of its job. Return False if it was there already."""
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
-    with held(folder):
+    with locked(folder):
         state = load_checkpoint(folder, progress.warn)
         if longer:
             _adopt(longer, state or _first_state(job_in(folder)), folder)

@@ -12,14 +12,14 @@ from matplotlib.axes import Axes
 from engine.errors import InputError, shown
 from engine.files import write_atomically
 from engine.weights import read_weights
-from evolve.charts import lay_out, render
 from evolve.jobs.job import Job, load_job
-from evolve.outputs import file_name
-from evolve.progress import Progress
-from evolve.run.folder import JOB_FILE, check_is_empty, default_folder, held
+from evolve.report.charts import lay_out, render
+from evolve.report.outcome import Outcome, gain_of
+from evolve.report.progress import Progress
 from evolve.run.lifecycle import holds_job, resume_run, start_run
-from evolve.run.outcome import Outcome, gain_of
-from evolve.tables import Table, aligned, as_csv
+from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked
+from evolve.text.outputs import file_name
+from evolve.text.tables import Table, aligned, as_csv
 from evolve.workers.pools import open_pool
 
 TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.png"
@@ -53,7 +53,7 @@ def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[
 def run_sweep(sweep: Sweep, workers: int | None, scheduler: str | None, progress: Progress) -> str:
     """Finish what the folder lacks, write the table and the plot, and return the table as text."""
     outcomes = {}
-    with held(sweep.folder):
+    with locked(sweep.folder):
         (sweep.folder / TABLE_FILE).touch()
         for value, job in sweep.jobs.items():
             progress.say(f"{sweep.key} = {value}")

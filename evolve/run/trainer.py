@@ -7,16 +7,16 @@ from typing import Any
 from engine import __version__
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE, WeightsFile
-from evolve.errors import GameFailed
+from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
-from evolve.progress import Progress
-from evolve.run.checkpoint import Checkpoint, save_checkpoint
-from evolve.run.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
-from evolve.run.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
+from evolve.report.progress import Progress
+from evolve.store.checkpoint import Checkpoint, save_checkpoint
+from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.store.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
 from evolve.training.evolution import Evolution, Generation
-from evolve.workers.arena import Arena
 from evolve.workers.journal import Journal
 from evolve.workers.pools import Pool
+from evolve.workers.runner import GameRunner
 
 _CHECKPOINT_SECONDS = 5.0  # The journal keeps the games in between.
 
@@ -25,7 +25,7 @@ class Trainer:
     def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
         self._job, self._folder, self._state, self._progress = job, folder, state, progress
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
-        self._arena = Arena(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
+        self._runner = GameRunner(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
         self._saved_at = self._clock = time.monotonic()
 
     def train(self) -> None:
@@ -52,7 +52,7 @@ class Trainer:
     def _run_stage(self) -> Weights:
         state, stage = self._state, self._job.stages[self._state.stage]
         self._progress.stage_begins(self._job, state.stage, state.generation)
-        evolution = Evolution(stage, self._job.settings.seed, state, self._arena)
+        evolution = Evolution(stage, self._job.settings.seed, state, self._runner)
         while state.generation < stage.settings.generations:
             generation = evolution.advance()
             self._record(generation)
@@ -67,7 +67,7 @@ class Trainer:
         if len(state.outcomes) > state.stage:  # The run had ended here.
             return evolution.candidate(state.outcomes[state.stage]["champion"])
         self._progress.playoff_begins()
-        champion, outcome = evolution.crown()
+        champion, outcome = evolution.select_champion()
         state.outcomes.append(outcome)
         return champion
 
@@ -105,7 +105,7 @@ class Trainer:
         if measured:
             rows = [
                 YardstickRow(*place, name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
-                for name, unit, estimate, games, score in measured.readings
+                for name, unit, estimate, games, score in measured.metrics
             ]
             self._history.append(YARDSTICKS, rows)
         self._history.append(HISTORY, [row])
@@ -122,7 +122,7 @@ class Trainer:
         self._saved_at = time.monotonic()
 
     def _plot(self) -> None:
-        from evolve.run.plot import plot_runs  # Slow to import.
+        from evolve.report.plot import plot_runs  # Slow to import.
 
         plot_runs([self._folder], self._folder / PLOT_FILE)
 

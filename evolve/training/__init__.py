@@ -1,1 +1,1 @@
-"""A stage of evolution: genomes, tournaments, yardsticks and the playoff."""
+"""One stage of evolution: tournaments, progress measurement and the playoff. It touches no file."""

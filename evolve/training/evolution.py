@@ -8,22 +8,22 @@ import numpy as np
 
 from engine.game import Player
 from engine.genes import Vector, Weights
-from evolve.games import figures_of
-from evolve.jobs.gene_rules import RuledGene
+from evolve.games.loading import figures_of
+from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
 from evolve.optimizers import make_optimizer
-from evolve.run.checkpoint import Checkpoint
-from evolve.seeds import Seeds, Use
-from evolve.stats import Elo, Estimate
-from evolve.training.genome import Genome
-from evolve.training.judge import Judge, Measurement, Reading, Rung
+from evolve.optimizers.genome import Genome
+from evolve.optimizers.population import seeded
+from evolve.stats.elo import Elo, Estimate
+from evolve.stats.seeds import Seeds, Use
+from evolve.store.checkpoint import Checkpoint
+from evolve.training.evaluator import Anchor, Evaluator, Measurement, Metric
 from evolve.training.playoff import play_off
-from evolve.training.population import seeded
-from evolve.training.solo import Solo
+from evolve.training.self_play import SelfPlayEvaluator
+from evolve.training.solo import SoloEvaluator
 from evolve.training.tournament import Standings
-from evolve.training.versus import Versus
-from evolve.workers.arena import Arena
+from evolve.workers.runner import GameRunner
 
 START, FIRST_BEST = "the start", "generation 0's best"
 
@@ -41,8 +41,8 @@ class Generation:
     measurement: Measurement | None
 
 
-def judge_of(stage: Stage, arena: Arena) -> Judge:
-    return (Solo if stage.is_solo else Versus)(stage, partial(arena.play, stage.spec))
+def evaluator_of(stage: Stage, runner: GameRunner) -> Evaluator:
+    return (SoloEvaluator if stage.is_solo else SelfPlayEvaluator)(stage, partial(runner.play, stage.spec))
 
 
 def is_measured(generation: int, every: int) -> bool:
@@ -58,13 +58,14 @@ class Evolution:
     `held` marks the genes that the game has gained since the stage began.
     """
 
-    def __init__(self, stage: Stage, seed: int, state: Checkpoint, arena: Arena) -> None:
+    def __init__(self, stage: Stage, seed: int, state: Checkpoint, runner: GameRunner) -> None:
         self._stage, self._settings, self._seed, self._state = stage, stage.settings, seed, state
         self._names = tuple(state.gene_names)
-        self._judge = judge_of(stage, arena)
+        self._evaluator = evaluator_of(stage, runner)
         held = state.kept.get("held", np.zeros(len(self._names)))
         genes = [
-            RuledGene(own.gene, True) if still else own for own, still in zip(stage.ruled_genes, held, strict=True)
+            ConfiguredGene(own.gene, True) if still else own
+            for own, still in zip(stage.configured_genes, held, strict=True)
         ]
         self._genome = Genome(genes, Weights(self._names, state.kept["start"]))
         self._start = Player(self._genome.freeze(np.zeros(self._genome.size)), name=START)
@@ -98,10 +99,10 @@ class Evolution:
         rewards = standings.fitness[: len(weights), 0]
         return Generation(seeds.generation, rewards, standings, diversity, mean, leader, measurement)
 
-    def crown(self) -> tuple[Weights, dict[str, Any]]:
+    def select_champion(self) -> tuple[Weights, dict[str, Any]]:
         """Return the champion and the record of its playoff."""
         game, candidates = self._stage.game, self._candidates()
-        champion, record = play_off(game, self._judge, candidates, self._yardsticks(), self._seeds())
+        champion, record = play_off(game, self._evaluator, candidates, self._yardsticks(), self._seeds())
         assert champion.weights is not None
         return champion.weights, {"generations": self._state.generation, **record}
 
@@ -133,7 +134,7 @@ class Evolution:
             Player(own, name=f"individual {n} of generation {seeds.generation}") for n, own in enumerate(population)
         ]
         past = self._past_champions(self._settings.tournament.past_champions)
-        return self._judge.compete(players, self._optimizer.rivals(), past, seeds)
+        return self._evaluator.compete(players, self._optimizer.rivals(), past, seeds)
 
     def _count(self, training: int, measuring: int) -> None:
         each = self._stage.game.games_a_pairing
@@ -156,14 +157,14 @@ class Evolution:
         state, settings = self._state, self._settings
         assert leader.weights is not None
         below = self._player(state.kept["rung"], "a snapshot") if "rung" in state.kept else self._start
-        rung = Rung(below, Elo(*state.rung_elo))
-        measurement = self._judge.measure(leader, rung, self._yardsticks(), seeds)
-        measurement.readings.extend(
-            Reading(name, unit, Estimate(*[float(value)] * 3))
+        anchor = Anchor(below, Elo(*state.rung_elo))
+        measurement = self._evaluator.measure(leader, anchor, self._yardsticks(), seeds)
+        measurement.metrics.extend(
+            Metric(name, unit, Estimate(*[float(value)] * 3))
             for name, value, unit in figures_of(self._stage.game, leader)
         )
-        if measurement.rung is not rung:
-            state.kept["rung"], state.rung_elo = leader.weights.vector, list(astuple(measurement.rung.elo))
+        if measurement.anchor is not anchor:
+            state.kept["rung"], state.rung_elo = leader.weights.vector, list(astuple(measurement.anchor.elo))
         most = max(settings.tournament.past_champions, settings.playoff.past_champions)
         state.kept["past"] = np.array([leader.weights.vector, *state.kept.get("past", [])][:most])
         state.past_generations = [seeds.generation, *state.past_generations][:most]

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Game, Player
-from evolve.games import figures_of
-from evolve.players import identity
-from evolve.seeds import Seeds
-from evolve.training.judge import Judge
+from evolve.games.loading import figures_of
+from evolve.jobs.players import identity
+from evolve.stats.seeds import Seeds
+from evolve.training.evaluator import Evaluator
 
 
 def play_off(
-    game: Game, judge: Judge, candidates: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
+    game: Game, evaluator: Evaluator, candidates: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
 ) -> tuple[Player, dict[str, Any]]:
     """Return the champion and the record that its provenance keeps. The first candidate, the start, wins ties."""
     distinct: dict[str, Player] = {}
@@ -20,11 +20,11 @@ def play_off(
     players = list(distinct.values())
     champion, table, games = players[0], [], 0
     if len(players) > 1:
-        standings = judge.rank(players, seeds)
+        standings = evaluator.rank(players, seeds)
         ranking = standings.ranking()
         champion, games = players[ranking[0]], standings.games
         table = [{"player": players[place].name, "fitness": round(standings.fitness[place, 0], 6)} for place in ranking]
-    verdict, verdict_games = judge.verdict(champion, [candidates[0], *yardsticks], seeds)
+    verdict, verdict_games = evaluator.verdict(champion, [candidates[0], *yardsticks], seeds)
     return champion, {
         "champion": champion.name,
         "playoff": table,

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from engine.game import Pairing, Player, Results
 from engine.genes import Vector
-from evolve.duels import Play
 from evolve.jobs.job import Stage
-from evolve.seeds import Seeds, Use
-from evolve.stats import Estimate, estimate_mean
-from evolve.training.judge import REWARD, Measurement, Reading, Rung
+from evolve.stats.elo import Estimate, estimate_mean
+from evolve.stats.pairs import Play
+from evolve.stats.seeds import Seeds, Use
+from evolve.training.evaluator import REWARD, Anchor, Measurement, Metric
 from evolve.training.tournament import Standings, seed_rows, seeds_needed, standings_of
 
 
-class Solo:
+class SoloEvaluator:
     def __init__(self, stage: Stage, play: Play) -> None:
         self._settings, self._play, self._exact = stage.settings, play, stage.game.exact
         self._seat = (stage.settings.seat or 1) - 1
@@ -29,14 +29,14 @@ class Solo:
         rows = seed_rows(tournament, size, seeds.take(Use.TRAINING, seeds_needed(tournament, size)))
         return self._standings(population, rows)
 
-    def measure(self, player: Player, rung: Rung, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
-        others = [rung.player, *yardsticks]
+    def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
+        others = [anchor.player, *yardsticks]
         rewards, games = self.rewards([player, *others], seeds.take(Use.YARDSTICK, self._settings.yardsticks.pairs))
-        readings = [
-            Reading(other.name, REWARD, self.mean(rewards[0] - theirs), games // len(rewards))
+        metrics = [
+            Metric(other.name, REWARD, self.mean(rewards[0] - theirs), games // len(rewards))
             for other, theirs in zip(others, rewards[1:], strict=True)
         ]
-        return Measurement(rung, games, readings)
+        return Measurement(anchor, games, metrics)
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
         return self._standings(candidates, [seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)] * len(candidates))

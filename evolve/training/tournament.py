@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from engine.game import DRAW, Player, Results
 from engine.genes import Vector
-from evolve.duels import Play, paired
 from evolve.jobs.schema import Rewards, TournamentSettings
-from evolve.seeds import Seeds, Use
+from evolve.stats.pairs import Play, paired
+from evolve.stats.seeds import Seeds, Use
 
 
-class Meeting(NamedTuple):
+class GamePair(NamedTuple):
     """Two games on one opening, between the players with these numbers."""
 
     first: int
@@ -37,17 +37,17 @@ class Standings:
 
 def schedule(
     settings: TournamentSettings, population: int, outsiders: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
-) -> list[Meeting]:
+) -> list[GamePair]:
     """Plan the rounds. Outsiders are numbered after the population; `rivals` replaces the job's pairing."""
     rng = np.random.default_rng(seeds.take(Use.SCHEDULE, 1))
     rounds = 0 if settings.pairing == "none" else settings.rounds
     pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
     game_seeds = seeds.take(Use.TRAINING, len(pairs) + seeds_needed(settings, population))
-    meetings = [Meeting(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
+    game_pairs = [GamePair(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
     guests = range(population, population + outsiders)
     openings = seed_rows(settings, population, game_seeds[len(pairs) :])
-    return meetings + [
-        Meeting(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]
+    return game_pairs + [
+        GamePair(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]
     ]
 
 
@@ -69,13 +69,13 @@ def _round(settings: TournamentSettings, population: int, rng: np.random.Generat
     return list(zip(order[0::2], order[1::2], strict=True))
 
 
-def hold(play: Play, players: Sequence[Player], meetings: Sequence[Meeting], rewards: Rewards) -> Standings:
+def play_pairs(play: Play, players: Sequence[Player], game_pairs: Sequence[GamePair], rewards: Rewards) -> Standings:
     """Play the meetings and apply the rewards."""
-    meetings = sorted(meetings, key=lambda meeting: meeting[:2])  # So that a player is sent to few tasks.
+    game_pairs = sorted(game_pairs, key=lambda game_pair: game_pair[:2])  # So that a player is sent to few tasks.
     results = play(
-        [game for first, second, seed in meetings for game in paired(players[first], players[second], [seed])]
+        [game for first, second, seed in game_pairs for game in paired(players[first], players[second], [seed])]
     )
-    seated = np.array([(first, second, second, first) for first, second, _ in meetings]).ravel()
+    seated = np.array([(first, second, second, first) for first, second, _ in game_pairs]).ravel()
     return standings_of(results, seated, len(players), rewards)
 
 

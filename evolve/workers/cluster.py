@@ -14,8 +14,8 @@ from joblib import Parallel, delayed
 from joblib._dask import DaskDistributedBackend
 
 from engine.errors import InputError
-from evolve.errors import RunError
-from evolve.games import GameSpec, fingerprint, forget_games
+from evolve.games.errors import RunError
+from evolve.games.loading import GameSpec, fingerprint, forget_games
 from evolve.workers.pools import WorkerDied
 from evolve.workers.worker import Report, Task, refusal, run_task
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from engine.conformance import check_results
+from engine.external.processes import guarded_group
 from engine.game import Game, Pairing, Record, RecordingGame, Results
-from engine.processes import guarded_group
-from evolve.errors import ATTEMPTS, describe_error
-from evolve.games import GameSpec, fingerprint, load_game
+from evolve.games.errors import ATTEMPTS, describe_error
+from evolve.games.loading import GameSpec, fingerprint, load_game
 
 Row = list[Any]  # One game's odds, scores, margins, whether it was capped and any record, as JSON can hold them.
 
@@ -30,7 +30,7 @@ class Report(NamedTuple):
     rows: list[Row]
     seconds: float
     failure: str | None = None  # The error of the game after the last row, which failed every attempt.
-    mishap: str | None = None  # The error of a game that was then played again with success.
+    retried_error: str | None = None  # The error of a game that was then played again with success.
     refusal: str | None = None  # Why this worker must not play at all.
 
 
@@ -66,22 +66,22 @@ def run_task(number: int, task: Task | bytes) -> Report:
         return Report(number, [], 0, refusal=reason)
     game, began = load_game(task.spec), time.perf_counter()
     rows: list[Row] = []
-    mishap = None
+    retried_error = None
     if len(task.pairings) > 1:
         try:
             rows = _play(game, task.pairings, task.record)
         except (Exception, SystemExit) as error:
-            mishap = describe_error(error)
+            retried_error = describe_error(error)
     for pairing in task.pairings[len(rows) :]:
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 rows += _play(game, [pairing], task.record)
                 break
             except (Exception, SystemExit) as error:
-                mishap = describe_error(error)
+                retried_error = describe_error(error)
                 if attempt == ATTEMPTS:
-                    return Report(number, rows, 0, failure=mishap)
-    return Report(number, rows, time.perf_counter() - began, mishap=mishap)
+                    return Report(number, rows, 0, failure=retried_error)
+    return Report(number, rows, time.perf_counter() - began, retried_error=retried_error)
 
 
 def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:

@@ -39,7 +39,7 @@ from engine.go.search.genes import (
     TOUCH,
 )
 from engine.go.search.settings import ODDS_BITS, Policy
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 _MOST_OFFERS = 48
 _FEW_CONTACTS = 5  # A chain whose stones touch empty points more often is taken to have plenty.

@@ -4,7 +4,7 @@ from ctypes import Structure, c_int16, c_int64
 from typing import Annotated
 
 from engine.go.board import EMPTY, POINTS, SIDES, Board, liberty_contacts, sides_holding
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 PLENTY = 4  # Liberties. Such a chain is in no fight yet.
 

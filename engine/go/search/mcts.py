@@ -6,7 +6,6 @@ Playouts only read what they share, and each has its own seed, so any number of 
 from ctypes import Structure, c_int32
 from typing import Annotated
 
-from engine.dice import seed_dice
 from engine.go.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, add_stone, opponent
 from engine.go.rules import black_lead
 from engine.go.search.locality import Locality, find_local_leads
@@ -15,7 +14,8 @@ from engine.go.search.priors import Grower, grow
 from engine.go.search.rollout import KNOWN_MOVES, MAX_DEPTH, Replies, Rollout, learn_replies, record_move, roll_out
 from engine.go.search.settings import Constants, Policy
 from engine.go.search.tree import DRAW_VALUE, MAX_NODES, Claims, Tree, credit_siblings, leader_margin, most_urgent_child
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
+from engine.kernels.rng import seed_rng
 
 MAX_BATCH = 16
 BEGIN, PICK, PLAY_OUT, LEARN = 1, 2, 4, 8  # The steps that `advance` can take.
@@ -106,7 +106,7 @@ def _pick_leaf(search: Search, trial: Trial, number: int) -> None:
     board, node = rollout.board, tree.nodes[0]
     rollout.board, rollout.move_count = search.root, KNOWN_MOVES
     rollout.moves[0], rollout.moves[1] = search.own_last, search.last
-    seed_dice(rollout.dice, search.seed * 4_194_301 + number * 0x9E3779B1)
+    seed_rng(rollout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
     trial.depth, trial.is_over = 0, False
     while trial.depth < MAX_DEPTH and not trial.is_over:
         last, own_last = rollout.moves[rollout.move_count - 1], rollout.moves[rollout.move_count - 2]

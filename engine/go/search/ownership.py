@@ -7,7 +7,7 @@ from engine.go.board import FIRST_POINT, POINTS, PointBytes
 from engine.go.search.locality import WHOLE, Leads
 from engine.go.search.settings import Constants
 from engine.go.search.tree import PointAmounts
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 _RESULT_STEPS = 64
 

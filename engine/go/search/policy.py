@@ -1,6 +1,5 @@
 """The playout policy: it answers the last move by evolved odds, or else plays elsewhere."""
 
-from engine.dice import Dice, roll
 from engine.go.board import (
     EMPTY,
     PASS,
@@ -22,7 +21,8 @@ from engine.go.rules import can_breathe, is_eye, is_legal, is_one_eye_shape
 from engine.go.search.answers import Offers, offer, offer_answers, offer_follow_ups, offer_ring
 from engine.go.search.genes import FAR_PATTERN, FAR_TACTIC, SACRIFICE
 from engine.go.search.settings import EVEN_ODDS, ODDS_BITS, Policy
-from engine.jit import kernel
+from engine.kernels.jit import kernel
+from engine.kernels.rng import Rng, random_below
 
 _ODDS_OF_NONE = 8 * EVEN_ODDS
 _MOST_DRAWS = 4  # Then the best of them is played, so that no weights can make a playout slow.
@@ -30,7 +30,7 @@ _LUMPED, _STRUNG = 3, 4
 
 
 @kernel
-def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice, last: int, own_last: int, reply: int) -> int:
+def draw_move(offers: Offers, policy: Policy, board: Board, rng: Rng, last: int, own_last: int, reply: int) -> int:
     """Return a legal move that fills no own eye, or PASS. `reply` is what last won against `last`, or PASS."""
     offers.count = offers.total = 0
     if own_last != PASS:
@@ -38,28 +38,28 @@ def draw_move(offers: Offers, policy: Policy, board: Board, dice: Dice, last: in
     if last != PASS:
         offer_answers(offers, policy, board, last)
         offer(offers, reply, policy.reply_odds * (board.stone[reply] == EMPTY))
-    point = _draw_offer(offers, policy, board, dice)
+    point = _draw_offer(offers, policy, board, rng)
     if point == PASS and last != PASS:
         offer_ring(offers, policy, board, last)
-        point = _draw_offer(offers, policy, board, dice)
+        point = _draw_offer(offers, policy, board, rng)
     if point == PASS:
-        point = _draw_elsewhere(policy, board, dice)
-    if point == PASS and policy.sacrifice_percent > 0 and roll(dice, 100) < policy.sacrifice_percent:
+        point = _draw_elsewhere(policy, board, rng)
+    if point == PASS and policy.sacrifice_percent > 0 and random_below(rng, 100) < policy.sacrifice_percent:
         point = _killing_sacrifice(board)
     return point
 
 
 @kernel
-def _draw_offer(offers: Offers, policy: Policy, board: Board, dice: Dice) -> int:
+def _draw_offer(offers: Offers, policy: Policy, board: Board, rng: Rng) -> int:
     while offers.total:
-        ticket = roll(dice, 1 << 20) * (offers.total + _ODDS_OF_NONE) >> 20  # The dice have too few sides.
+        ticket = random_below(rng, 1 << 20) * (offers.total + _ODDS_OF_NONE) >> 20  # The dice have too few sides.
         if ticket >= offers.total:
             break
         place = 0
         while ticket >= offers.odds[place]:
             ticket -= offers.odds[place]
             place += 1
-        if _is_playable(policy, board, dice, offers.points[place]):
+        if _is_playable(policy, board, rng, offers.points[place]):
             return offers.points[place]
         offers.total -= offers.odds[place]
         offers.odds[place] = 0
@@ -67,10 +67,10 @@ def _draw_offer(offers: Offers, policy: Policy, board: Board, dice: Dice) -> int
 
 
 @kernel
-def _draw_elsewhere(policy: Policy, board: Board, dice: Dice) -> int:
+def _draw_elsewhere(policy: Policy, board: Board, rng: Rng) -> int:
     best, best_odds, draws, enemy = PASS, -1, 0, opponent(board.to_move)
     for untried in range(board.empty_count, 0, -1):
-        slot = roll(dice, untried)
+        slot = random_below(rng, untried)
         point = board.empties[slot]
         captures = _touches_atari(board, point, enemy)
         is_suicide = is_enclosed(board, point, enemy) & (not captures)
@@ -78,8 +78,8 @@ def _draw_elsewhere(policy: Policy, board: Board, dice: Dice) -> int:
             runs = _touches_atari(board, point, board.to_move)
             tactic = policy.odds[FAR_TACTIC + (not captures)] if captures | runs else EVEN_ODDS
             odds = tactic * policy.odds[FAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
-            is_taken = _comes_up(dice, odds)
-            if (is_taken | (odds > best_odds)) and _is_playable(policy, board, dice, point):
+            is_taken = _comes_up(rng, odds)
+            if (is_taken | (odds > best_odds)) and _is_playable(policy, board, rng, point):
                 best, best_odds = point, odds
                 draws += _MOST_DRAWS * is_taken
             draws += best != PASS
@@ -101,12 +101,12 @@ def _killing_sacrifice(board: Board) -> int:
 
 
 @kernel
-def _comes_up(dice: Dice, odds: int) -> bool:
-    return roll(dice, 1 << 16) * (odds + EVEN_ODDS) < odds << 16
+def _comes_up(rng: Rng, odds: int) -> bool:
+    return random_below(rng, 1 << 16) * (odds + EVEN_ODDS) < odds << 16
 
 
 @kernel
-def _is_playable(policy: Policy, board: Board, dice: Dice, point: int) -> bool:
+def _is_playable(policy: Policy, board: Board, rng: Rng, point: int) -> bool:
     if sides_holding(board, point, EMPTY) > 1:
         return True
     colour = board.to_move
@@ -115,7 +115,7 @@ def _is_playable(policy: Policy, board: Board, dice: Dice, point: int) -> bool:
     if not joins_into_atari(board, point, colour) or _touches_atari(board, point, opponent(colour)):
         return True
     return can_breathe(board, point, colour) and _comes_up(
-        dice, policy.odds[SACRIFICE + _sacrifice_class(board, point) * 2 + _threatens(board, point)]
+        rng, policy.odds[SACRIFICE + _sacrifice_class(board, point) * 2 + _threatens(board, point)]
     )
 
 

@@ -10,7 +10,7 @@ from engine.go.search.settings import DOUBLING, POWERS, Constants
 from engine.go.search.tree import Node, Tree
 from engine.go.static import NEVER, Mind, score_move
 from engine.go.survey import ENDGAME, survey_position
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 _LEAST_SHARE = 10 * DOUBLING  # No move's share is halved more often than this.
 

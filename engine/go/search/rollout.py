@@ -3,7 +3,6 @@
 from ctypes import Structure, c_int16, c_uint16
 from typing import Annotated
 
-from engine.dice import Dice
 from engine.go.board import (
     BLACK,
     EMPTY,
@@ -22,7 +21,8 @@ from engine.go.rules import play
 from engine.go.search.answers import Offers
 from engine.go.search.policy import draw_move
 from engine.go.search.settings import Policy
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
+from engine.kernels.rng import Rng
 
 KNOWN_MOVES = 2  # A record of moves begins with the two that led to the root, or passes.
 MAX_DEPTH = 64
@@ -35,7 +35,7 @@ Replies = Annotated[list[list[int]], c_uint16 * POINTS * 2]
 @struct
 class Rollout(Structure):
     board: Board
-    dice: Dice
+    rng: Rng
     move_count: int
     moves: Annotated[list[int], c_int16 * (4 * MAX_SIZE * MAX_SIZE)]
     owner: PointBytes  # At the end: 1 where Black's, -1 where White's.
@@ -57,7 +57,7 @@ def roll_out(rollout: Rollout, black: Policy, white: Policy, replies: Replies) -
     for _ in range(move_cap(board)):
         last, own_last = rollout.moves[rollout.move_count - 1], rollout.moves[rollout.move_count - 2]
         policy, reply = black if board.to_move == BLACK else white, replies[board.to_move - BLACK][last]
-        point = draw_move(rollout.offers, policy, board, rollout.dice, last, own_last, reply)
+        point = draw_move(rollout.offers, policy, board, rollout.rng, last, own_last, reply)
         record_move(rollout, point)
         passes = passes + 1 if point == PASS else 0
         if passes == 2:

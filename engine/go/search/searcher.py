@@ -11,7 +11,7 @@ from engine.go.board import BLACK, PASS, Board, empty_board
 from engine.go.search.mcts import BEGIN, LEARN, MAX_BATCH, PICK, PLAY_OUT, Search, advance
 from engine.go.search.settings import constants_of, policy_of, prior_table_of
 from engine.go.search.tree import Node
-from engine.jit import compiled, reserve
+from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
 _PLAYOUTS_A_TRIAL = 2_000  # A large search loses nothing by larger batches, which threads can share.

@@ -55,7 +55,7 @@ from engine.go.search.genes import (
     TOUCH,
 )
 from engine.go.tally import Table
-from engine.jit import struct
+from engine.kernels.jit import struct
 
 ODDS_BITS = 12
 EVEN_ODDS = 1 << ODDS_BITS

@@ -2,12 +2,12 @@
 
 from ctypes import Structure
 
-from engine.dice import seed_dice
 from engine.go.board import PASS
 from engine.go.search.rollout import KNOWN_MOVES, Replies, Rollout, roll_out
 from engine.go.search.settings import Policy
 from engine.go.selfplay import Bout
-from engine.jit import struct
+from engine.kernels.jit import struct
+from engine.kernels.rng import seed_rng
 
 
 @struct
@@ -26,7 +26,7 @@ class Sparring(Structure):
 def spar(sparring: Sparring, bout: Bout, black: Policy, white: Policy, seed: int) -> None:
     """Play a paused game out, again and again."""
     rollout = sparring.rollout
-    seed_dice(rollout.dice, seed)
+    seed_rng(rollout.rng, seed)
     for back in range(1, KNOWN_MOVES + 1):
         rollout.moves[KNOWN_MOVES - back] = bout.moves[bout.move_count - back] if back <= bout.move_count else PASS
     sparring.black_wins = sparring.white_wins = 0

@@ -7,7 +7,7 @@ from typing import Annotated
 from engine.go.board import POINTS
 from engine.go.search.locality import WHOLE, Leads
 from engine.go.search.settings import Constants
-from engine.jit import kernel, struct
+from engine.kernels.jit import kernel, struct
 
 MAX_NODES = 12_000_000  # A full tree stops growing, and the playouts go on.
 DRAW_VALUE = 0.5

@@ -1,0 +1,1 @@
+"""Running external programs, with deadlines, so that none outlives its caller."""

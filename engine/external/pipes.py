@@ -1,0 +1,113 @@
+"""Talking line by line with an outside program that stays running. POSIX only."""
+
+import os
+import selectors
+import time
+import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from engine.external.processes import ProgramFault, guarded_group, start_guarded
+from engine.files import MAX_LINE, MIB
+
+_MOST_FOR_ONE_QUESTION = 16 * MIB
+_LAST_WORDS = 400
+
+
+class Subprocess:
+    """Every method that waits raises ProgramFault, after which the conversation is only fit to be closed."""
+
+    def __init__(self, command: Sequence[str], folder: Path) -> None:
+        self.command = tuple(command)
+        self._unsent, self._unread = bytearray(), bytearray()
+        self._last_output = self._last_errors = b""
+        self._heard, self._deadline, self._seconds = 0, 0.0, 0.0
+        with ExitStack() as stack:
+            self._process = start_guarded(command, folder, stack.enter_context(guarded_group()))
+            stack.enter_context(self._process)
+            stack.callback(self._process.kill)
+            assert self._process.stdin
+            assert self._process.stdout
+            assert self._process.stderr
+            self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
+            os.set_blocking(self._input, False)
+            self._pipes = stack.enter_context(selectors.DefaultSelector())
+            for stream in (self._process.stdout, self._process.stderr):
+                self._pipes.register(stream, selectors.EVENT_READ)
+            self._end = weakref.finalize(self, stack.pop_all().close)
+
+    def close(self) -> None:
+        """End the program and all its children. Dropping the conversation does so too."""
+        self._end()
+
+    def say(self, lines: str, seconds: float) -> None:
+        """Send lines, and allow so long for all that is heard in answer."""
+        self._heard, self._deadline, self._seconds = 0, time.monotonic() + seconds, seconds
+        self._unsent += lines.encode() + b"\n"
+        while self._write():
+            self._wait(0.001)
+
+    def hear(self) -> str:
+        """Return the next line, without the space around it."""
+        searched = 0
+        while (end := self._unread.find(b"\n", searched)) < 0 and len(self._unread) <= MAX_LINE:
+            searched = len(self._unread)
+            self._wait(0.05)
+        if not 0 <= end <= MAX_LINE:
+            raise self.fault(f"flooded its output with a line of over {MAX_LINE // MIB} MiB")
+        line = self._unread[:end].decode(errors="replace")
+        del self._unread[: end + 1]
+        return line.lstrip("\ufeff").strip()
+
+    def expect_silence(self, seconds: float = 0) -> None:
+        """A line that nobody asked for would otherwise pass for the next answer."""
+        until = time.monotonic() + seconds
+        self._read(0)
+        while (left := until - time.monotonic()) > 0:
+            self._read(left)
+        if self._unread.strip():
+            raise self.fault("wrote more than its answer")
+
+    def fault(self, problem: str) -> ProgramFault:
+        """Return the error for a problem, with what the program last wrote."""
+        with suppress(ProgramFault):
+            self._read(0.01)
+        streams = {"output": self._last_output, "errors": self._last_errors}
+        words = {name: " ".join(data.decode(errors="replace").split()) for name, data in streams.items()}
+        last = "".join(f". Its last {name}: {text!r}" for name, text in words.items() if text)
+        return ProgramFault(f"{Path(self.command[0]).name} {problem}{last}")
+
+    def _write(self) -> bool:
+        """Return whether anything is left to write."""
+        try:
+            del self._unsent[: os.write(self._input, self._unsent)]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent.clear()  # The wait for the answer finds out why.
+        return bool(self._unsent)
+
+    def _wait(self, seconds: float) -> None:
+        has_ended = self._process.poll() is not None  # Its children may still hold the pipes open.
+        if not self._read(0 if has_ended else seconds) and has_ended:
+            raise self.fault(f"ended with status {self._process.returncode} before it answered")
+        if self._heard > _MOST_FOR_ONE_QUESTION:
+            raise self.fault(f"flooded its output with over {_MOST_FOR_ONE_QUESTION // MIB} MiB")
+        if time.monotonic() > self._deadline:
+            raise self.fault(f"timed out: no answer within {self._seconds:g} s (does it flush its output?)")
+
+    def _read(self, seconds: float) -> bool:
+        """Take in what the program has written, and return whether there was anything."""
+        ready = self._pipes.select(seconds)
+        for key, _ in ready:
+            data = os.read(key.fd, MIB)
+            if not data:
+                self._pipes.unregister(key.fileobj)
+            elif key.fd == self._output:
+                self._unread += data
+                self._heard += len(data)
+                self._last_output = (self._last_output + data)[-_LAST_WORDS:]
+            else:
+                self._last_errors = (self._last_errors + data)[-_LAST_WORDS:]
+        return bool(ready)

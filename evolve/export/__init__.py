@@ -1,0 +1,1 @@
+"""`evolve export`: a champion in the form that its user needs."""

@@ -1,0 +1,138 @@
+"""Finding a game by its name or its factory. Each process builds its own copy from the same GameSpec."""
+
+import functools
+import gc
+import hashlib
+import importlib
+import importlib.util
+import json
+import math
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import engine
+import evolve
+from engine.conformance import declaration_problem
+from engine.errors import SettingError, shown, suggest
+from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
+from evolve.games.digests import digest_of
+from evolve.games.errors import RunError, describe_error
+
+_NAMED_GAMES = BUILT_IN_GAMES | {
+    "script": "evolve.external.script:ScriptGame",
+    "uci": "evolve.external.uci.game:UciGame",
+    "gtp": "evolve.external.gtp:GtpGame",
+}
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """Enough to build a game anywhere."""
+
+    reference: str  # A built-in name, `module:factory` or `file.py:factory`.
+    options_json: str
+    folder: str
+
+    @classmethod
+    def of(cls, reference: str, options: Mapping[str, Any], folder: Path) -> "GameSpec":
+        reference = reference.strip()
+        name = reference.lower() if reference.lower() in _NAMED_GAMES else reference
+        given = {key: value for key, value in options.items() if value is not None}
+        return cls(name, json.dumps(given), str(folder.absolute()))
+
+    @property
+    def source(self) -> str:
+        """The module or file that holds the factory."""
+        return _NAMED_GAMES.get(self.reference, self.reference).rpartition(":")[0]
+
+
+@functools.lru_cache(maxsize=16)
+def load_game(spec: GameSpec) -> Game:
+    """Raises SettingError, keyed as in a job."""
+    if spec.reference.endswith(".py"):
+        raise SettingError(("game",), f"name the class too, as in {spec.reference}:MyGame.")
+    if not spec.source:
+        raise SettingError(("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, _NAMED_GAMES)}")
+    name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
+    try:
+        factory = getattr(_game_module(spec), name)
+        game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder)))
+    except SettingError as error:
+        raise SettingError(("options", *error.key), error.problem) from None
+    except (Exception, SystemExit) as error:
+        raise SettingError(("game",), f"can't load {spec.reference}: {describe_error(error)}") from None
+    if problem := declaration_problem(game):
+        raise SettingError(("game",), f"{spec.reference} {problem}")
+    return game
+
+
+@functools.cache
+def fingerprint(spec: GameSpec) -> str:
+    """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
+    game = load_game(spec)
+    return f"{_OWN_CODE} {_module_digest(_game_module(spec))} {digest_of(game.files())} {game.version}"
+
+
+@functools.cache
+def _module_digest(module: ModuleType) -> str:
+    """Taken once, since a module that is loaded stays as it was."""
+    return _digest([Path(module.__file__ or __file__)])
+
+
+@functools.cache
+def files_digest(spec: GameSpec) -> str:
+    """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
+    own = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
+    return digest_of([*own, *load_game(spec).files()])
+
+
+def forget_games() -> None:
+    """End their programs, and load them afresh when they are next wanted: their files may be edited meanwhile."""
+    for cached in (load_game, fingerprint, files_digest):
+        cached.cache_clear()
+    gc.collect()
+
+
+def _digest(sources: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(source.read_bytes().replace(b"\r\n", b"\n") for source in sources)).hexdigest()
+
+
+# Taken at import, so that a worker which outlives an upgrade still tells of the code that it runs.
+_OWN_CODE = _digest(
+    source for package in (engine, evolve) for source in sorted(Path(package.__path__[0]).rglob("*.py"))
+)
+
+
+def _game_module(spec: GameSpec) -> ModuleType:
+    if not spec.source.endswith(".py"):
+        return importlib.import_module(spec.source)
+    path = Path(spec.folder, spec.source).resolve()
+    name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
+    if name not in sys.modules:
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # It may import the files beside it.
+        found = importlib.util.spec_from_file_location(name, path)
+        assert found
+        assert found.loader
+        sys.modules[name] = importlib.util.module_from_spec(found)
+        try:
+            found.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def figures_of(game: Game, player: Player) -> list[Figure]:
+    """Raises RunError."""
+    try:
+        figures = [Figure(*figure) for figure in game.figures(player)]
+        if not all(math.isfinite(figure.value) for figure in figures):
+            raise ValueError("each must be a finite number")
+    except Exception as error:
+        raise RunError(f"the game's figures for {player.name} failed: {describe_error(error)}") from None
+    return figures

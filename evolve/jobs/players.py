@@ -1,0 +1,114 @@
+"""Players as people name them: a weights file, a run folder or a built-in name, then any `,key=value`."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.errors import InputError, SettingError, shown, suggest
+from engine.game import Game, Player, Program, RecordingGame
+from engine.genes import Gene, Weights
+from engine.weights import WeightsFile, read_weights, shipped_champion
+from evolve.external.programs import installed
+from evolve.games.digests import digest_of, named_files
+from evolve.text.document import parse_yaml
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player, with the file that it came from, if any."""
+
+    player: Player
+    file: WeightsFile | None = None
+
+
+def split_options(text: str) -> tuple[str, str]:
+    """Split `champion,playouts=0` into the name and the options, which keep their first comma."""
+    found = re.search(r"(,\s*\w+=[^,/\\]*)*$", text)
+    assert found
+    return text[: found.start()].strip(), found[0]
+
+
+def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> Entrant:
+    """Return the player that `text` names. Paths are relative to `folder`. Raises InputError."""
+    name, suffix = split_options(text)
+    options: dict[str, Any] = {}
+    for option in suffix.split(",")[1:]:
+        key, _, value = option.partition("=")
+        options[key.strip()] = parse_yaml(value, text).data
+    file, label = None, name.lower()
+    if label in game.fixed_players:
+        player = Player(fixed=label)
+    elif label == "zero":
+        player = Player(Weights.of(genes, {gene.name: 0 for gene in genes if gene.problem(0) is None}))
+    else:
+        file = read_weights(_weights_path(name, game, folder))
+        player, label = Player(file.weights_for(game.name, genes)), Path(name).name.removesuffix(".json") or "weights"
+    return Entrant(_checked(replace(player, options=options, name=label + suffix), game), file)
+
+
+def protocol_of(text: str) -> str | None:
+    """Return the protocol of a `protocol:COMMAND`, or None for any other player."""
+    protocol, colon, _ = text.partition(":")
+    return protocol.lower() if colon and protocol.isalpha() and len(protocol) > 1 and not os.path.exists(text) else None
+
+
+def find_program(text: str, game: Game) -> Player:
+    """Return the player that a `protocol:COMMAND` names, to run in the current folder. Raises InputError."""
+    protocol, known = str(protocol_of(text)), game.protocols if isinstance(game, RecordingGame) else ()
+    if protocol not in known:
+        raise InputError(f"{shown(text)}: {game.name} has no protocol {protocol!r}. {suggest(protocol, known)}")
+    try:
+        command = shlex.split(text.partition(":")[2])
+    except ValueError as error:
+        raise InputError(f"{shown(text)}: {error}. Check the quotes.") from None
+    if not command or not (found := installed(command[0])):
+        raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
+    if os.name != "posix":
+        raise InputError(f"{shown(text)}: outside programs need Linux or macOS. On Windows, use WSL.")
+    if not shutil.which(command[0]):
+        command[0] = found
+    return _checked(Player(program=Program(protocol, tuple(command), Path.cwd()), name=text), game)
+
+
+def _checked(player: Player, game: Game) -> Player:
+    try:
+        game.check_player(player)
+    except SettingError as error:
+        raise InputError(f"{player.name}: {error}") from None
+    return player
+
+
+def _weights_path(name: str, game: Game, folder: Path) -> Path:
+    path = shipped_champion(game.name) if name.lower() == "champion" else folder / os.path.expanduser(name)
+    if not name or not os.path.exists(path):
+        hint = suggest(name, ["champion", "zero", *game.fixed_players])
+        raise InputError(f"{shown(name)} is not a built-in player, and there is no file {path}. {hint}")
+    return path
+
+
+def identity(player: Player, added: Mapping[int, float] | None = None) -> str:
+    """Return a digest that changes when the player does. A program is its command and the files that it names.
+
+    `added` has the defaults of a game's younger genes, by their places. At those, they leave the digest as it was.
+    """
+    digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
+    if player.weights is not None:
+        vector, added = player.weights.vector, added or {}
+        digest.update((np.delete(vector, list(added)) if added else vector).tobytes())
+        for place, default in added.items():
+            if vector[place] != default:
+                digest.update(f"{player.weights.names[place]}={vector[place]}".encode())
+    if player.program:
+        digest.update(repr((player.program.protocol, player.program.command)).encode())
+        program, *arguments = player.program.command
+        files = named_files([shutil.which(program) or program, *arguments], player.program.folder)
+        digest.update(digest_of(files).encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,130 @@
+"""`evolve check`: a few games, to find what would waste a run's hours."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+import numpy as np
+
+from engine.conformance import outcome_of, repeat_problem
+from engine.game import Pairing, Player, Results
+from evolve.games.loading import figures_of
+from evolve.jobs.job import Job, Stage
+from evolve.jobs.schema import GaSettings, TwinsSettings
+from evolve.optimizers.genome import Genome
+from evolve.stats.pairs import Play, few_openings
+from evolve.stats.seeds import Seeds, Use
+from evolve.training.evolution import is_measured
+from evolve.workers.pools import open_pool
+from evolve.workers.runner import GameRunner
+
+_SEEDS = 8
+_LEAST_USEFUL_STEP = 0.3  # Noise of less than this changes a whole number under one time in ten.
+_TIMING_SECONDS = 0.5
+_MOST_LISTED = 5
+
+
+@dataclass(frozen=True)
+class StageCheck:
+    problems: list[str]
+    games: int
+    seconds: float  # On one worker.
+
+
+def check_job(job: Job) -> list[StageCheck]:
+    """Raises RunError if a game fails."""
+    with open_pool(1) as pool:
+        runner = GameRunner(pool, record=True)
+        return [_check_stage(job, stage, partial(runner.play, stage.spec)) for stage in job.stages]
+
+
+def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
+    lines = []
+    for number, (stage, check) in enumerate(zip(job.stages, checks, strict=True)):
+        free = sum(not gene.frozen for gene in stage.configured_genes)
+        title = f"{job.name}, stage {number}" if len(checks) > 1 else job.name
+        lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve over about {check.games:,} games")
+        lines += [f"  problem: {problem}" for problem in check.problems] or ["  no problem found"]
+    expected = timedelta(seconds=math.ceil(sum(check.seconds for check in checks) / workers))
+    return "\n".join([*lines, f"Expected run time: about {expected} on {workers} worker{'s' * (workers > 1)}"])
+
+
+def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
+    genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
+    seeds = Seeds(job.settings.seed).take(Use.MATCH, _SEEDS)
+
+    def newcomer() -> Player:
+        return Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")
+
+    def games(player: Player, rival: Player) -> list[Pairing]:
+        rival = stage.opponents[0].player if stage.is_solo and stage.opponents else rival
+        return [Pairing((player, rival)[: stage.game.seats], seed) for seed in seeds[: 1 if stage.game.exact else None]]
+
+    # Between equals only the seed can decide, unless the game treats both seats alike.
+    start = Player(genome.freeze(np.zeros(genome.size)), name="the start")
+    trials = [games(start, start), games(newcomer(), start)]
+    results = [play(trial) for trial in trials]
+    for entrant in (*stage.opponents, *stage.yardsticks):
+        play([Pairing((entrant.player, start)[: stage.game.seats], seeds[0])])
+    figures_of(stage.game, start)
+    began, timed = time.perf_counter(), 0
+    while time.perf_counter() - began < _TIMING_SECONDS:
+        timed += len(play([Pairing((newcomer(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
+    seconds = (time.perf_counter() - began) / timed
+    problems = list(_lost_steps(stage, genome))
+    if problem := repeat_problem(play, trials[1], results[1]):
+        problems.append(problem)
+    elif stage.game.seats == 2 and not stage.game.exact and all(map(_is_one_game, trials, results)):
+        problems.append(
+            f"the openings all give one game: {_SEEDS} seeds had the same result, for two pairs of players. "
+            "Let the seed pick an opening, or more games will tell nothing new."
+        )
+    elif problem := few_openings(stage.game, stage.settings.playoff.verdict_pairs):
+        problems.append(problem)
+    count = _game_count(stage)
+    return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)
+
+
+def _is_one_game(pairings: Sequence[Pairing], results: Results) -> bool:
+    records = {record.text.replace(str(seed), "") for record, (_, seed) in zip(results.records, pairings, strict=False)}
+    return len(records or {outcome_of(results, game) for game in range(len(pairings))}) == 1
+
+
+def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
+    optimizer = stage.settings.optimizer
+    if isinstance(optimizer, GaSettings) and optimizer.mutation.kind == "reset":
+        return
+    sigma = optimizer.mutation.sigma if isinstance(optimizer, GaSettings) else optimizer.sigma
+    free = [configured.gene for configured in stage.configured_genes if not configured.frozen]
+    lost = [
+        f"{gene.name} (±{sigma * step:.2g})"
+        for gene, step in zip(free, genome.steps, strict=True)
+        if gene.kind != "real" and sigma * step < _LEAST_USEFUL_STEP
+    ]
+    if lost:
+        more = f" and {len(lost) - _MOST_LISTED:,} more" * (len(lost) > _MOST_LISTED)
+        listed = ", ".join(lost[:_MOST_LISTED]) + more
+        yield f"the steps of these integer genes round to nothing: {listed}. Raise their `step`, or the `sigma`."
+
+
+def _game_count(stage: Stage) -> int:
+    """Count a stage's pairings, less the few that rate the ladder's rungs."""
+    settings, tournament = stage.settings, stage.settings.tournament
+    population, every = settings.optimizer.population, settings.yardsticks.every
+    measurements = math.ceil(settings.generations / every)
+    measurements += sum(is_measured(early, every) for early in range(1, min(every, settings.generations)))
+    yardsticks, candidates = 2 + len(stage.yardsticks), 3 + settings.playoff.finalists + settings.playoff.past_champions
+    counts = (tournament.rounds, settings.yardsticks.pairs, settings.playoff.pairs, settings.playoff.verdict_pairs)
+    if stage.is_solo:
+        rounds, pairs, playoff, verdict = [1 if stage.game.exact else count for count in counts]
+        judged = (measurements * pairs + verdict) * (yardsticks + 1) + candidates * playoff
+        return (settings.generations * population * rounds + judged) * max(len(stage.opponents), 1)
+    rounds, pairs, playoff, verdict = counts
+    meets_all = tournament.pairing == "round_robin" and not isinstance(settings.optimizer, TwinsSettings)
+    rivals = 0 if tournament.pairing == "none" else population - 1 if meets_all else 1
+    generation = population * rounds * (rivals + 2 * (len(stage.opponents) + tournament.past_champions))
+    judged = 2 * (measurements * pairs + verdict) * yardsticks + candidates * (candidates - 1) * playoff
+    return settings.generations * generation + judged

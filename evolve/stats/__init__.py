@@ -1,0 +1,1 @@
+"""Seeds, paired games and their statistics."""

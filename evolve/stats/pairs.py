@@ -1,0 +1,95 @@
+"""Paired games between two players: each opening is played twice, once from each seat."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.game import Game, Pairing, Player, Results
+from engine.genes import Vector
+from evolve.stats.elo import Elo, estimate_elo
+
+Play = Callable[[Sequence[Pairing]], Results]
+
+_PAIR_HALF_POINTS = np.add.outer([2, 1, 0], [2, 1, 0])  # By the outcomes of its two games: win, draw or loss.
+
+
+@dataclass(frozen=True)
+class MatchScore:
+    """The first player's record."""
+
+    wins: float
+    draws: float
+    losses: float
+    pair_counts: tuple[float, ...]  # Pairs in which it scored 0, 1/2, 1, 3/2 and 2. Exact odds give fractions.
+
+    @classmethod
+    def of(cls, odds: Vector) -> "MatchScore":
+        """Summarise the odds of a whole number of `paired` games."""
+        own = np.stack([odds[0::2, 0], odds[1::2, 1]], axis=1)
+        joint = (own[:, 0, :, np.newaxis] * own[:, 1, np.newaxis, :]).sum(axis=0)
+        counts = np.bincount(_PAIR_HALF_POINTS.ravel(), joint.ravel()).tolist()
+        wins, draws, losses = map(_plain, own.sum(axis=(0, 1)).tolist())
+        return cls(wins, draws, losses, tuple(map(_plain, counts)))
+
+    def __add__(self, other: "MatchScore") -> "MatchScore":
+        counts = tuple(own + more for own, more in zip(self.pair_counts, other.pair_counts, strict=True))
+        return MatchScore(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses, counts)
+
+    @property
+    def games(self) -> int:
+        return 2 * round(sum(self.pair_counts))
+
+    @property
+    def score(self) -> float:
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def elo(self) -> Elo:
+        return estimate_elo(self.pair_counts)
+
+
+def _plain(count: float) -> float:
+    return int(count) if count.is_integer() else count
+
+
+def paired(first: Player, second: Player, seeds: Sequence[int]) -> list[Pairing]:
+    return [Pairing(seats, seed) for seed in seeds for seats in ((first, second), (second, first))]
+
+
+def play_against_each(
+    play: Play, player: Player, opponents: Sequence[Player], seeds: Sequence[int]
+) -> list[MatchScore]:
+    """Play `player` against each opponent on the same seeds, all in one batch."""
+    results = play([pairing for opponent in opponents for pairing in paired(player, opponent, seeds)])
+    return [MatchScore.of(odds) for odds in np.split(results.odds, len(opponents))]
+
+
+def few_openings(game: Game, pairs: int) -> str | None:
+    """Say so if these pairs must repeat their openings."""
+    count = game.opening_count()
+    if count is None or count >= pairs:
+        return None
+    return (
+        f"{pairs:,} pairs share only {count:,} opening{'s' * (count > 1)}, so games repeat, and a result holds "
+        "for those alone. Give a larger book, or set options.opening_moves."
+    )
+
+
+def describe(match: MatchScore) -> dict[str, Any]:
+    """Return a duel as JSON can hold it."""
+    return {
+        "games": match.games,
+        "wins": match.wins,
+        "draws": match.draws,
+        "losses": match.losses,
+        "pentanomial": list(match.pair_counts),
+        **match.elo.describe("elo", 1),
+    }
+
+
+def score_from(description: dict[str, Any]) -> MatchScore:
+    return MatchScore(
+        description["wins"], description["draws"], description["losses"], tuple(description["pentanomial"])
+    )

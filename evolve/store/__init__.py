@@ -1,0 +1,1 @@
+"""The run folder: its job, its checkpoints and its history."""

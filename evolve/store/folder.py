@@ -1,0 +1,87 @@
+"""Making and holding a run's folder."""
+
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from engine.errors import InputError
+from engine.files import write_atomically
+from evolve.jobs.resolve import ResolvedJob
+from evolve.store.checkpoint import CURRENT, PREVIOUS
+from evolve.store.history import HISTORY
+from evolve.text.outputs import file_name
+
+JOB_FILE = "job.yaml"
+JOURNAL_FILE = "games.journal"
+PLOT_FILE = "fitness.png"
+LATEST_FILE = "latest.json"
+FIRST_BEST_FILE = "first-best.json"
+
+_LOCK_FILE = ".lock"
+_STARTED_MARK = ".starting"
+
+
+def default_folder(name: str) -> Path:
+    """Return `runs/NAME`, or the first of `runs/NAME-2` and so on that is free."""
+    stem = file_name(name)
+    folders = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def is_run(folder: Path) -> bool:
+    """People call their own jobs job.yaml too, so that file alone doesn't tell."""
+    signs = (_STARTED_MARK, HISTORY, CURRENT, PREVIOUS)
+    return (folder / JOB_FILE).is_file() and any((folder / name).exists() for name in signs)
+
+
+def check_is_free(folder: Path) -> None:
+    """Refuse a folder that holds anything but the leavings of a run that died before it wrote its job."""
+    if is_run(folder):
+        raise InputError(f"{folder}: holds a run already. Continue it with 'evolve resume', or give another --out.")
+    check_is_empty(folder, unless=_STARTED_MARK)
+
+
+def check_is_empty(folder: Path, unless: str) -> None:
+    """Refuse a path that holds anything, unless it holds the file that marks it as ours."""
+    if not folder.exists() or (folder / unless).exists():
+        return
+    if not folder.is_dir() or any(path.name != _LOCK_FILE for path in folder.iterdir()):
+        raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
+
+
+def fill(folder: Path, job: ResolvedJob) -> None:
+    """Write the job and its inputs into a held folder. Once the job is there, the run can be resumed."""
+    check_is_free(folder)
+    (folder / _STARTED_MARK).touch()
+    write_job(folder, job)
+    (folder / HISTORY).touch()
+    (folder / _STARTED_MARK).unlink()
+
+
+def write_job(folder: Path, job: ResolvedJob) -> None:
+    for name, text in job.inputs.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        write_atomically(folder / name, text)
+    write_atomically(folder / JOB_FILE, job.to_yaml())
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and be its only writer. The system frees the lock if this process dies."""
+    lock = FileLock(folder / _LOCK_FILE)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"{folder}: in use by another process. Wait for it, or stop it.") from None
+    except OSError as error:
+        raise InputError(f"{folder}: can't be written ({error.strerror}). Give another folder.") from None
+    try:
+        for draft in folder.glob(".*.[0-9]*.tmp"):
+            draft.unlink()
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,1 @@
+"""Text in and out: YAML with line numbers, tables, and output files."""

@@ -1,0 +1,118 @@
+"""A real Dask scheduler and worker processes, on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import psutil
+import pytest
+
+import engine
+from evolve.games.loading import forget_games
+from tests.support.programs import skip_unless
+from tests.support.runs import champion, everything_but_times, line_count, start, wait_until
+
+DASK = [sys.executable, "-m", "dask"]
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.launch("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        wait_until(lambda: (folder / "scheduler.json").exists() and line_count(folder / "scheduler.json") > 3)
+        self.address = json.loads((folder / "scheduler.json").read_text())["address"]
+
+    def launch(self, *arguments, **variables):
+        environment = {**os.environ, "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0", **variables}
+        with (self.folder / "dask.log").open("ab") as log:
+            self.processes.append(
+                subprocess.Popen(
+                    [*DASK, *arguments, *LOOPBACK], cwd=self.folder, env=environment, stderr=log, start_new_session=True
+                )
+            )
+
+    def add_workers(self, count, nanny="--no-nanny", **variables):
+        def registered():
+            return (self.folder / "dask.log").read_text().count("Registered to")
+
+        wanted = registered() + count
+        for _ in range(count):
+            self.launch("worker", self.address, "--nthreads", "1", nanny, **variables)
+        wait_until(lambda: registered() >= wanted)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    skip_unless(find_spec("distributed"), "Dask is not installed (pip install '.[cluster]')")
+    cluster = Cluster(tmp_path)
+    yield cluster
+    for process in cluster.processes:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def test_a_cluster_gives_the_local_champion_even_if_a_worker_is_killed(evolve, toy_job, tmp_path, cluster):
+    cluster.add_workers(2)
+    job = toy_job("options: {seconds: 0.002, log: true}", "playoff: {pairs: 4, verdict_pairs: 10}")
+    evolve("run", job, "--out", "calm", "--set", f"scheduler={cluster.address}")
+    players = {int(line.split()[0]) for line in (tmp_path / "games.log").read_text().splitlines()}
+    assert players == {worker.pid for worker in cluster.processes[1:]}
+    run = start("run", job, "--out", "shaken", "--scheduler", cluster.address)
+    wait_until(lambda: line_count(tmp_path / "shaken/history.csv") > 3)
+    cluster.processes[1].kill()
+    errors = run.communicate(timeout=100)[1]
+    assert run.returncode == 0, errors
+    evolve("run", job, "--out", "local", "--jobs", 2)
+    assert everything_but_times(tmp_path / "calm") == everything_but_times(tmp_path / "local")
+    assert everything_but_times(tmp_path / "shaken") == everything_but_times(tmp_path / "local")
+
+
+def test_a_game_that_always_kills_its_worker_ends_in_an_error(evolve, toy_job, cluster):
+    cluster.add_workers(2, "--nanny")
+    job = toy_job("options: {trouble: die, one_in: 20}")
+    run = start("run", job, "--out", "run", "--scheduler", cluster.address)
+    errors = run.communicate(timeout=200)[1]
+    assert run.returncode == 1
+    assert "failed 3 times: it killed every worker" in errors
+
+
+def test_a_cluster_that_loses_every_worker_ends_in_an_error(evolve, toy_job, cluster, monkeypatch):
+    monkeypatch.setattr("evolve.workers.cluster.PATIENCE_SECONDS", 2)
+    cluster.add_workers(1)
+    errors = evolve("run", toy_job("options: {trouble: die}"), "--scheduler", cluster.address, status=1).err
+    assert "has had no worker" in errors
+
+
+def test_a_worker_with_different_code_is_refused(evolve, toy_job, tmp_path, cluster):
+    changed = shutil.copytree(Path(engine.__file__).parent, tmp_path / "changed/engine")
+    with (changed / "go/rules.py").open("a") as rules:
+        rules.write("# Changed.\n")
+    cluster.add_workers(1)
+    cluster.add_workers(1, PYTHONPATH=str(changed.parent))
+    assert (
+        "is refused: it runs different code" in evolve("run", toy_job(), "--scheduler", cluster.address, status=1).err
+    )
+
+
+def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, tmp_path, cluster):
+    cluster.add_workers(1)
+    script = (
+        "import json\nfor line in open(0): print(json.dumps({'scores': [%d * json.loads(line)['players'][0]['a']]}))"
+    )
+    options = {"command": [sys.executable, "-u", "game.py"], "seats": 1}
+    job = {"game": "script", "options": options, "generations": 2, "genes": {"a": {"low": -1, "high": 1}}}
+    (tmp_path / "job.yaml").write_text(json.dumps(job | {"optimizer": {"population": 8}}))
+    for sign in (1, -1):
+        (tmp_path / "game.py").write_text(script % sign)
+        forget_games()  # As a new trainer's process would.
+        evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
+        assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
+        wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children(), 5)

@@ -1,0 +1,22 @@
+"""Finding the external programs that tests need."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from evolve.external.programs import installed
+
+SUPPORT = Path(__file__).parent
+
+
+def skip_unless(available, reason):
+    """Skip on a user's machine. CI installs everything, so there it is a failure."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(name, package):
+    path = installed(name)
+    skip_unless(path, f"{name} is not installed (Debian: apt install {package})")
+    return path
