@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from evolve.jobs.job import load_job
-from tests.evolve.jobs.test_input import POSITION
+from tests.support.inputs import POSITION
 from tests.support.runs import champion, rows
 
 SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())

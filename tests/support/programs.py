@@ -20,3 +20,8 @@ def program(name, package):
     path = installed(name)
     skip_unless(path, f"{name} is not installed (Debian: apt install {package})")
     return path
+
+
+def heard(tmp_path):
+    """Return the process id and the text of each line that the fake engine noted."""
+    return [line.split(" ", 1) for line in (tmp_path / "my jobs/fake.log").read_text(encoding="utf-8").splitlines()]

@@ -8,6 +8,7 @@ import time
 import psutil
 
 EVOLVE = [sys.executable, "-m", "evolve"]
+SMALL_PLAYOFF = "playoff: {pairs: 4, verdict_pairs: 10}"
 
 
 def champion(folder):

@@ -71,3 +71,17 @@ class Blank(Darts):
     """Its genes come from the job."""
 
     genes = ()
+
+
+# The source of a still smaller game, with a gene's step and the first seat's score to fill in.
+PLUG_IN = """
+import random
+from engine.game import Game, Gene
+
+class Mine(Game):
+    genes = [Gene("size", 0, 9, kind="integer", step={step})]
+
+    def play_one(self, players, rng):
+        print("thinking")
+        return [{chance}, 0.5]
+"""

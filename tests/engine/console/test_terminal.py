@@ -5,7 +5,7 @@ import re
 import pytest
 
 from engine import cli
-from tests.engine.mastermind.test_mastermind import naive_reply
+from tests.support.naive_mastermind import naive_reply
 
 
 @pytest.mark.parametrize("side", "xo")

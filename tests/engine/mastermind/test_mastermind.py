@@ -15,19 +15,10 @@ from engine.mastermind.position import Positions
 from engine.mastermind.rules import Codes, Reply, Shape, reply_to
 from engine.mastermind.splits import distinct_splits, split_sizes
 from engine.weights import shipped_champion
+from tests.support.naive_mastermind import naive_reply
 from tests.support.runs import champion, everything_but_times
 
 SHAPES = [Shape(4, 6), Shape(1, 5), Shape(2, 40), Shape(7, 3), Shape(4, 7, repeats=False)]
-
-
-def naive_reply(guess, secret):
-    wrong = [(own, hidden) for own, hidden in zip(guess, secret, strict=True) if own != hidden]
-    unmatched, white = [hidden for _, hidden in wrong], 0
-    for own, _ in wrong:
-        if own in unmatched:
-            unmatched.remove(own)
-            white += 1
-    return len(guess) - len(wrong), white
 
 
 def all_games(engine, *arguments):

@@ -8,7 +8,7 @@ import pytest
 
 from engine.tictactoe.rules import all_boards, is_over
 from engine.weights import read_weights, shipped_champion
-from tests.evolve.jobs.test_input import POSITION
+from tests.support.inputs import POSITION
 
 WITHOUT_YENILMEZ = """
 import runpy, sys

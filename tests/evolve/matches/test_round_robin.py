@@ -1,13 +1,13 @@
+"""`evolve tournament`, and the programs that enter the Go contest."""
+
 import json
 import shlex
 import sys
 
 import pytest
-from sgfmill import sgf
 
-from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
-from tests.support.naive_go import NaiveGo
-from tests.support.runs import line_count, start, survivors, wait_until
+from tests.support.records import replay
+from tests.support.runs import start, survivors, wait_until
 
 # Each plays the contest's format. FIRST takes the first point that has an empty point to its right.
 FIRST = """
@@ -15,6 +15,7 @@ import sys
 rows = sys.stdin.read().split()[:-3]
 print(next((f"{r} {row.index('00') + 1}" for r, row in enumerate(rows, 1) if "00" in row), "pass"))
 """
+
 RULE_BREAKERS = {
     "print(1, 1)": "on an occupied point",
     "print(0, 3)": "illegal answer '0 3'",
@@ -24,65 +25,13 @@ RULE_BREAKERS = {
     "while True: print('x' * 100000)": "flooded",
     "import os; n = len(os.listdir()); open(f'{n}.{os.getpid()}', 'w'); print(n % 5 + 1, 3)": "not deterministic",
 }
+
 CONTEST = ["--rules", "contest", "--set", "options.size=5", "--json"]
 
 
 def entry(folder, name, source):
     (folder / name).write_text(source)
     return f"contest:{shlex.quote(sys.executable)} -S {shlex.quote(name)}"
-
-
-def replay(path, ko_rule):
-    game = sgf.Sgf_game.from_bytes(path.read_bytes())
-    naive = NaiveGo(game.get_size(), ko_rule)
-    for node in game.get_main_sequence()[1:]:
-        colour, move = node.get_move()
-        assert colour == " bw"[naive.to_move]
-        naive.play(move and (naive.size - move[0], move[1] + 1))
-    return game, naive
-
-
-def test_a_match_keeps_sgf_that_replays_to_its_result(evolve, tmp_path):
-    name = "a]b\\ é.json"
-    (tmp_path / name).write_text('{"format": 1, "game": "go", "weights": {"capture_1": 50}}')
-    arguments = ["match", name, "zero", "--set", "options.size=7", "--pairs", 8, "--out", "match", "--jobs", 1]
-    result = json.loads(evolve(*arguments, "--json").out)
-    winners = []
-    for path in (tmp_path / "match/games").glob("*.sgf"):
-        game, naive = replay(path, ko_rule=True)
-        lead = naive.black_lead() - game.get_komi()
-        assert game.get_root().get("RE") == f"{'B' if lead > 0 else 'W'}+{abs(lead):g}"
-        winners.append(game.get_player_name(game.get_winner()))
-    assert (len(winners), winners.count(name), winners.count("zero")) == (16, result["wins"], result["losses"])
-    assert sum(result["pentanomial"]) == 8
-    assert f"{result['wins']} won" in evolve(*arguments).out
-
-
-def test_a_player_against_itself_splits_every_pair(evolve):
-    result = json.loads(evolve("match", "champion", "champion", "--set", "options.size=7", "--json", "--jobs", 1).out)
-    assert (result["pentanomial"], result["elo"]) == ([0, 0, 100, 0, 0], 0)
-
-
-@pytest.mark.parametrize(("players", "verdict"), [(["run", "blind"], "H1"), (["blind", "run"], "H0")])
-def test_the_sequential_test_stops_at_the_first_pair_that_decides(evolve, toy_job, players, verdict):
-    evolve("run", toy_job(), "--out", "run", "--jobs", 1)
-    one, two = (json.loads(evolve("match", *players, "--sprt", "0,30", "--json", "--jobs", n).out) for n in (1, 2))
-    assert one["sprt"]["verdict"] == verdict
-    assert {**one, "new_games": 0} == {**two, "new_games": 0}
-    assert abs(log_likelihood_ratio([max(count - 1, 0) for count in one["pentanomial"]], 0, 30)) < SPRT_BOUND
-    assert "undecided" in evolve("match", *players, "--sprt", "0,30", "--pairs", 2, "--jobs", 1).out
-
-
-def test_a_stopped_match_continues(evolve, toy_job, tmp_path):
-    job = toy_job("options: {seconds: 0.01, log: true}")
-    arguments = ["match", "zero", "blind", "--job", job, "--pairs", 150, "--json", "--jobs", 2]
-    process = start(*arguments, "--out", "match")
-    wait_until(lambda: line_count(tmp_path / "games.log") > 230)
-    process.kill()
-    process.communicate()
-    continued, whole = (json.loads(evolve(*arguments, *more).out) for more in (["--out", "match"], []))
-    assert continued.pop("new_games") < 250 < whole.pop("new_games")
-    assert continued == whole
 
 
 def test_a_king_of_the_hill_plays_only_what_is_new(evolve, tmp_path):
@@ -145,11 +94,6 @@ def test_the_contest_is_on_the_full_board_and_an_entry_that_cannot_start_forfeit
     assert "Unix line ends" in result["forfeits"][0]["reason"]
 
 
-def test_a_match_of_one_repeated_pair_says_so(evolve):
-    options = "options={size: 5, opening_moves: 0}"
-    assert "count as only one" in evolve("match", "champion", "zero", "--set", options, "--pairs", 9, "--jobs", 1).err
-
-
 def test_a_suicide_forfeits(evolve, tmp_path):
     builder = entry(tmp_path, "a.py", "print(['1 2', '2 1', 'pass'][open(0).read()[:-6].count('1')])")
     jumper = entry(tmp_path, "b.py", "print('1 1' if open(0).read()[:-6].count('1') == 2 else 'pass')")
@@ -159,27 +103,3 @@ def test_a_suicide_forfeits(evolve, tmp_path):
         "opponent": builder,
         "reason": "move 4: made the illegal move 1 1, a suicide",
     }
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["match", "zero", "champoin"], "Did you mean 'champion'?"),
-        (["match", "zero", "random", "--sprt", "5,0"], "the lower first"),
-        (["match", "zero", "random", "--sprt", "nan,5"], "--sprt"),
-        (["match", "zero", "contest:no-such-program"], "no program that can run"),
-        (["match", "zero", "contest:sh 'oops"], "Check the quotes"),
-        (["match", "zero", "contets:sh"], "Did you mean 'contest'?"),
-        (["match", "zero", "random", "--out", ".."], "not an empty folder"),
-        (["tournament", "zero"], "at least two"),
-        (["tournament", "zero", "zero"], "entered twice"),
-        (["tournament", "zero", "random", "--rules", "contets"], "Did you mean 'contest'?"),
-    ],
-)
-def test_bad_arguments(evolve, arguments, message):
-    assert message in evolve(*arguments, status=2).err
-
-
-def test_a_folder_does_not_hide_a_built_in_player(evolve, tmp_path):
-    (tmp_path / "zero").mkdir()
-    assert "2 games" in evolve("match", "zero", "random", "--set", "options.size=5", "--pairs", 1, "--jobs", 1).out
