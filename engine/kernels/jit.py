@@ -1,48 +1,27 @@
-"""All that the engine asks of Numba beyond `njit`: kernels, their cache and their structs.
+"""Kernels: plain functions of numbers, arrays and structs, which Numba compiles. The same source runs in Python too."""
 
-A kernel is a plain function of numbers and structs. A struct is a ctypes structure, which compiled
-code holds as one raw pointer, so `board.stone[point]` costs a single load. The same source runs
-uncompiled in Python. With NUMBA_BOUNDSCHECK=1, compiled code checks each index against its own field.
-"""
-
-import ctypes
 import functools
-import hashlib
-import mmap
-import operator
-import os
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import binding, ir
-from numba import extending, types
-from numba.core import cgutils, codegen, compiler, imputils
-from numba.core.typing.templates import AttributeTemplate
+from llvmlite import binding
+from numba import extending
+from numba.core import codegen, compiler
+
+from engine.kernels.cache import keep_on_disk
+from engine.kernels.structs import reserve, struct
+
+__all__ = ["compiled", "inlined", "kernel", "reserve", "struct"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Layout = TypeVar("Layout", bound=type[ctypes.Structure])
-Instance = TypeVar("Instance", bound=ctypes.Structure)
 
 # Kernels never allocate, so they need no reference counting.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _KERNEL_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_BYTE_POINTER = ir.IntType(8).as_pointer()
-_SCALARS = {
-    ctypes.c_bool: types.boolean,
-    ctypes.c_int8: types.int8,
-    ctypes.c_int16: types.int16,
-    ctypes.c_uint16: types.uint16,
-    ctypes.c_int32: types.int32,
-    ctypes.c_int64: types.int64,
-    ctypes.c_float: types.float32,
-    ctypes.c_double: types.float64,
-}
 
-# A playout's branches can't be foreseen, so LLVM must not turn `a & b` or a choice of values into more of them.
+# A playout's branches are unpredictable, so LLVM must not turn `a & b` or a choice of values into more of them.
 # These hold for the whole process, and change only speed. An LLVM that lacks one ignores it.
 for _switch in ("-jump-is-expensive=true", "-x86-cmov-converter=false"):
     binding.set_option("", _switch)
@@ -101,185 +80,12 @@ def inlined(function: Function) -> Function:
 
 @functools.cache
 def _compile(function: Callable[..., Any]) -> Any:
-    folder = _cache_folder()
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder or ""
-    try:
-        return numba.njit(cache=folder is not None, nogil=True, pipeline_class=_ProgramCompiler, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    dispatcher = numba.njit(nogil=True, pipeline_class=_ProgramCompiler, **_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        keep_on_disk(dispatcher)
+    return dispatcher
 
 
 def compiled(function: Function) -> Function:
     """Return `function` as machine code that Python can call, built on first use and kept on disk."""
     return cast(Function, _compile(function))
-
-
-@functools.cache
-def _cache_folder() -> str | None:
-    """Return a writable folder named for all the engine's sources, or None to go without a cache.
-
-    Numba's own check covers only the caller's file, and would run stale code after a callee changed.
-    """
-    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    # An exported bot is one file, outside any package.
-    for source in (
-        sorted(Path(__file__).parents[1].rglob("*.py")) if __package__ == "engine.kernels" else [Path(__file__)]
-    ):
-        digest.update(source.read_bytes())
-    try:
-        base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-        folder = Path(base, "yenilmez", digest.hexdigest()[:16])
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
-        return None
-    return str(folder) if os.access(folder, os.W_OK) else None
-
-
-def struct(layout: Layout) -> Layout:
-    """Give a ctypes structure the fields that its annotations name, and let kernels take it.
-
-    A field is an `int`, a `float`, a `bool`, another struct, or `Annotated[..., ctype]` for a smaller number or a row.
-    Assigning a struct or a row to a field or an element copies it.
-    """
-    plain: dict[type, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
-    layout._fields_ = [
-        (name, hint.__metadata__[0] if hasattr(hint, "__metadata__") else plain.get(hint, hint))
-        for name, hint in get_type_hints(layout, include_extras=True).items()
-    ]
-    pointer = _Pointer(layout)
-    extending.typeof_impl.register(layout, lambda instance, context: pointer)
-    return layout
-
-
-def reserve(layout: type[Instance]) -> Instance:
-    """Return a large struct of zeros, which takes memory only where it is written to."""
-    memory = mmap.mmap(-1, ctypes.sizeof(layout), access=mmap.ACCESS_COPY)
-    with suppress(AttributeError, OSError):  # Where there are large pages, scattered reads are much quicker in them.
-        memory.madvise(mmap.MADV_HUGEPAGE)
-    return layout.from_buffer(memory)
-
-
-class _Pointer(types.Type):
-    """The Numba type of a struct or of one of its rows."""
-
-    def __init__(self, layout: Any) -> None:
-        self.layout = layout
-        owner = layout.__module__ if hasattr(layout, "_fields_") else "row"
-        super().__init__(f"{owner}.{layout.__name__}")
-
-
-@extending.register_model(_Pointer)
-class _PointerModel(extending.models.PrimitiveModel):
-    def __init__(self, manager: Any, pointer: _Pointer) -> None:
-        super().__init__(manager, pointer, _BYTE_POINTER)
-
-
-@extending.unbox(_Pointer)
-def _unbox(pointer: _Pointer, instance: Any, call: Any) -> Any:
-    address_of = call.pyapi.unserialize(call.pyapi.serialize_object(ctypes.addressof))
-    address = call.pyapi.call_function_objargs(address_of, [instance])
-    value = call.pyapi.long_as_voidptr(address)
-    call.pyapi.decref(address)
-    call.pyapi.decref(address_of)
-    return extending.NativeValue(value)
-
-
-def _value_type(ctype: Any) -> Any:
-    """Every number reads as 64 bits, so that a kernel compiles once and computes as Python does."""
-    if ctype is ctypes.c_bool:
-        return types.boolean
-    if ctype in (ctypes.c_float, ctypes.c_double):
-        return types.float64
-    return types.int64 if ctype in _SCALARS else _Pointer(ctype)
-
-
-def _load(context: Any, builder: Any, ctype: Any, address: Any) -> Any:
-    if ctype not in _SCALARS:
-        return address
-    stored = _SCALARS[ctype]
-    value = context.unpack_value(builder, stored, _typed(context, builder, stored, address))
-    return context.cast(builder, value, stored, _value_type(ctype))
-
-
-def _store(context: Any, builder: Any, ctype: Any, address: Any, value: Any, given: Any) -> None:
-    if ctype in _SCALARS:
-        stored = _SCALARS[ctype]
-        value = context.cast(builder, value, given, stored)
-        context.pack_value(builder, stored, value, _typed(context, builder, stored, address))
-    else:
-        _copy(builder, address, value, ctypes.sizeof(ctype))
-
-
-def _copy(builder: Any, target: Any, source: Any, size: int) -> None:
-    """Copy in vector-sized blocks. The C library's copy is several times slower on a board on some CPUs."""
-    block = min(size, 64)
-    block_pointer = ir.VectorType(ir.IntType(8), block).as_pointer()
-
-    def copy_block(offset: Any) -> None:
-        places = [builder.bitcast(builder.gep(base, [offset]), block_pointer) for base in (source, target)]
-        builder.store(builder.load(places[0], align=1), places[1], align=1)
-
-    with cgutils.for_range(builder, cgutils.intp_t(size // block)) as loop:
-        copy_block(builder.mul(loop.index, cgutils.intp_t(block)))
-    copy_block(cgutils.intp_t(size - block))
-
-
-def _typed(context: Any, builder: Any, stored: Any, address: Any) -> Any:
-    return builder.bitcast(address, context.get_data_type(stored).as_pointer())
-
-
-def _field(builder: Any, pointer: _Pointer, base: Any, name: str) -> tuple[Any, Any]:
-    offset = cgutils.intp_t(getattr(pointer.layout, name).offset)
-    return dict(pointer.layout._fields_)[name], builder.gep(base, [offset], inbounds=True)
-
-
-def _element(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any]:
-    row = signature.args[0].layout
-    index = context.cast(builder, values[1], signature.args[1], types.intp)
-    if numba.config.BOUNDSCHECK:
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, index.type(row._length_))):
-            context.call_conv.return_user_exc(builder, IndexError, (f"index outside {row.__name__}",))
-    elements = builder.bitcast(values[0], ir.ArrayType(ir.IntType(8), ctypes.sizeof(row._type_)).as_pointer())
-    return row._type_, builder.bitcast(builder.gep(elements, [index], inbounds=True), _BYTE_POINTER)
-
-
-@extending.infer_getattr
-class _Fields(AttributeTemplate):
-    key = _Pointer
-
-    def generic_resolve(self, pointer: _Pointer, name: str) -> Any:
-        ctype = dict(getattr(pointer.layout, "_fields_", ())).get(name)
-        return None if ctype is None else _value_type(ctype)
-
-
-@extending.lower_getattr_generic(_Pointer)
-def _get_field(context: Any, builder: Any, pointer: _Pointer, base: Any, name: str) -> Any:
-    return _load(context, builder, *_field(builder, pointer, base, name))
-
-
-@extending.lower_setattr_generic(_Pointer)
-def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    ctype, address = _field(builder, signature.args[0], values[0], name)
-    _store(context, builder, ctype, address, values[1], signature.args[1])
-
-
-@extending.type_callable(operator.getitem)
-def _type_get_element(context: Any) -> Any:
-    return lambda row, index: _value_type(row.layout._type_) if isinstance(row, _Pointer) else None
-
-
-@extending.type_callable(operator.setitem)
-def _type_set_element(context: Any) -> Any:
-    return lambda row, index, value: types.none if isinstance(row, _Pointer) else None
-
-
-@imputils.lower_builtin(operator.getitem, _Pointer, types.Integer)
-def _get_element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _load(context, builder, *_element(context, builder, signature, values))
-
-
-@imputils.lower_builtin(operator.setitem, _Pointer, types.Integer, types.Any)
-def _set_element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    ctype, address = _element(context, builder, signature, values)
-    _store(context, builder, ctype, address, values[2], signature.args[2])
-    return context.get_dummy_value()
