@@ -67,7 +67,11 @@ def read_weights(path: Path) -> WeightsFile:
         if not (path / CHAMPION_FILE).exists():
             raise InputError(f"{path}: holds no {CHAMPION_FILE}. Give a finished run, or a weights file.")
         path /= CHAMPION_FILE
-    text = read_text(path, _MAX_BYTES)
+    return parse_weights(read_text(path, _MAX_BYTES), path)
+
+
+def parse_weights(text: str, path: Path) -> WeightsFile:
+    """Read the text of a weights file, as an exported bot holds it. Raises InputError."""
     try:
         content = _parse(path, text)
         _check(content)

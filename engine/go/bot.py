@@ -17,6 +17,8 @@ from engine.go.search.genes import GO_GENES
 from engine.go.search.searcher import Question
 from engine.weights import WeightsFile
 
+MAX_BOT_BYTES = MIB  # The contest's limit on an exported bot.
+
 
 def main(arguments: Sequence[str], built_in: WeightsFile | None = None) -> int:
     options = go_parser().parse_args(arguments)

@@ -1,101 +1,96 @@
-"""A built-in game's bot as one Python file: the engine's own modules, end to end, and the weights."""
+"""A bot as one Python file: an importer, the source of each module that the bot needs, and the weights."""
 
 import ast
-import pprint
-from collections import Counter
-from importlib.util import find_spec
-from pathlib import Path
+import inspect
+import json
+from importlib import import_module
+from importlib.metadata import packages_distributions
 
 from engine import __version__
 from engine.errors import InputError
-from engine.files import MIB
 from engine.weights import WeightsFile
+from evolve.export import loader
+from evolve.export.modules import Modules
 
-_PACKAGE = "engine"
-_PREAMBLE = """\
-IS_PROGRAM = __name__ == "__main__"
-if IS_PROGRAM:  # Numba can keep compiled code only for a module that has a name of its own.
-    __name__ = "yenilmez_bot"
-    sys.modules[__name__] = sys.modules["__main__"]"""
-_FOOTER = """\
-# {rule} the weights, and where they came from
+TESTED_RANGES = {"numba": ">=0.68", "numpy": ">=2.0"}  # As in pyproject.toml.
+_RULE = "# " + "-" * 30
+_BOT = """\
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.11"
+# dependencies = {dependencies}
+# ///
+{docstring}
 
-EVOLVED_WEIGHTS = {weights}
+{loader}
 
-PROVENANCE = {provenance}
+BUNDLE = Bundle()
 
-if IS_PROGRAM:
-    sys.exit(main(sys.argv[1:], WeightsFile({game!r}, EVOLVED_WEIGHTS, PROVENANCE)))
+{modules}
+
+{rule} the weights, and where they came from
+
+WEIGHTS_JSON = {weights}
+
+WEIGHTS = BUNDLE.load("engine.weights").parse_weights(WEIGHTS_JSON, Path(__file__))
+{ending}
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
 """
-_RULE = "-" * 20
+_BUILT_IN_ENDING = """
+
+def main(arguments):
+    return BUNDLE.load("{entry}").main(arguments, WEIGHTS)
+"""
 
 
 def standalone_bot(file: WeightsFile) -> str:
-    game, bundle = file.game.lower(), _Bundle()
-    entry = f"{_PACKAGE}.{game}.bot"
-    bundle.add(entry)
-    clashes = [name for name, count in Counter(name for name, _ in bundle.names).items() if count > 1]
-    assert not clashes, f"the modules of {entry} must not share the names {clashes}"
-    libraries = ", NumPy and Numba" if any("numba" in line for line in bundle.imports) else " and NumPy"
-    about = (
-        f"{bundle.docstrings[entry]}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later{libraries}."
-    )
-    literals = {"weights": _literal(file.values), "provenance": _literal(file.provenance)}
-    head = f'#!/usr/bin/env python3\n"""{about}\n"""\n\n' + "\n".join(sorted(bundle.imports, key=_import_order))
-    text = "\n\n\n".join([head, _PREAMBLE, *bundle.sections, _FOOTER.format(rule=_RULE, game=game, **literals)])
-    if len(text.encode()) > MIB:
-        raise InputError(f"{file.path}: its provenance would take the bot past {MIB:,} bytes. Shorten it.")
+    """Return a built-in game's bot. Its module `engine.GAME.bot` gives `main`, and may give `MAX_BOT_BYTES`."""
+    entry = import_module(f"engine.{file.game.lower()}.bot")
+    modules = Modules("engine")
+    modules.add(entry.__name__)
+    text = bot_text(file, modules, entry.__doc__ or "", _BUILT_IN_ENDING.format(entry=entry.__name__))
+    size, limit = len(text.encode()), getattr(entry, "MAX_BOT_BYTES", None)
+    if limit and size > limit:
+        raise InputError(
+            f"{file.path}: the bot would take {size:,} bytes, and its limit is {limit:,}. "
+            "Shorten the provenance, or use fewer weights."
+        )
     return text
 
 
-class _Bundle:
-    def __init__(self) -> None:
-        self.docstrings: dict[str, str] = {}
-        self.imports: set[str] = {"import sys"}
-        self.sections: list[str] = []
-        self.names: set[tuple[str, str]] = set()  # Each top-level name, with the module that it belongs to.
-
-    def add(self, module: str) -> None:
-        """Add a module, after those that it imports."""
-        if module in self.docstrings:
-            return
-        spec = find_spec(module)
-        assert spec
-        source = Path(str(spec.origin)).read_text(encoding="utf-8")
-        tree, lines = ast.parse(source), dict(enumerate(source.split("\n"), 1))
-        self.docstrings[module] = ast.get_docstring(tree) or ""
-        for node in tree.body:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                self._import(node)
-            elif node is not tree.body[0] and _defined_by(node) != ["__all__"]:
-                self.names |= {(name, module) for name in _defined_by(node)}
-                continue
-            for number in range(node.lineno, (node.end_lineno or node.lineno) + 1):
-                del lines[number]
-        comment = "\n".join(f"# {line}".rstrip() for line in self.docstrings[module].split("\n"))
-        body = "\n".join(lines.values()).strip()
-        self.sections.append(f"# {_RULE} {module}\n{comment}\n\n{body}")
-
-    def _import(self, node: ast.Import | ast.ImportFrom) -> None:
-        origin = (node.module or "") if isinstance(node, ast.ImportFrom) else ""
-        if origin.partition(".")[0] == _PACKAGE:
-            self.add(origin)
-            return
-        for alias in node.names:
-            self.imports.add(f"from {origin} " * bool(origin) + f"import {ast.unparse(alias)}")
-            self.names.add((alias.asname or alias.name, origin))
+def bot_text(file: WeightsFile, modules: Modules, about: str, ending: str) -> str:
+    """`ending` is source that defines `main(arguments)`, with the help of BUNDLE and WEIGHTS."""
+    modules.add("engine.weights")
+    needs = _requirements(modules)
+    about = f"{about.strip()}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later, {', '.join(needs)}."
+    return _BOT.format(
+        dependencies=json.dumps(needs),
+        docstring=_literal(about + "\n"),
+        loader=_without_docstring(inspect.getsource(loader)),
+        modules="\n\n".join(
+            f"{_RULE} {name}\n\nBUNDLE.module({json.dumps(name)}, {_literal(source)})"
+            for name, source in sorted(modules.sources.items())
+        ),
+        rule=_RULE,
+        weights=_literal(file.as_json()),
+        ending=ending,
+    )
 
 
-def _defined_by(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        return [node.name]
-    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
-    return [part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)]
+def _requirements(modules: Modules) -> list[str]:
+    libraries = modules.libraries - {"llvmlite"}  # Numba picks its own.
+    owners = packages_distributions() if libraries - set(TESTED_RANGES) else {}
+    return sorted({owners.get(name, [name])[0] + TESTED_RANGES.get(name, "") for name in libraries})
 
 
-def _import_order(line: str) -> tuple[bool, str]:
-    return line.startswith("from"), line
+def _without_docstring(source: str) -> str:
+    return source.split("\n", ast.parse(source).body[1].lineno - 1)[-1]
 
 
-def _literal(data: object) -> str:
-    return pprint.pformat(data, width=120, sort_dicts=False)
+def _literal(text: str) -> str:
+    """Quote text line for line, and letter for letter if a raw string can hold it."""
+    if "'''" not in text and not text.endswith(("'", "\\")):
+        return f"r'''\n{text}'''"
+    return "'''\n" + text.replace("\\", "\\\\").replace("'", "\\'") + "'''"
