@@ -5,11 +5,11 @@ import sysconfig
 import traceback
 
 import engine
-import evolve
 from engine.errors import InputError
 from engine.external.processes import ProgramFault
 from engine.game import Pairing
 
+TRAINER_FOLDER = os.path.dirname(os.path.dirname(__file__))
 ATTEMPTS = 3  # At a game that fails.
 
 
@@ -29,7 +29,7 @@ def describe_error(error: BaseException) -> str:
     """Put a game's error in a line, with the last place in the user's own code that it passed through."""
     if isinstance(error, ProgramFault | InputError):
         return str(error)
-    folders = [*engine.__path__, *evolve.__path__, *map(sysconfig.get_path, ("stdlib", "purelib"))]
+    folders = [*engine.__path__, TRAINER_FOLDER, *map(sysconfig.get_path, ("stdlib", "purelib"))]
     libraries = ("<", *(os.path.join(folder, "") for folder in folders))
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
     place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames[-1:])

@@ -15,12 +15,11 @@ from types import ModuleType
 from typing import Any
 
 import engine
-import evolve
 from engine.conformance import declaration_problem
 from engine.errors import SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
 from evolve.games.digests import digest_of
-from evolve.games.errors import RunError, describe_error
+from evolve.games.errors import TRAINER_FOLDER, RunError, describe_error
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.external.script:ScriptGame",
@@ -86,8 +85,8 @@ def _module_digest(module: ModuleType) -> str:
 @functools.cache
 def files_digest(spec: GameSpec) -> str:
     """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
-    own = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
-    return digest_of([*own, *load_game(spec).files()])
+    module = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
+    return digest_of([*module, *load_game(spec).files()])
 
 
 def forget_games() -> None:
@@ -103,7 +102,7 @@ def _digest(sources: Iterable[Path]) -> str:
 
 # Taken at import, so that a worker which outlives an upgrade still tells of the code that it runs.
 _OWN_CODE = _digest(
-    source for package in (engine, evolve) for source in sorted(Path(package.__path__[0]).rglob("*.py"))
+    source for package in (*engine.__path__, TRAINER_FOLDER) for source in sorted(Path(package).rglob("*.py"))
 )
 
 

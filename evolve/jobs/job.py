@@ -15,7 +15,7 @@ from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.overrides import apply_overrides, merge
-from evolve.jobs.players import Entrant, find_player, find_program, protocol_of, split_options
+from evolve.jobs.players import Entrant, find_player, find_program, player_file, protocol_of
 from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
@@ -73,7 +73,7 @@ def read_job(path: Path, limit: int = MAX_BYTES) -> Document:
 
 
 def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False) -> Job:
-    """`probe` also tries any outside program, for a job that is about to play. Raises InputError."""
+    """`probe` also tries any external program, for a job that is about to play. Raises InputError."""
     document = read_job(path)
     apply_overrides(document, overrides)
     return build_job(document, path, probe)
@@ -87,10 +87,12 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
     if document.is_overridden(("game",)) and os.path.exists(settings.game.rpartition(":")[0]):
         folder = Path()
     stages: list[Stage] = []
-    for number, own in enumerate(settings.stages or [{}]):
+    for number, stage_keys in enumerate(settings.stages or [{}]):
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
         with place.blame():
-            stages.append(_build_stage(validate(StageSettings, merge(defaults, own)), settings.game, folder, place))
+            stages.append(
+                _build_stage(validate(StageSettings, merge(defaults, stage_keys)), settings.game, folder, place)
+            )
             if [gene.name for gene in stages[-1].genes] != [gene.name for gene in stages[0].genes]:
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
             if probe and (
@@ -111,8 +113,8 @@ class _Place:
 
     def full_key(self, key: Key) -> Key:
         """Return where a stage's key was given: in the stage, or among the defaults."""
-        own, inherited = _depth_in(self.document.data, (*self.prefix, *key)), _depth_in(self.document.data, key)
-        return (*self.prefix, *key) if own - len(self.prefix) >= inherited else key
+        in_stage, inherited = _depth_in(self.document.data, (*self.prefix, *key)), _depth_in(self.document.data, key)
+        return (*self.prefix, *key) if in_stage - len(self.prefix) >= inherited else key
 
     @contextmanager
     def blame(self) -> Iterator[None]:
@@ -122,7 +124,7 @@ class _Place:
             raise self.document.error(self.full_key(error.key), error.problem) from None
 
     def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene]) -> Entrant:
-        typed_here = self.document.is_overridden(self.full_key(key)) and os.path.exists(split_options(text)[0])
+        typed_here = self.document.is_overridden(self.full_key(key)) and player_file(text, Path(), game.fixed_players)
         try:
             if protocol_of(text):
                 return Entrant(find_program(text, game))

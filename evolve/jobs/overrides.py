@@ -13,7 +13,7 @@ _SECTIONS_WITH_KINDS = [("optimizer",), *(("optimizer", part) for part in ("sele
 def merge(base: Any, changes: Any, path: Key = ()) -> Any:
     """Lay `changes` over a stage's keys, mapping by mapping. A None takes a key back to its default."""
     if path in _SECTIONS_WITH_KINDS:
-        base, changes = ({"kind": own} if isinstance(own, str) else own for own in (base, changes))
+        base, changes = ({"kind": section} if isinstance(section, str) else section for section in (base, changes))
     if not isinstance(changes, dict):
         return changes
     merged = dict(base) if isinstance(base, dict) else {}

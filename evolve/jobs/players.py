@@ -1,24 +1,22 @@
 """Players as people name them: a weights file, a run folder or a built-in name, then any `,key=value`."""
 
-import hashlib
 import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile, read_weights, shipped_champion
 from evolve.external.programs import installed
-from evolve.games.digests import digest_of, named_files
 from evolve.text.document import parse_yaml
+
+_CHAMPION, _ZERO = "champion", "zero"
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,15 @@ def split_options(text: str) -> tuple[str, str]:
     return text[: found.start()].strip(), found[0]
 
 
+def player_file(text: str, folder: Path, fixed_players: Container[str] = ()) -> Path | None:
+    """Return the weights file or run folder that a player's name means, if any. No file hides a built-in player."""
+    name = split_options(text)[0]
+    if not name or name.lower() in (_CHAMPION, _ZERO) or name.lower() in fixed_players:
+        return None
+    path = folder / os.path.expanduser(name)
+    return path if os.path.exists(path) else None
+
+
 def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> Entrant:
     """Return the player that `text` names. Paths are relative to `folder`. Raises InputError."""
     name, suffix = split_options(text)
@@ -46,7 +53,7 @@ def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> E
     file, label = None, name.lower()
     if label in game.fixed_players:
         player = Player(fixed=label)
-    elif label == "zero":
+    elif label == _ZERO:
         player = Player(Weights.of(genes, {gene.name: 0 for gene in genes if gene.problem(0) is None}))
     else:
         file = read_weights(_weights_path(name, game, folder))
@@ -87,28 +94,10 @@ def _checked(player: Player, game: Game) -> Player:
 
 
 def _weights_path(name: str, game: Game, folder: Path) -> Path:
-    path = shipped_champion(game.name) if name.lower() == "champion" else folder / os.path.expanduser(name)
-    if not name or not os.path.exists(path):
-        hint = suggest(name, ["champion", "zero", *game.fixed_players])
-        raise InputError(f"{shown(name)} is not a built-in player, and there is no file {path}. {hint}")
+    path = shipped_champion(game.name) if name.lower() == _CHAMPION else player_file(name, folder, game.fixed_players)
+    if path is None or not path.exists():
+        hint = suggest(name, [_CHAMPION, _ZERO, *game.fixed_players])
+        raise InputError(
+            f"{shown(name)} is not a built-in player, and there is no file {path or folder / name}. {hint}"
+        )
     return path
-
-
-def identity(player: Player, added: Mapping[int, float] | None = None) -> str:
-    """Return a digest that changes when the player does. A program is its command and the files that it names.
-
-    `added` has the defaults of a game's younger genes, by their places. At those, they leave the digest as it was.
-    """
-    digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
-    if player.weights is not None:
-        vector, added = player.weights.vector, added or {}
-        digest.update((np.delete(vector, list(added)) if added else vector).tobytes())
-        for place, default in added.items():
-            if vector[place] != default:
-                digest.update(f"{player.weights.names[place]}={vector[place]}".encode())
-    if player.program:
-        digest.update(repr((player.program.protocol, player.program.command)).encode())
-        program, *arguments = player.program.command
-        files = named_files([shutil.which(program) or program, *arguments], player.program.folder)
-        digest.update(digest_of(files).encode())
-    return digest.hexdigest()[:16]

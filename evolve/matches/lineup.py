@@ -1,6 +1,5 @@
 """The game and the players of a match or a round robin, from the command line's words."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,12 +9,12 @@ from engine.game import BUILT_IN_GAMES, Player
 from engine.weights import read_weights
 from evolve.jobs.job import Job, Stage, build_job, find_job, load_job
 from evolve.jobs.overrides import apply_overrides
-from evolve.jobs.players import find_player, find_program, protocol_of, split_options
+from evolve.jobs.players import find_player, find_program, player_file, protocol_of
 from evolve.store.folder import JOB_FILE
 from evolve.text.document import Document
 
 _DEFAULT_GAME = "go"
-_BUILT_IN_PLAYERS = ("champion", "zero", "random")
+_USUAL_FIXED_PLAYERS = ("random",)  # Until a file has told which game it is.
 _CONTEST = "options.rules=contest"
 
 
@@ -45,8 +44,7 @@ def line_up(names: Sequence[str], job_name: str | None, overrides: Sequence[str]
 
 
 def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
-    bare = (split_options(name)[0] for name in names)
-    paths = [Path(name) for name in bare if os.path.exists(name) and name.lower() not in _BUILT_IN_PLAYERS]
+    paths = [path for name in names if (path := player_file(name, Path(), _USUAL_FIXED_PLAYERS))]
     document = Document("the command line", {"game": _DEFAULT_GAME})
     if paths:
         file = read_weights(paths[0])

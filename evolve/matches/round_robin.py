@@ -52,18 +52,18 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
-            "points": float(points[own].sum()),
+            "points": float(points[row].sum()),
             "games": 2 * pairs * (len(players) - 1),
-            "wins": round(wins[own].sum()),
-            "draws": round(draws[own].sum()),
-            "losses": round(wins[:, own].sum()),
+            "wins": round(wins[row].sum()),
+            "draws": round(draws[row].sum()),
+            "losses": round(wins[:, row].sum()),
             "forfeits": sum(forfeit["player"] == player.name for forfeit in forfeits),
             "elo": round(elo.value, 1) + 0.0,
             "elo_low": round(elo.low, 1),
             "elo_high": round(elo.high, 1),
-            "against": {rival.name: float(points[own, other]) for other, rival in enumerate(players) if other != own},
+            "against": {rival.name: float(points[row, other]) for other, rival in enumerate(players) if other != row},
         }
-        for own, (player, elo) in enumerate(zip(players, ratings(points, points + points.T), strict=True))
+        for row, (player, elo) in enumerate(zip(players, ratings(points, points + points.T), strict=True))
     ]
     standings.sort(key=lambda entry: -entry["points"])
     return context.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})

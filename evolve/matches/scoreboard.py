@@ -18,10 +18,10 @@ def play_scoreboard(context: MatchContext, seeds: int | None) -> dict[str, Any]:
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
-            **evaluator.mean(own).describe("points", 10),
-            **evaluator.mean(own - leaders).describe("gap", 10),
+            **evaluator.mean(earned).describe("points", 10),
+            **evaluator.mean(earned - leaders).describe("gap", 10),
         }
-        for player, own in zip(lineup.players, rewards, strict=True)
+        for player, earned in zip(lineup.players, rewards, strict=True)
     ]
     standings.sort(key=lambda entry: -entry["points"])
     return context.conclude({"standings": standings, "games": games})

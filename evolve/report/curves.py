@@ -50,8 +50,8 @@ def _read_yardsticks(path: Path, stage_starts: Vector) -> dict[str, dict[str, Co
     for row in (dict(zip(header, row, strict=True)) for row in rows if int(row[0]) < len(stage_starts)):
         grouped.setdefault((row["unit"], row["yardstick"]), []).append([row[key] for key in wanted])
     metrics: dict[str, dict[str, Columns]] = {}
-    for (unit, name), own in grouped.items():
-        table = metrics.setdefault(unit, {})[name] = dict(zip(wanted, _numbers(path, own).T, strict=True))
+    for (unit, name), series in grouped.items():
+        table = metrics.setdefault(unit, {})[name] = dict(zip(wanted, _numbers(path, series).T, strict=True))
         table["x"] = stage_starts[table["stage"].astype(np.int64)] + table["generation"]
     return metrics
 

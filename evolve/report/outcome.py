@@ -5,7 +5,7 @@ from typing import Any
 from evolve.stats.elo import Estimate
 from evolve.stats.pairs import score_from
 from evolve.text.tables import Table
-from evolve.training.evolution import START
+from evolve.training.roster import START
 
 Outcome = dict[str, Any]
 
@@ -44,11 +44,14 @@ def _rewards(entry: dict[str, Any]) -> list[str]:
 def figures_table(outcome: Outcome) -> Table:
     """Return no rows at all if the game has no exact figures."""
     rows = [
-        [own["name"], own["exactly"] + f" = {own['value']:.5g}" * ("/" in own["exactly"]), own["unit"]]
-        for own in outcome["figures"]
+        [figure["name"], figure["exactly"] + f" = {figure['value']:.5g}" * ("/" in figure["exactly"]), figure["unit"]]
+        for figure in outcome["figures"]
     ]
     return [["exactly", "value", "unit"], *rows] if rows else []
 
 
 def playoff_table(outcome: Outcome) -> Table:
-    return [["candidate", "reward a game"], *([own["player"], f"{own['fitness']:+.4f}"] for own in outcome["playoff"])]
+    return [
+        ["candidate", "reward a game"],
+        *([entry["player"], f"{entry['fitness']:+.4f}"] for entry in outcome["playoff"]),
+    ]

@@ -19,9 +19,9 @@ from evolve.report.curves import Curves, read_curves
 from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
 from evolve.report.plot import panels
 from evolve.report.weights_table import MOST_ROWS, weight_rows
-from evolve.run.lifecycle import job_in
 from evolve.stats.seeds import Seeds, Use
 from evolve.store.folder import JOB_FILE, LATEST_FILE
+from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
 
 REPORT_FILE = "report.html"

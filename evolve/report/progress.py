@@ -15,7 +15,8 @@ from evolve.jobs.job import Job
 from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.training.evaluator import ELO, REWARD, Measurement
-from evolve.training.evolution import START, Generation
+from evolve.training.evolution import Generation
+from evolve.training.roster import START
 
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
 
@@ -73,7 +74,7 @@ class Progress:
             self.warn(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
         self.show("starting the workers (a first run also compiles the game)")
 
-    def generation_ends(self, generation: Generation) -> None:
+    def generation_ends(self, generation: Generation, measured: Measurement | None) -> None:
         times, done = self._generation_times, generation.number + 1
         times.append(time.monotonic())
         status = f"generation {done}/{self._generations}"
@@ -81,7 +82,7 @@ class Progress:
             left = (times[-1] - times[0]) / (len(times) - 1) * (self._generations - done)
             status += f" | {timedelta(seconds=round(left))} left"
         self.show(status)
-        if measured := generation.measurement:
+        if measured:
             self.say(" | ".join([self._line(), *_metrics(measured)]))
 
     def playoff_begins(self) -> None:
@@ -98,7 +99,9 @@ class Progress:
 
 def _metrics(measured: Measurement) -> list[str]:
     leads = [f"{START} {measured.elo}"] if measured.elo else []
-    leads += [f"{own.name} {own.estimate}" for own in measured.metrics if own.unit in (ELO, REWARD)]
-    figures = [f"{own.name} {own.estimate.value:.6g}" for own in measured.metrics if own.unit not in (ELO, REWARD)]
+    leads += [f"{metric.name} {metric.estimate}" for metric in measured.metrics if metric.unit in (ELO, REWARD)]
+    figures = [
+        f"{metric.name} {metric.estimate.value:.6g}" for metric in measured.metrics if metric.unit not in (ELO, REWARD)
+    ]
     unit = "Elo" if measured.elo else "reward"
     return [f"{unit} over {leads[0]}", ", ".join(figures)] if figures else [f"{unit} over {', '.join(leads)}"]

@@ -17,7 +17,7 @@ from evolve.jobs.schema import GaSettings, TwinsSettings
 from evolve.optimizers.genome import Genome
 from evolve.stats.pairs import Play, few_openings
 from evolve.stats.seeds import Seeds, Use
-from evolve.training.evolution import is_measured
+from evolve.training.monitor import is_measured
 from evolve.workers.pools import open_pool
 from evolve.workers.runner import GameRunner
 
@@ -111,7 +111,7 @@ def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
 
 
 def _game_count(stage: Stage) -> int:
-    """Count a stage's pairings, less the few that rate the ladder's rungs."""
+    """Count a stage's pairings, less the few that rate the ladder's anchors."""
     settings, tournament = stage.settings, stage.settings.tournament
     population, every = settings.optimizer.population, settings.yardsticks.every
     measurements = math.ceil(settings.generations / every)
@@ -120,11 +120,11 @@ def _game_count(stage: Stage) -> int:
     counts = (tournament.rounds, settings.yardsticks.pairs, settings.playoff.pairs, settings.playoff.verdict_pairs)
     if stage.is_solo:
         rounds, pairs, playoff, verdict = [1 if stage.game.exact else count for count in counts]
-        judged = (measurements * pairs + verdict) * (yardsticks + 1) + candidates * playoff
-        return (settings.generations * population * rounds + judged) * max(len(stage.opponents), 1)
+        measured = (measurements * pairs + verdict) * (yardsticks + 1) + candidates * playoff
+        return (settings.generations * population * rounds + measured) * max(len(stage.opponents), 1)
     rounds, pairs, playoff, verdict = counts
     meets_all = tournament.pairing == "round_robin" and not isinstance(settings.optimizer, TwinsSettings)
     rivals = 0 if tournament.pairing == "none" else population - 1 if meets_all else 1
     generation = population * rounds * (rivals + 2 * (len(stage.opponents) + tournament.past_champions))
-    judged = 2 * (measurements * pairs + verdict) * yardsticks + candidates * (candidates - 1) * playoff
-    return settings.generations * generation + judged
+    measured = 2 * (measurements * pairs + verdict) * yardsticks + candidates * (candidates - 1) * playoff
+    return settings.generations * generation + measured

@@ -70,9 +70,5 @@ def take_in_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
         return
     names = ", ".join([name for name in job.start if name not in known][:_NAMES_SHOWN])
     progress.warn(f"the game has new genes, which keep their defaults until this stage ends: {names}.")
-    state.kept.setdefault("held", np.zeros(len(known)))
-    for role, weights in state.kept.items():
-        if role != "average_genome" and weights.size:
-            state.kept[role] = np.tile(~is_old if role == "held" else job.start.vector, (*weights.shape[:-1], 1)) + 0.0
-            state.kept[role][..., is_old] = weights
+    state.current.add_genes(is_old, job.start.vector)
     state.gene_names = list(job.start)

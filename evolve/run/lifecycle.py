@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.files import MIB
 from engine.weights import CHAMPION_FILE
 from evolve.games.loading import files_digest
-from evolve.jobs.job import Job, build_job, load_job, read_job
-from evolve.jobs.overrides import assign, parse_assignment
+from evolve.jobs.job import Job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
 from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.folder import JOB_FILE, check_is_free, fill, is_run, locked, write_job
+from evolve.store.stored_job import job_in
+from evolve.training.state import StageState
 from evolve.workers.pools import Pool, open_pool
-
-_MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
 
 
 def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
@@ -67,9 +65,9 @@ def resume_run(
 def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
     """Make a job the run's own, if it only adds to the one that the run has."""
     job = load_job(path, probe=True)
-    own, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
+    stored, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
     check_is_same_job(given.recipe, state, path)
-    for name, text in own.inputs.items():
+    for name, text in stored.inputs.items():
         if given.inputs.get(name) != text:
             raise InputError(f"{path}: names other weights than {folder / name}. Put those back, or begin a new run.")
     if not _is_finished(job, state, folder):
@@ -79,25 +77,14 @@ def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
 
 def holds_job(folder: Path, job: Job) -> bool:
     """Is the run in `folder` one of this very job?"""
-    own, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
-    return (own.recipe, own.inputs) == (given.recipe, given.inputs)
-
-
-def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:
-    document = read_job(folder / JOB_FILE, _MAX_RESOLVED_BYTES)
-    for key, value in map(parse_assignment, overrides):
-        if key != ("generations",):
-            problem = "a run that has begun can change only `generations`. For more, begin a new run with `start:`."
-            raise InputError(f"--set {'.'.join(map(str, key))}: {problem}")
-        stages = document.data.get("stages")
-        assign(document, ("stages", len(stages) - 1, *key) if stages else key, value)
-    return build_job(document, folder / JOB_FILE)
+    stored, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
+    return (stored.recipe, stored.inputs) == (given.recipe, given.inputs)
 
 
 def _first_state(job: Job) -> Checkpoint:
     version = job.stages[0].game.version
     recipe, files = ResolvedJob(job).recipe, files_digest(job.stages[0].spec)
-    return Checkpoint(recipe, version, list(job.start.names), files, kept={"start": job.start.vector})
+    return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files)
 
 
 def _is_finished(job: Job, state: Checkpoint, folder: Path) -> bool:

@@ -42,11 +42,13 @@ def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[
     check_is_empty(sweep.folder, unless=TABLE_FILE)
     uses = Counter(map(sweep.run_folder, values))
     for value, job in jobs.items():
-        own = sweep.run_folder(value)
-        if uses[own] > 1:
-            raise InputError(f"{shown(value)}: shares the folder {own} with another value. Give each value once.")
-        if (own / JOB_FILE).exists() and not holds_job(own, job):
-            raise InputError(f"{own}: holds a run of a different job. Give another --out.")
+        run_folder = sweep.run_folder(value)
+        if uses[run_folder] > 1:
+            raise InputError(
+                f"{shown(value)}: shares the folder {run_folder} with another value. Give each value once."
+            )
+        if (run_folder / JOB_FILE).exists() and not holds_job(run_folder, job):
+            raise InputError(f"{run_folder}: holds a run of a different job. Give another --out.")
     return sweep
 
 
@@ -91,7 +93,7 @@ def _numbers(key: str, outcomes: dict[str, Outcome]) -> list[list[object]]:
     figures = _figures(outcomes, "value")
     rows: list[list[object]] = [[key, "gain", "gain_low", "gain_high", "unit", *figures]]
     for value, (gain, unit) in zip(outcomes, map(gain_of, outcomes.values()), strict=True):
-        rows.append([value, gain.value, gain.low, gain.high, unit, *(own.get(value) for own in figures.values())])
+        rows.append([value, gain.value, gain.low, gain.high, unit, *(column.get(value) for column in figures.values())])
     return rows
 
 

@@ -13,7 +13,11 @@ from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
 from evolve.store.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
-from evolve.training.evolution import Evolution, Generation
+from evolve.training.evaluator import Measurement
+from evolve.training.evolution import Generation
+from evolve.training.roster import FIRST_BEST
+from evolve.training.stage import StageTraining
+from evolve.training.state import StageState
 from evolve.workers.journal import Journal
 from evolve.workers.pools import Pool
 from evolve.workers.runner import GameRunner
@@ -52,11 +56,11 @@ class Trainer:
     def _run_stage(self) -> Weights:
         state, stage = self._state, self._job.stages[self._state.stage]
         self._progress.stage_begins(self._job, state.stage, state.generation)
-        evolution = Evolution(stage, self._job.settings.seed, state, self._runner)
+        training = StageTraining(stage, state.stage, self._job.settings.seed, state.current, self._runner)
         while state.generation < stage.settings.generations:
-            generation = evolution.advance()
-            self._record(generation)
-            self._progress.generation_ends(generation)
+            generation, measured = training.advance()
+            self._record(generation, measured)
+            self._progress.generation_ends(generation, measured)
             if (
                 time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
                 or state.generation == stage.settings.generations
@@ -65,27 +69,23 @@ class Trainer:
                 self._write(LATEST_FILE, generation.leader.weights, generation.leader.name)
                 self._save()
         if len(state.outcomes) > state.stage:  # The run had ended here.
-            return evolution.candidate(state.outcomes[state.stage]["champion"])
+            return training.candidate(state.outcomes[state.stage]["champion"])
         self._progress.playoff_begins()
-        champion, outcome = evolution.select_champion()
+        champion, outcome = training.select_champion()
         state.outcomes.append(outcome)
         return champion
 
     def _begin_next_stage(self, champion: Weights) -> None:
         state = self._state
         state.games += state.outcomes[-1]["playoff_games"]
-        state.stage, state.generation = state.stage + 1, 0
-        state.kept, state.optimizer, state.past_generations, state.rung_elo = (
-            {"start": champion.vector},
-            {},
-            [],
-            [0.0] * 3,
-        )
+        state.stage, state.current = state.stage + 1, StageState(champion.vector)
         self._save()
 
-    def _record(self, generation: Generation) -> None:
-        state, rewards, measured = self._state, generation.rewards, generation.measurement
+    def _record(self, generation: Generation, measured: Measurement | None) -> None:
+        state, rewards = self._state, generation.rewards
         each = self._job.stages[state.stage].game.games_a_pairing
+        state.training_games += generation.standings.games * each
+        state.games += (generation.standings.games + (measured.games if measured else 0)) * each
         place, now = (state.stage, generation.number), time.monotonic()
         state.seconds, self._clock = state.seconds + now - self._clock, now
         row = HistoryRow(
@@ -110,10 +110,8 @@ class Trainer:
             self._history.append(YARDSTICKS, rows)
         self._history.append(HISTORY, [row])
         self._history.append(GENES, [(*place, *generation.mean.vector.tolist())])
-        if place == (0, 0):
-            self._write(
-                FIRST_BEST_FILE, Weights(generation.mean.names, state.kept["first_best"]), "generation 0's best"
-            )
+        if place == (0, 0) and state.current.first_best is not None:
+            self._write(FIRST_BEST_FILE, Weights(generation.mean.names, state.current.first_best), FIRST_BEST)
 
     def _save(self) -> None:
         self._history.sync()

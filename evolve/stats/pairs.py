@@ -27,14 +27,14 @@ class MatchScore:
     @classmethod
     def of(cls, odds: Vector) -> "MatchScore":
         """Summarise the odds of a whole number of `paired` games."""
-        own = np.stack([odds[0::2, 0], odds[1::2, 1]], axis=1)
-        joint = (own[:, 0, :, np.newaxis] * own[:, 1, np.newaxis, :]).sum(axis=0)
+        outcomes = np.stack([odds[0::2, 0], odds[1::2, 1]], axis=1)
+        joint = (outcomes[:, 0, :, np.newaxis] * outcomes[:, 1, np.newaxis, :]).sum(axis=0)
         counts = np.bincount(_PAIR_HALF_POINTS.ravel(), joint.ravel()).tolist()
-        wins, draws, losses = map(_plain, own.sum(axis=(0, 1)).tolist())
+        wins, draws, losses = map(_plain, outcomes.sum(axis=(0, 1)).tolist())
         return cls(wins, draws, losses, tuple(map(_plain, counts)))
 
     def __add__(self, other: "MatchScore") -> "MatchScore":
-        counts = tuple(own + more for own, more in zip(self.pair_counts, other.pair_counts, strict=True))
+        counts = tuple(count + more for count, more in zip(self.pair_counts, other.pair_counts, strict=True))
         return MatchScore(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses, counts)
 
     @property
@@ -78,7 +78,7 @@ def few_openings(game: Game, pairs: int) -> str | None:
 
 
 def describe(match: MatchScore) -> dict[str, Any]:
-    """Return a duel as JSON can hold it."""
+    """Return a match score as JSON can hold it."""
     return {
         "games": match.games,
         "wins": match.wins,

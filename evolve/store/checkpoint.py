@@ -12,12 +12,11 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.files import write_atomically
-from engine.genes import Vector
+from evolve.store.stage_state import decode_stage, encode_stage
+from evolve.training.state import StageState
 
 FORMAT = 1
 CURRENT, PREVIOUS = "checkpoint.npz", "checkpoint-previous.npz"
-
-_ARRAY_FIELDS = ("kept", "optimizer")
 
 
 @dataclass
@@ -25,26 +24,27 @@ class Checkpoint:
     recipe: dict[str, Any]  # The job, to notice if it was edited.
     game_version: int
     gene_names: list[str]
+    current: StageState
     game_files: str = ""  # A digest of the user's own.
     stage: int = 0
-    generation: int = 0  # The next to be played.
     games: int = 0  # Of every kind, before the last stage's playoff.
     training_games: int = 0
     seconds: float = 0
-    rung_elo: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])  # Value, low and high.
-    past_generations: list[int] = field(default_factory=list)  # Of the past champions.
     outcomes: list[dict[str, Any]] = field(default_factory=list)  # Of the stages whose playoffs are over.
-    kept: dict[str, Vector] = field(default_factory=dict)  # Frozen weights, by their part in the run.
-    optimizer: dict[str, Vector] = field(default_factory=dict)
+
+    @property
+    def generation(self) -> int:
+        """The next to be played."""
+        return self.current.generation
 
 
 def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     """Write the checkpoint, and keep the one before it."""
-    plain = {item.name: getattr(checkpoint, item.name) for item in fields(checkpoint)}
-    plain |= {part: list(getattr(checkpoint, part)) for part in _ARRAY_FIELDS}
-    arrays = {f"{part}.{key}": array for part in _ARRAY_FIELDS for key, array in getattr(checkpoint, part).items()}
+    plain = {item.name: getattr(checkpoint, item.name) for item in fields(checkpoint) if item.name != "current"}
+    stage_plain, arrays = encode_stage(checkpoint.current)
     content = io.BytesIO()
-    np.savez(content, json=np.frombuffer(json.dumps({"format": FORMAT, **plain}).encode(), np.uint8), **arrays)
+    header = json.dumps({"format": FORMAT, **plain, **stage_plain}).encode()
+    np.savez(content, json=np.frombuffer(header, np.uint8), **arrays)
     write_atomically(folder / CURRENT, content.getvalue(), old_to=folder / PREVIOUS)
 
 
@@ -79,5 +79,6 @@ def _read(path: Path) -> Checkpoint:
         plain = json.loads(content["json"].tobytes())
         if plain.pop("format") > FORMAT:
             raise InputError(f"{path}: written by a newer release. Upgrade Yenilmez.")
-        plain |= {part: {key: content[f"{part}.{key}"] for key in plain[part]} for part in _ARRAY_FIELDS}
-    return Checkpoint(**plain)
+        current = decode_stage(plain, content)
+    known = {item.name for item in fields(Checkpoint)}
+    return Checkpoint(current=current, **{key: value for key, value in plain.items() if key in known})

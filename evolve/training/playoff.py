@@ -4,18 +4,34 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Game, Player
+from evolve.games.identity import identity
 from evolve.games.loading import figures_of
-from evolve.jobs.players import identity
+from evolve.jobs.job import Stage
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator
+from evolve.training.roster import Roster
+from evolve.training.state import StageState
+
+
+def candidates(stage: Stage, state: StageState, roster: Roster) -> list[Player]:
+    """Return the players that may become champion, the start first."""
+    assert state.average_genome is not None
+    last = f"generation {state.generation - 1}'s"
+    return [
+        roster.start,
+        roster.player(state.mean, f"{last} mean"),
+        Player(roster.genome.freeze(state.average_genome), name="the average of the recent means"),
+        *(roster.player(finalist, f"{last} number {rank}") for rank, finalist in enumerate(state.finalists, 1)),
+        *roster.past_champions(stage.settings.playoff.past_champions),
+    ]
 
 
 def play_off(
-    game: Game, evaluator: Evaluator, candidates: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
+    game: Game, evaluator: Evaluator, entries: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
 ) -> tuple[Player, dict[str, Any]]:
     """Return the champion and the record that its provenance keeps. The first candidate, the start, wins ties."""
     distinct: dict[str, Player] = {}
-    for candidate in candidates:
+    for candidate in entries:
         distinct.setdefault(identity(candidate), candidate)
     players = list(distinct.values())
     champion, table, games = players[0], [], 0
@@ -24,7 +40,7 @@ def play_off(
         ranking = standings.ranking()
         champion, games = players[ranking[0]], standings.games
         table = [{"player": players[place].name, "fitness": round(standings.fitness[place, 0], 6)} for place in ranking]
-    verdict, verdict_games = evaluator.verdict(champion, [candidates[0], *yardsticks], seeds)
+    verdict, verdict_games = evaluator.verdict(champion, [entries[0], *yardsticks], seeds)
     return champion, {
         "champion": champion.name,
         "playoff": table,

@@ -13,7 +13,7 @@ from evolve.training.evaluator import ELO, Anchor, Measurement, Metric
 from evolve.training.tournament import GamePair, Standings, play_pairs, schedule
 
 _OUTGROWN_SCORE = 0.72
-_ANCHOR_PAIRS_FACTOR = 4  # A rung's error is in every later figure, so it gets more games.
+_ANCHOR_PAIRS_FACTOR = 4  # An anchor's error is in every later figure, so it gets more games.
 
 
 class SelfPlayEvaluator:
@@ -24,20 +24,23 @@ class SelfPlayEvaluator:
     def compete(
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
     ) -> Standings:
-        outsiders = [*self._opponents, *past]
-        game_pairs = schedule(self._settings.tournament, len(population), len(outsiders), rivals, seeds)
-        return play_pairs(self._play, [*population, *outsiders], game_pairs, self._settings.rewards)
+        opponents = [*self._opponents, *past]
+        game_pairs = schedule(self._settings.tournament, len(population), len(opponents), rivals, seeds)
+        return play_pairs(self._play, [*population, *opponents], game_pairs, self._settings.rewards)
 
     def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
         pairs = self._settings.yardsticks.pairs
         on_anchor, *matches = play_against_each(
             self._play, player, [anchor.player, *yardsticks], seeds.take(Use.YARDSTICK, pairs)
         )
-        metrics = [Metric(own.name, ELO, d.elo, d.games, d.score) for own, d in zip(yardsticks, matches, strict=True)]
+        metrics = [
+            Metric(rival.name, ELO, match.elo, match.games, match.score)
+            for rival, match in zip(yardsticks, matches, strict=True)
+        ]
         games = on_anchor.games * (1 + len(matches))
         if on_anchor.score < _OUTGROWN_SCORE:
             return Measurement(anchor, games, metrics, anchor.elo + _step(on_anchor))
-        # The games that earned the step up are biased by having earned it, so fresh ones rate the new rung.
+        # The games that earned the step up are biased by having earned it, so fresh ones rate the new anchor.
         (fresh,) = play_against_each(
             self._play, player, [anchor.player], seeds.take(Use.ANCHOR, _ANCHOR_PAIRS_FACTOR * pairs)
         )

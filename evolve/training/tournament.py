@@ -36,18 +36,21 @@ class Standings:
 
 
 def schedule(
-    settings: TournamentSettings, population: int, outsiders: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
+    settings: TournamentSettings, population: int, opponents: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
 ) -> list[GamePair]:
-    """Plan the rounds. Outsiders are numbered after the population; `rivals` replaces the job's pairing."""
+    """Plan the rounds. Fixed opponents are numbered after the population; `rivals` replaces the job's pairing."""
     rng = np.random.default_rng(seeds.take(Use.SCHEDULE, 1))
     rounds = 0 if settings.pairing == "none" else settings.rounds
     pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
     game_seeds = seeds.take(Use.TRAINING, len(pairs) + seeds_needed(settings, population))
     game_pairs = [GamePair(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
-    guests = range(population, population + outsiders)
+    opponent_numbers = range(population, population + opponents)
     openings = seed_rows(settings, population, game_seeds[len(pairs) :])
     return game_pairs + [
-        GamePair(own, guest, seed) for own in range(population) for guest in guests for seed in openings[own]
+        GamePair(player, opponent, seed)
+        for player in range(population)
+        for opponent in opponent_numbers
+        for seed in openings[player]
     ]
 
 
@@ -58,7 +61,7 @@ def seeds_needed(settings: TournamentSettings, population: int) -> int:
 
 def seed_rows(settings: TournamentSettings, population: int, seeds: list[int]) -> list[list[int]]:
     """Deal `seeds_needed` seeds out to the players."""
-    return [seeds] * population if settings.same_seeds else [seeds[own::population] for own in range(population)]
+    return [seeds] * population if settings.same_seeds else [seeds[player::population] for player in range(population)]
 
 
 def _round(settings: TournamentSettings, population: int, rng: np.random.Generator) -> list[tuple[int, int]]:
@@ -70,7 +73,7 @@ def _round(settings: TournamentSettings, population: int, rng: np.random.Generat
 
 
 def play_pairs(play: Play, players: Sequence[Player], game_pairs: Sequence[GamePair], rewards: Rewards) -> Standings:
-    """Play the meetings and apply the rewards."""
+    """Play the pairs of games and apply the rewards."""
     game_pairs = sorted(game_pairs, key=lambda game_pair: game_pair[:2])  # So that a player is sent to few tasks.
     results = play(
         [game for first, second, seed in game_pairs for game in paired(players[first], players[second], [seed])]

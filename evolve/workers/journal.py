@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.game import Pairing, Player
+from evolve.games.identity import identity
 from evolve.games.loading import GameSpec, files_digest, load_game
-from evolve.jobs.players import identity
 from evolve.workers.worker import Row
 
 FORMAT = 1

@@ -1,0 +1,54 @@
+"""The commands that show or export what a run has made: plot, report and export."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evolve.cli.arguments import RunFolder
+
+commands = typer.Typer()
+
+
+@commands.command()
+def plot(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders, finished or not.")],
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .png or .svg. Default: fitness.png, in DIR if it is one.")
+    ] = None,
+) -> None:
+    """Plot strength, fitness, diversity and the weights that moved most."""
+    from evolve.report.plot import plot_runs
+    from evolve.store.folder import PLOT_FILE
+
+    output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
+    plot_runs(folders, output)
+    print(output)
+
+
+@commands.command()
+def report(
+    folder: RunFolder,
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in DIR.")] = None,
+) -> None:
+    """Write one self-contained HTML page about a run."""
+    from evolve.report.page import REPORT_FILE, write_report
+    from evolve.report.progress import Progress
+
+    output = output or folder / REPORT_FILE
+    write_report(folder, output, Progress().warn)
+    print(output)
+
+
+@commands.command()
+def export(
+    source: Annotated[Path, typer.Argument(metavar="DIR|WEIGHTS", help="A finished run, or a weights file.")],
+    output: Annotated[
+        Path, typer.Option(metavar="FILE", help="Weights (.json), a bot (.py) or engine options (.txt).")
+    ],
+) -> None:
+    """Freeze a champion into a weights file, a standalone bot or an engine's options."""
+    from evolve.export.formats import export as write_export
+
+    write_export(source, output)
+    print(output)

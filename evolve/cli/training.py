@@ -1,0 +1,110 @@
+"""The commands that train: run, resume, check and sweep."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.errors import InputError
+from evolve.cli.arguments import JobName, Jobs, RunFolder, Scheduler, Sets
+from evolve.cli.signals import Stopped
+from evolve.games.errors import RunError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def run(
+    job: JobName,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. Default: runs/NAME.")] = None,
+    jobs: Jobs = None,
+    sets: Sets = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a job to its champion."""
+    from evolve.jobs.job import find_job, load_job
+    from evolve.report.progress import Progress
+    from evolve.report.summary import summarise
+    from evolve.run.lifecycle import start_run
+    from evolve.store.folder import default_folder
+    from evolve.workers.pools import open_pool
+
+    loaded = load_job(find_job(job), sets or (), probe=True)
+    folder = out or default_folder(loaded.name)
+    pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
+    with _resumable(folder), pool as workers, Progress().live() as progress:
+        start_run(loaded, folder, workers, progress)
+    print(summarise(folder))
+
+
+@commands.command()
+def resume(
+    folder: RunFolder,
+    jobs: Jobs = None,
+    sets: Annotated[list[str] | None, typer.Option("--set", metavar="generations=N", help="Extend the run.")] = None,
+    scheduler: Scheduler = None,
+    job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="The run's job, with more stages.")] = None,
+) -> None:
+    """Continue a run that stopped, or extend one that finished."""
+    from evolve.jobs.job import find_job
+    from evolve.report.progress import Progress
+    from evolve.report.summary import summarise
+    from evolve.run.lifecycle import resume_run
+
+    with _resumable(folder), Progress().live() as progress:
+        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None)
+    print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+
+
+@commands.command()
+def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
+    """Play a few games of a job, and report its problems and its run time. Exits 1 if it finds a problem."""
+    from joblib import cpu_count
+
+    from evolve.jobs.job import find_job, load_job
+    from evolve.run.check import check_job, format_check
+
+    loaded = load_job(find_job(job), sets or (), probe=True)
+    checks = check_job(loaded)
+    print(format_check(loaded, checks, jobs or cpu_count()))
+    if any(stage.problems for stage in checks):
+        raise typer.Exit(1)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})  # So that a value may be negative.
+def sweep(
+    job: JobName,
+    key: Annotated[str, typer.Argument(metavar="KEY", help="Any key that --set takes, such as rewards.loss.")],
+    values: Annotated[list[str], typer.Argument(metavar="VALUE...", help="A run for each.")],
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder, or a sweep to continue.")] = None,
+    jobs: Jobs = None,
+    sets: Sets = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Run a job once for each value of a key, and compare the champions."""
+    from evolve.jobs.job import find_job
+    from evolve.report.progress import Progress
+    from evolve.run.sweep import plan_sweep, run_sweep
+
+    for value in values:
+        if value.startswith("--"):
+            raise InputError(f"{value}: no such option. See evolve sweep --help.")
+    planned = plan_sweep(find_job(job), key, values, sets or (), out)
+    with Progress().live() as progress:
+        table = run_sweep(planned, jobs, scheduler, progress)
+    print(table)
+
+
+@contextmanager
+def _resumable(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (RunError, OSError, Stopped) as error:
+        from evolve.store.folder import is_run
+
+        if is_run(folder):
+            error.add_note(f"The finished work is kept. To go on: evolve resume {shlex.quote(str(folder))}")
+        raise

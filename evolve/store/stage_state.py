@@ -1,0 +1,49 @@
+"""A stage's state as a checkpoint stores it: plain data for its JSON header, and named arrays."""
+
+from collections.abc import Mapping
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from evolve.stats.elo import Elo
+from evolve.training.state import PastChampion, StageState
+
+
+def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
+    kept = {
+        "start": state.start,
+        "first_best": state.first_best,
+        "mean": state.mean,
+        "average_genome": state.average_genome,
+        "finalists": np.array(state.finalists),
+        "past": np.array([past.weights for past in state.hall_of_fame]),
+        "rung": state.anchor,
+        "held": state.held,
+    }
+    present = {key: array for key, array in kept.items() if array is not None}
+    groups: dict[str, Mapping[str, Any]] = {"kept": present, "optimizer": state.optimizer}
+    plain = {
+        "generation": state.generation,
+        "rung_elo": astuple(state.anchor_elo),
+        "past_generations": [past.generation for past in state.hall_of_fame],
+        **{group: list(arrays) for group, arrays in groups.items()},
+    }
+    return plain, {f"{group}.{key}": array for group, arrays in groups.items() for key, array in arrays.items()}
+
+
+def decode_stage(plain: Mapping[str, Any], arrays: Mapping[str, Any]) -> StageState:
+    kept, optimizer = ({key: arrays[f"{group}.{key}"] for key in plain[group]} for group in ("kept", "optimizer"))
+    return StageState(
+        start=kept["start"],
+        generation=plain["generation"],
+        optimizer=optimizer,
+        first_best=kept.get("first_best"),
+        mean=kept.get("mean"),
+        average_genome=kept.get("average_genome"),
+        finalists=list(kept.get("finalists", ())),
+        hall_of_fame=list(map(PastChampion, plain["past_generations"], kept.get("past", ()))),
+        anchor=kept.get("rung"),
+        anchor_elo=Elo(*plain["rung_elo"]),
+        held=kept["held"].astype(np.bool_) if "held" in kept else None,
+    )

@@ -1,0 +1,47 @@
+"""One stage of a run: generation after generation, each measured when due, and then the playoff."""
+
+from functools import partial
+from typing import Any
+
+from engine.genes import Weights
+from evolve.jobs.job import Stage
+from evolve.stats.seeds import Seeds
+from evolve.training.evaluator import Evaluator, Measurement
+from evolve.training.evolution import Evolution, Generation
+from evolve.training.monitor import ProgressMonitor
+from evolve.training.playoff import candidates, play_off
+from evolve.training.roster import Roster
+from evolve.training.self_play import SelfPlayEvaluator
+from evolve.training.solo import SoloEvaluator
+from evolve.training.state import StageState
+from evolve.workers.runner import GameRunner
+
+
+class StageTraining:
+    def __init__(self, stage: Stage, number: int, seed: int, state: StageState, runner: GameRunner) -> None:
+        self._stage, self._number, self._seed, self._state = stage, number, seed, state
+        play = partial(runner.play, stage.spec)
+        self._evaluator: Evaluator = (SoloEvaluator if stage.is_solo else SelfPlayEvaluator)(stage, play)
+        self._roster = Roster(stage, state)
+        self._evolution = Evolution(stage, state, self._roster, self._evaluator)
+        self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator)
+
+    def advance(self) -> tuple[Generation, Measurement | None]:
+        seeds = self._seeds()
+        generation = self._evolution.advance(seeds)
+        return generation, self._monitor.measure(generation.leader, seeds)
+
+    def select_champion(self) -> tuple[Weights, dict[str, Any]]:
+        """Return the champion and the record of its playoff."""
+        players, yardsticks = candidates(self._stage, self._state, self._roster), self._roster.yardsticks()
+        champion, record = play_off(self._stage.game, self._evaluator, players, yardsticks, self._seeds())
+        assert champion.weights is not None
+        return champion.weights, {"generations": self._state.generation, **record}
+
+    def candidate(self, name: str) -> Weights:
+        """Return the one that a playoff's record names."""
+        players = candidates(self._stage, self._state, self._roster)
+        return next(player.weights for player in players if player.name == name and player.weights is not None)
+
+    def _seeds(self) -> Seeds:
+        return Seeds(self._seed, self._number, self._state.generation)

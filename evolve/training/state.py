@@ -1,0 +1,50 @@
+"""All that a stage remembers from one generation to the next."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.genes import Vector
+from evolve.optimizers.base import State
+from evolve.stats.elo import Elo
+
+
+class PastChampion(NamedTuple):
+    generation: int
+    weights: Vector
+
+
+@dataclass
+class StageState:
+    """Every vector but `average_genome` is a player's weights. Those that may be None are set by generation 0."""
+
+    start: Vector
+    generation: int = 0  # The next to be played.
+    optimizer: State = field(default_factory=dict)
+    first_best: Vector | None = None  # Generation 0's best individual.
+    mean: Vector | None = None  # Of the last generation.
+    average_genome: Vector | None = None  # A running average of the recent means.
+    finalists: list[Vector] = field(default_factory=list)  # The last generation's best individuals.
+    hall_of_fame: list[PastChampion] = field(default_factory=list)  # The latest measured players, newest first.
+    anchor: Vector | None = None  # The snapshot that progress is measured against, once the start is outgrown.
+    anchor_elo: Elo = field(default_factory=lambda: Elo(0.0, 0.0, 0.0))  # Over the start.
+    held: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
+
+    def add_genes(self, is_old: NDArray[np.bool_], defaults: Vector) -> None:
+        """Widen every player to a game that has gained genes. `is_old` marks the places that it had before."""
+
+        def widened(weights: Vector) -> Vector:
+            wide = defaults.copy()
+            wide[is_old] = weights
+            return wide
+
+        self.start, self.finalists = widened(self.start), [widened(finalist) for finalist in self.finalists]
+        self.first_best, self.mean, self.anchor = (
+            None if weights is None else widened(weights) for weights in (self.first_best, self.mean, self.anchor)
+        )
+        self.hall_of_fame = [past._replace(weights=widened(past.weights)) for past in self.hall_of_fame]
+        held = ~is_old
+        held[is_old] = False if self.held is None else self.held
+        self.held = held

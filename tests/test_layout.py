@@ -1,0 +1,17 @@
+"""The shape of the source: its layers, and folders that a newcomer can take in."""
+
+from collections import Counter
+from pathlib import Path
+
+from importlinter.cli import lint_imports
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_each_layer_imports_only_those_below_it(capsys):
+    assert lint_imports(config_filename=str(ROOT / "pyproject.toml"), no_cache=True) == 0, capsys.readouterr().out
+
+
+def test_no_folder_of_the_trainer_is_crowded():
+    counts = Counter(source.parent for source in (ROOT / "evolve").rglob("*.py") if source.stem != "__init__")
+    assert {folder: count for folder, count in counts.items() if count > 15} == {}
