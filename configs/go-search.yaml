@@ -1,10 +1,10 @@
-# The Go champion, weights/go.json: go19's static table, and all that the search adds to it.
+# This job makes the Go champion, weights/go.json. It refines go19's weights, and tunes those of the search.
 # To rebuild it: evolve run go-search --out runs/go && evolve export runs/go --output weights/go.json
 game: go
 start: ../weights/go-static.json
 seed: 1
 
-# These keys are each stage's defaults. A table of genes that has no say in a stage's games stays frozen.
+# These keys are each stage's defaults. Genes that can't affect a stage's games stay frozen in that stage.
 optimizer: {kind: twins, population: 1024, sigma: 1.5, step: 0.5, half_life: 40}
 tournament: {rounds: 1}
 rewards: {win: 1, draw: 0, loss: -1, margin_tiebreak: true}
@@ -12,23 +12,24 @@ yardsticks: {players: [], every: 20, pairs: 100}
 playoff: {finalists: 1, past_champions: 1, pairs: 200}
 
 stages:
-  # The playout policy, policy against policy: thousands of games a second, on a small board
+  # First, playout policies play each other on a small board, at thousands of games a second.
   - options: {size: 9, policy_games: 16}
     generations: 80
 
-  # and then on a larger one.
+  # Then they do the same on a larger board.
   - options: {size: 13, policy_games: 16}
     generations: 50
     optimizer: {step: 0.25}
 
-  # The static table gives the priors, which matter most on the full board. Small steps average its noise away.
+  # The static player's weights give the search its priors, which matter most on the full board.
+  # A low learning rate (step) averages away the noise in those weights.
   - options: {size: 19}
     generations: 90
     optimizer: {population: 1024, sigma: 1, step: 0.25, half_life: 60}
     yardsticks: {every: 30, pairs: 50}
     playoff: {past_champions: 0, pairs: 100}
 
-  # The search's constants, search against search. These games are dear, so the steps are small.
+  # Searches play each other to tune the search's constants. These games are slow, so the learning rate is low.
   - options: {size: 13, playouts: 300, adjudicate: true}
     generations: 44
     optimizer: {population: 64, sigma: 1, step: 0.2, half_life: 25}
@@ -38,7 +39,8 @@ stages:
     yardsticks: {every: 100, pairs: 2}
     playoff: {past_champions: 0, pairs: 8, verdict_pairs: 40}
 
-  # The playouts' tactics again, without the noise of the patterns, and with a sacrifice to make in place of a pass.
+  # The playouts' tactics are tuned again, with the patterns frozen so that they add no noise.
+  # The playouts may now also learn to make a sacrifice instead of passing.
   - options: {size: 13, policy_games: 16}
     generations: 40
     optimizer: {sigma: 2, step: 0.2}
@@ -49,7 +51,7 @@ stages:
       local_sacrifice: {frozen: false, low: 0, high: 100}
     playoff: {past_champions: 0, pairs: 1000, verdict_pairs: 1000}
 
-  # Last, the local judgement, which pays on larger boards, and the few constants that it must share the say with.
+  # The last stage tunes the local judgement, which helps on larger boards, and the few constants that interact with it.
   - options: {size: 15, playouts: 300, adjudicate: true}
     generations: 26
     optimizer: {population: 32, sigma: 1, step: 0.17, half_life: 25}

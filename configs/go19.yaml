@@ -1,4 +1,5 @@
-# The static Go champion, weights/go-static.json, from zero: two stages like go9's, and then the full board.
+# This job makes weights/go-static.json, the champion that plays Go without a search.
+# It starts from zero, runs two stages like those of go9, and ends on the full board.
 # To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go-static.json
 game: go
 options: {size: 9, komi: 7.5}
@@ -12,16 +13,17 @@ yardsticks: {players: [random], every: 10, pairs: 100}
 playoff: {finalists: 1, pairs: 200}
 
 stages:
-  # 9x9 games are a dozen times cheaper, and most of what they teach carries over. First the features,
+  # Games on 9x9 are a dozen times faster, and most of what they teach carries over to 19x19.
+  # The first stage tunes only the features.
   - generations: 80
     genes:
       "pattern_*": {frozen: true}
 
-  # then every gene, the 3x3 patterns included,
+  # The second stage tunes every gene, including the 3x3 patterns.
   - generations: 170
     optimizer: {step: 0.4, half_life: 100}
 
-  # and last the board that the contest uses.
+  # The last stage moves to the board that the contest uses.
   - options: {size: 19}
     generations: 160
     optimizer: {population: 512, step: 0.35, half_life: 80}

@@ -1,5 +1,5 @@
-# A first run: a genetic algorithm learns 9x9 Go from zero, in about two minutes on two cores.
-# Every key is explained in docs/jobs.md. Override any of them, as in: --set rewards.loss=-3
+# This is a good first run. A genetic algorithm learns 9x9 Go from zero, in about two minutes on two cores.
+# Every key is explained in docs/jobs.md. You can override any of them, as in: --set rewards.loss=-3
 game: go
 options: {size: 9, komi: 7.5}
 seed: 1
@@ -10,7 +10,7 @@ optimizer:
   population: 256
   selection: {kind: truncation, share: 0.25}  # Parents come from the best quarter.
   crossover: {kind: mean}                     # Averaging two parents cancels some of their luck.
-  mutation: {kind: gaussian, sigma: 1}        # In units of each gene's own step.
+  mutation: {kind: gaussian, sigma: 1}        # Sigma is in units of each gene's own step.
   elites: 1
 
 # Each round pairs the population at random, and each pair plays one opening from both sides.
@@ -19,8 +19,9 @@ tournament: {pairing: sampled, rounds: 2}
 # Fitness is the mean reward. Equal records are ranked by their score margins.
 rewards: {win: 1, draw: 0, loss: -1, margin_tiebreak: true}
 
-# Progress is Elo over the start, generation 0's best and these players, on seeds that training never uses.
+# Yardsticks are reference opponents. Progress is measured in Elo over the starting weights, the best
+# individual of generation 0 and these players, on seeds that training never uses.
 yardsticks: {players: [random], every: 10, pairs: 40}
 
 genes:
-  "pattern_*": {frozen: true}  # The 1,107 patterns need a longer run: see go9.
+  "pattern_*": {frozen: true}  # The 1,107 patterns need a longer run, such as go9.

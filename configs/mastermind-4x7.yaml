@@ -1,13 +1,14 @@
-# The Mastermind champion for 4 pegs and 7 colours, from zero, on all 2,401 secrets.
+# This job makes the Mastermind champion for 4 pegs and 7 colours. It starts from zero, and plays all 2,401 secrets.
 game: mastermind
 options: {pegs: 4, colours: 7}
 seed: 1
 tournament: {rounds: 1}
-rewards: {win: 0, loss: -1}  # So fitness is minus the mean guesses. A loss takes more than options.guesses.
+# With these rewards, fitness is minus the mean number of guesses. A secret that needs over options.guesses is a loss.
+rewards: {win: 0, loss: -1}
 yardsticks: {players: [entropy], every: 20}
 
 stages:
-  # First the genes that count in every position.
+  # The first stage tunes the genes that count in every position.
   - generations: 20
     optimizer: {population: 100, spread: 3, selection: tournament, crossover: blend, mutation: {rate: 0.2}}
     genes:
@@ -15,7 +16,8 @@ stages:
       "any_factor*": {frozen: true}
       "any_offset*": {frozen: true}
 
-  # Then the bands. A band's genes are a group: crossover swaps whole bands, and a mutation changes one.
+  # The second stage tunes the bands, each of which counts for a range of numbers of remaining codes.
+  # A band's genes form a group, so crossover swaps whole bands, and a mutation changes one band.
   - generations: 60
     optimizer:
       population: 400

@@ -1,4 +1,5 @@
-# A codebreaker for 4 pegs and 6 colours that never needs a sixth guess: a secret that does is a costly loss.
+# This job makes a codebreaker for 4 pegs and 6 colours that never needs a sixth guess.
+# A secret that does need one counts as a loss, with a heavy penalty.
 game: mastermind
 options: {pegs: 4, colours: 6, guesses: 5}
 seed: 1
@@ -7,7 +8,7 @@ rewards: {win: 0, loss: -10}  # A loss costs as much as ten more guesses.
 yardsticks: {players: [knuth], every: 20}
 
 stages:
-  # First the genes that count in every position.
+  # The first stage tunes the genes that count in every position.
   - generations: 40
     optimizer: {population: 100, spread: 3, selection: tournament, crossover: blend, mutation: {rate: 0.2}}
     genes:
@@ -15,7 +16,8 @@ stages:
       "any_factor*": {frozen: true}
       "any_offset*": {frozen: true}
 
-  # Then the bands. A band's genes are a group: crossover swaps whole bands, and a mutation changes one.
+  # The second stage tunes the bands, each of which counts for a range of numbers of remaining codes.
+  # A band's genes form a group, so crossover swaps whole bands, and a mutation changes one band.
   - generations: 150
     optimizer:
       population: 400

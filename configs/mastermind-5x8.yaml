@@ -1,6 +1,6 @@
-# The Mastermind champion for 5 pegs and 8 colours, which also plays every board without a champion of its own.
-# Its 32,768 secrets take seconds for each individual, and a sample of them is too noisy for gains this small.
-# So it learns on smaller boards, with only a few genes that count in every position.
+# This job makes the Mastermind champion for 5 pegs and 8 colours, which also plays any board that has no champion.
+# Playing all 32,768 secrets takes seconds for each individual, and a sample is too noisy to show such small gains.
+# So it learns on smaller boards, and tunes only a few genes that count in every position.
 game: mastermind
 seed: 1
 optimizer: {selection: truncation, crossover: blend, mutation: {sigma: 0.5, rate: 0.3}}
@@ -9,7 +9,7 @@ rewards: {win: 0, loss: -1}
 yardsticks: {players: [entropy], every: 10}
 playoff: {finalists: 1, past_champions: 0}
 
-# The curve's upper knots would only be fitted to a small board's first two guesses.
+# The cost curve's upper knots stay frozen. On a small board, they would be fitted to the first two guesses alone.
 genes:
   "*": {frozen: true}
   any_log: {frozen: false}

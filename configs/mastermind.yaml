@@ -1,13 +1,15 @@
-# The Mastermind champion for 4 pegs and 6 colours, from zero. Fitness is exact: all 1,296 secrets are broken.
+# This job makes the Mastermind champion for 4 pegs and 6 colours, starting from zero.
+# Fitness is exact, because every individual breaks all 1,296 secrets.
 game: mastermind
 options: {pegs: 4, colours: 6}
 seed: 1
 tournament: {rounds: 1}
-rewards: {win: 0, loss: -1}  # So fitness is minus the mean guesses. A loss takes more than options.guesses.
+# With these rewards, fitness is minus the mean number of guesses. A secret that needs over options.guesses is a loss.
+rewards: {win: 0, loss: -1}
 yardsticks: {players: [most-parts], every: 20}
 
 stages:
-  # First the genes that count in every position.
+  # The first stage tunes the genes that count in every position.
   - generations: 40
     optimizer: {population: 100, spread: 3, selection: tournament, crossover: blend, mutation: {rate: 0.2}}
     genes:
@@ -15,8 +17,9 @@ stages:
       "any_factor*": {frozen: true}
       "any_offset*": {frozen: true}
 
-  # Then the bands. A band's genes are a group: crossover swaps whole bands, and a mutation changes one.
-  # Many survivors keep several second guesses alive, until the smaller bands have learnt what follows each.
+  # The second stage tunes the bands, each of which counts for a range of numbers of remaining codes.
+  # A band's genes form a group, so crossover swaps whole bands, and a mutation changes one band.
+  # With many elites, several second guesses survive until the smaller bands have learnt how to follow each one.
   - &bands
     generations: 300
     optimizer: &ga
@@ -29,7 +32,7 @@ stages:
       "any_*": {frozen: true}
       "upto100000_*": {frozen: true}
 
-  # By then they have all become alike. Scattering the champion's children afresh finds what that missed.
+  # By now the individuals are all alike. Restarting from a wide spread around the champion finds what they missed.
   - <<: *bands
     optimizer: {<<: *ga, spread: 6, mutation: {count: 1, sigma: 3}}
 

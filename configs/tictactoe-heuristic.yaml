@@ -1,8 +1,8 @@
-# Eleven weights for lines, forks and squares, evolved from zero by self-play until nobody can beat them.
-# This player has no filter, so it must also learn to win and to block.
+# This job evolves eleven weights for lines, forks and squares from zero, by self-play, until nobody can beat them.
+# This player has no win-or-block filter, so it must also learn to win and to block.
 game: tictactoe
 
-# One move in ten is a random slip, so that self-play meets every line. A pairing gives the exact odds.
+# One move in ten is random, so that self-play meets every line of play. Results are exact probabilities.
 options: {exact: true, slips: 0.1}
 seed: 1
 generations: 60

@@ -1,10 +1,10 @@
-# The shipped tic-tac-toe champion: the article's algorithm (see tictactoe-article), on exact odds.
+# This job makes the shipped tic-tac-toe champion. It runs the algorithm of tictactoe-article on exact probabilities.
 game: tictactoe
 seed: 1
 generations: 30
 
-# Random openings of up to seven moves bring up every board, so that the champion is right also on those that its
-# own play avoids. They also leave evolution no local optimum, since each gene then counts on its own.
+# Random openings of up to seven moves bring up every board, so the champion also plays well on the boards that
+# its own play avoids. They also remove the local optima, since each gene then counts on its own.
 options: {exact: true, opening_moves: 7}
 
 optimizer:
@@ -16,7 +16,7 @@ optimizer:
   mutation: {kind: reset, count: 1}
 
 tournament: {opponents: [careful], rounds: 1}
-rewards: {win: 1, draw: 0, loss: -100}  # Of two equal rewards, the one with fewer losses leads.
+rewards: {win: 1, draw: 0, loss: -100}  # If two rewards are equal, the player with fewer losses ranks higher.
 yardsticks: {players: [careful], every: 2}
 
 stages:

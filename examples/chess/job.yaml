@@ -1,5 +1,5 @@
-# Tunes Toga II (Debian: apt install toga2), from a deliberately bad Material of 25.
-# Needs the chess extra. The genes are the engine's own option names.
+# This job tunes Toga II (on Debian: apt install toga2), starting from a deliberately bad Material of 25.
+# It needs the chess extra. Each gene has the name of one of the engine's UCI options.
 game: uci
 name: toga2
 options:
@@ -7,7 +7,7 @@ options:
   depth: 2             # Toga ignores node limits. A fixed depth makes its games repeat.
   restart: true        # Toga's caches keep scores from earlier options, so each game gets a fresh process.
   settings: {Hash: 4}
-  opening_moves: 4     # Random ones. For your own, add book: openings.epd or book: openings.pgn
+  opening_moves: 4     # These moves are random. To use a book, add book: openings.epd or book: openings.pgn
 generations: 20
 optimizer: {kind: twins, population: 32, step: 0.6, half_life: 20}
 tournament: {rounds: 1}

@@ -1,4 +1,4 @@
-# A game in Python. Every key that is left out takes its default.
+# This job trains a game that is written in Python. Every key that is left out takes its default.
 game: connect_four.py:ConnectFour
 name: connect-four
 generations: 40

@@ -1,5 +1,5 @@
-# Tunes GNU Go (Debian: apt install gnugo) through a template, from reading that is far too shallow.
-# {name} stands for a gene's value, and {seed} for a number from the game's seed.
+# This job tunes GNU Go (on Debian: apt install gnugo) through its command line. It starts with far too little reading.
+# In the command, {name} stands for a gene's value, and {seed} for a number derived from the game's seed.
 game: gtp
 name: gnugo
 options:
@@ -7,7 +7,7 @@ options:
     gnugo --mode gtp --level 1 --chinese-rules --capture-all-dead --never-resign
     --depth {depth} --owl-node-limit {owl_nodes}
   startup: ["set_random_seed {seed}"]
-  restart: true  # GNU Go keeps caches between games.
+  restart: true  # GNU Go keeps caches between games, so each game gets a fresh process.
   size: 9
 generations: 10
 optimizer: {kind: twins, population: 20, step: 0.8}

@@ -1,4 +1,4 @@
-# A game of one seat in Python: 457 weights of a neural network.
+# This job trains the 457 weights of a neural network, as a single-player game (one seat) written in Python.
 game: network.py:Imitation
 name: network
 generations: 300

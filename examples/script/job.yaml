@@ -1,4 +1,4 @@
-# A game in another language. The command starts in this folder, and stays running.
+# This job trains a game that is written in Perl. The command starts in this folder, and keeps running between games.
 game: script
 name: pig
 options: {command: [perl, pig.pl], seats: 2}
