@@ -14,8 +14,8 @@ from typing import Any
 class Bundle:
     """Imports the modules whose source is in this file, each with its own namespace.
 
-    They live under a private package, so they can't clash with installed ones or with another bot's. Its name is the
-    same in every run, and their code points at its lines in this file. Numba needs both to keep compiled code on disk.
+    They live under a private package, so they can't clash with installed ones or with another bot's. The package is
+    named for their source, and so has the same name in every run, which Numba needs to keep compiled code on disk.
     """
 
     def __init__(self) -> None:
@@ -25,12 +25,13 @@ class Bundle:
         self.root = ""
 
     def module(self, name: str, source: str) -> None:
+        """Blank lines go before the source, so that a traceback gives its lines in this file."""
         self.sources[name] = "\n" * (sys._getframe(1).f_lineno - 1) + source
         self.packages.add(name.rpartition(".")[0])
 
     def load(self, name: str) -> Any:
         if not self.root:
-            self.root = "yenilmez_bot_" + hashlib.sha256(ascii((self.path, self.sources)).encode()).hexdigest()[:12]
+            self.root = "yenilmez_bot_" + hashlib.sha256(ascii(self.sources).encode()).hexdigest()[:12]
             sys.meta_path.insert(0, self)  # type: ignore[arg-type]
         return importlib.import_module(f"{self.root}.{name}")
 
@@ -45,7 +46,10 @@ class Bundle:
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module).update(__file__=self.path, __builtins__={**vars(builtins), "__import__": self._import})
-        exec(compile(self.sources[module.__name__.partition(".")[2]], self.path, "exec"), vars(module))
+        exec(compile(self.get_source(module.__name__), self.path, "exec"), vars(module))
+
+    def get_source(self, full_name: str) -> str:
+        return self.sources[full_name.partition(".")[2]]
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Sequence[str] = (), level: int = 0
