@@ -3,11 +3,8 @@
 import functools
 import gc
 import hashlib
-import importlib
-import importlib.util
 import json
 import math
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +15,7 @@ import engine
 from engine.conformance import declaration_problem
 from engine.errors import SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
+from engine.user_code import import_source
 from evolve.games.digests import digest_of
 from evolve.games.errors import TRAINER_FOLDER, RunError, describe_error
 
@@ -107,23 +105,7 @@ _OWN_CODE = _digest(
 
 
 def _game_module(spec: GameSpec) -> ModuleType:
-    if not spec.source.endswith(".py"):
-        return importlib.import_module(spec.source)
-    path = Path(spec.folder, spec.source).resolve()
-    name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
-    if name not in sys.modules:
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # It may import the files beside it.
-        found = importlib.util.spec_from_file_location(name, path)
-        assert found
-        assert found.loader
-        sys.modules[name] = importlib.util.module_from_spec(found)
-        try:
-            found.loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
+    return import_source(spec.source, Path(spec.folder))
 
 
 def figures_of(game: Game, player: Player) -> list[Figure]:

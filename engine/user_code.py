@@ -1,0 +1,45 @@
+"""Importing the module of a user's game, and saying where in it an error arose."""
+
+import hashlib
+import importlib
+import importlib.util
+import os
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from engine.errors import InputError
+
+
+def import_source(source: str, folder: Path) -> ModuleType:
+    """Import a module by its name, or a .py file by its path from `folder`. An edited file is imported afresh."""
+    if not source.endswith(".py"):
+        return importlib.import_module(source)
+    path = Path(folder, source).resolve()
+    name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
+    if name not in sys.modules:
+        if str(path.parent) not in sys.path:
+            sys.path.append(str(path.parent))  # It may import the files beside it.
+        found = importlib.util.spec_from_file_location(name, path)
+        assert found
+        assert found.loader
+        sys.modules[name] = importlib.util.module_from_spec(found)
+        try:
+            found.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def error_line(error: BaseException, *other_folders: str) -> str:
+    """Put an error in a line, with the last place that it passed outside the engine, libraries and `other_folders`."""
+    if isinstance(error, InputError):
+        return str(error)
+    folders = [os.path.dirname(__file__), *other_folders, *map(sysconfig.get_path, ("stdlib", "purelib"))]
+    libraries = ("<", *(os.path.join(folder, "") for folder in folders))
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
+    place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames[-1:])
+    return f"{type(error).__name__}: {error}{place}"
