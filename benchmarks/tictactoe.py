@@ -14,7 +14,7 @@ from engine.weights import read_weights
 from evolve.jobs.job import find_job, load_job
 from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
-from evolve.store.history import HISTORY, YARDSTICKS
+from evolve.store.csv_output import HISTORY, YARDSTICKS
 from evolve.workers.pools import LocalPool
 
 

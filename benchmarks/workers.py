@@ -14,7 +14,7 @@ from typing import NamedTuple
 from evolve.jobs.job import find_job, load_job
 from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
-from evolve.store.history import HISTORY
+from evolve.store.csv_output import HISTORY
 from evolve.workers.pools import Pool, open_pool
 from evolve.workers.worker import Report, Task
 

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -64,12 +64,13 @@ def _encoding_of(data: bytes) -> str:
     return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
 
 
-def write_atomically(path: Path, content: str | bytes, old_to: Path | None = None) -> None:
+def write_atomically(path: Path, content: str | bytes | Iterable[bytes], old_to: Path | None = None) -> None:
     """Replace `path` so that a reader, or a crash, finds a whole file. The old one may be kept as `old_to`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as stream:
-            stream.write(content.encode() if isinstance(content, str) else content)
+            data = content.encode() if isinstance(content, str) else content
+            stream.writelines([data] if isinstance(data, bytes) else data)
             stream.flush()
             os.fsync(stream.fileno())
         if old_to and path.exists():

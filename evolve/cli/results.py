@@ -19,10 +19,11 @@ def plot(
 ) -> None:
     """Plot strength, fitness, diversity and the weights that moved most."""
     from evolve.report.plot import plot_runs
+    from evolve.report.progress import Progress
     from evolve.store.folder import PLOT_FILE
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
-    plot_runs(folders, output)
+    plot_runs(folders, output, Progress().warn)
     print(output)
 
 

@@ -67,6 +67,12 @@ def load_game(spec: GameSpec) -> Game:
     return game
 
 
+def has_built_in_version(game: Game) -> bool:
+    """Is its version set by Yenilmez? A plug-in that extends a built-in game inherits one, unless it gives its own."""
+    setter = next(holder for holder in (game, *type(game).__mro__) if "version" in vars(holder))
+    return setter.__module__.partition(".")[0] in ("engine", "evolve")
+
+
 @functools.cache
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""

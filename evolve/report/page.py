@@ -29,7 +29,7 @@ REPORT_FILE = "report.html"
 
 def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> None:
     """A run that is still going gets a page without a verdict."""
-    curves, is_finished = read_curves(folder, folder.resolve().name), (folder / CHAMPION_FILE).exists()
+    curves, is_finished = read_curves(folder, folder.resolve().name, warn), (folder / CHAMPION_FILE).exists()
     if not is_finished and not (folder / LATEST_FILE).exists():
         raise InputError(f"{folder}: has saved no weights yet. Report on it later.")
     file = read_weights(folder if is_finished else folder / LATEST_FILE)

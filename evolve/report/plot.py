@@ -26,13 +26,13 @@ _LEADS = {
 }
 
 
-def plot_runs(folders: Sequence[Path], output: Path) -> None:
+def plot_runs(folders: Sequence[Path], output: Path, warn: Callable[[str], None]) -> None:
     kind = output.suffix.lower().lstrip(".")
     if kind not in ("png", "svg"):
         raise InputError(f"{output}: a plot is PNG or SVG. End the name in .png or .svg.")
     names = [folder.resolve().name for folder in folders]
     names = names if len(set(names)) == len(names) else [str(folder) for folder in folders]
-    runs = [read_curves(folder, name) for folder, name in zip(folders, names, strict=True)]
+    runs = [read_curves(folder, name, warn) for folder, name in zip(folders, names, strict=True)]
     image = render(lay_out(", ".join(names), panels(runs)), kind)
     with writing(output):
         write_atomically(output, image)
@@ -92,7 +92,7 @@ def _draw_diversity(axes: Axes, runs: Sequence[Curves]) -> None:
     axes.set(title="Diversity", ylabel="standard deviation of a gene, in its steps")
     for number, run in enumerate(runs):
         _line(axes, runs, number, 0, "mean over the genes", run.history["x"], run.history["diversity"])
-    axes.set_ylim(0, 1.1 * max(run.history["diversity"].max() for run in runs) or 1)
+    axes.set_ylim(0, 1.1 * max(np.nan_to_num(run.history["diversity"]).max() for run in runs) or 1)
 
 
 def _draw_weights(axes: Axes, runs: Sequence[Curves]) -> None:
@@ -100,6 +100,5 @@ def _draw_weights(axes: Axes, runs: Sequence[Curves]) -> None:
     for number, run in enumerate(runs):
         moved = np.abs(run.genes[-1:] - run.genes[:1]).sum(axis=0)
         most = _MOVERS if len(runs) == 1 else min(len(_DASHES), max(1, _MOVERS // len(runs)))
-        x = run.history["x"][: len(run.genes)]
         for series, gene in enumerate(np.argsort(-moved, kind="stable")[:most]):
-            _line(axes, runs, number, series, run.gene_names[gene], x, run.genes[:, gene])
+            _line(axes, runs, number, series, run.gene_names[gene], run.gene_x, run.genes[:, gene])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
+from evolve.games.loading import has_built_in_version
 from evolve.jobs.job import Job
 from evolve.jobs.schema import StageSettings
 from evolve.report.progress import Progress
@@ -48,10 +49,11 @@ def _flat_keys(data: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
-    """A game may only gain genes."""
+    """A game may only gain genes, and only Yenilmez may raise its version."""
     game, known = job.stages[0].game, set(state.gene_names)
-    if (game.version, [name for name in job.start if name in known]) != (state.game_version, state.gene_names):
-        change = "has other genes" if game.version == state.game_version else f"is at version {game.version}"
+    may_go_on = game.version == state.game_version or (has_built_in_version(game) and game.version > state.game_version)
+    if not may_go_on or [name for name in job.start if name in known] != state.gene_names:
+        change = "has other genes" if may_go_on else f"is at version {game.version}"
         latest = f" --set start={folder / LATEST_FILE}" if (folder / LATEST_FILE).exists() else ""
         gone = ", ".join([name for name in state.gene_names if name not in job.start][:_NAMES_SHOWN])
         first = f"delete {gone} from {LATEST_FILE} and " * bool(gone and latest)
@@ -60,6 +62,17 @@ def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
             f"games can't be mixed. Resume with the old version, or {first}begin anew: "
             f"evolve run {folder / JOB_FILE}{latest}"
         )
+
+
+def take_in_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
+    """The journal names each game by its version too, so no game of the old play is used again."""
+    game = job.stages[0].game
+    if game.version != state.game_version:
+        progress.warn(
+            f"this release plays {game.name} differently (version {game.version}, not {state.game_version}). "
+            "The run goes on from its last checkpoint with the new play, so its curves may jump here."
+        )
+        state.game_version = game.version
 
 
 def take_in_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:

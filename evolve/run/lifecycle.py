@@ -9,11 +9,12 @@ from evolve.games.loading import files_digest
 from evolve.jobs.job import Job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
-from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes
+from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes, take_in_new_version
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
-from evolve.store.folder import JOB_FILE, check_is_free, fill, is_run, locked, write_job
-from evolve.store.stored_job import job_in
+from evolve.store.csv_import import import_history
+from evolve.store.folder import JOB_FILE, check_is_free, is_run, locked
+from evolve.store.stored_job import fill, job_in, write_job
 from evolve.training.state import StageState
 from evolve.workers.pools import Pool, open_pool
 
@@ -39,6 +40,7 @@ def resume_run(
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     with locked(folder):
         state = load_checkpoint(folder, progress.warn)
+        import_history(folder, folder, progress.warn)
         if longer:
             _adopt(longer, state or _first_state(job_in(folder)), folder)
         job = job_in(folder, overrides)
@@ -48,6 +50,7 @@ def resume_run(
         if _is_finished(job, state, folder):
             return False
         check_is_same_game(job, state, folder)
+        take_in_new_version(job, state, progress)
         take_in_new_genes(job, state, progress)
         if state.game_files != (files := files_digest(job.stages[0].spec)):
             progress.warn("the game's files have changed. If its play has too, this run now mixes old and new games.")

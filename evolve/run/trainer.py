@@ -11,8 +11,9 @@ from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
 from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
+from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
-from evolve.store.history import GENES, HISTORY, YARDSTICKS, History, HistoryRow, YardstickRow
+from evolve.store.history import Entry, History, HistoryRow, Reading
 from evolve.training.evaluator import Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import FIRST_BEST
@@ -29,14 +30,15 @@ class Trainer:
     def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
         self._job, self._folder, self._state, self._progress = job, folder, state, progress
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
+        self._csv = CsvOutput(folder, progress.warn)
         self._runner = GameRunner(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
         self._saved_at = self._clock = time.monotonic()
 
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
         state = self._state
-        if not self._history.rewind(self._job.start, state.stage, state.generation):
-            self._progress.warn("a table of this run has lost its earlier rows. Only the plots will lack them.")
+        self._history.rewind((state.stage, state.generation), self._job.start)
+        self._csv.rewrite()
         if (state.stage, state.generation) == (0, 0):
             save_checkpoint(state, self._folder)
         try:
@@ -102,14 +104,13 @@ class Trainer:
         )
         if measured and measured.elo:
             row = row._replace(elo=measured.elo.value, elo_low=measured.elo.low, elo_high=measured.elo.high)
-        if measured:
-            rows = [
-                YardstickRow(*place, name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
-                for name, unit, estimate, games, score in measured.metrics
-            ]
-            self._history.append(YARDSTICKS, rows)
-        self._history.append(HISTORY, [row])
-        self._history.append(GENES, [(*place, *generation.mean.vector.tolist())])
+        readings = [
+            Reading(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
+            for name, unit, estimate, games, score in (measured.metrics if measured else ())
+        ]
+        entry, genes = Entry(row, readings), generation.mean.vector
+        self._history.append(entry, genes)
+        self._csv.append(entry, genes)
         if place == (0, 0) and state.current.first_best is not None:
             self._write(FIRST_BEST_FILE, Weights(generation.mean.names, state.current.first_best), FIRST_BEST)
 
@@ -122,7 +123,7 @@ class Trainer:
     def _plot(self) -> None:
         from evolve.report.plot import plot_runs  # Slow to import.
 
-        plot_runs([self._folder], self._folder / PLOT_FILE)
+        plot_runs([self._folder], self._folder / PLOT_FILE, self._progress.warn)
 
     def _keep_players(self, failure: GameFailed) -> None:
         """Write the players of a failed game, so that it can be repeated."""

@@ -12,11 +12,11 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.files import write_atomically
+from evolve.store.folder import CURRENT, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
 
 FORMAT = 1
-CURRENT, PREVIOUS = "checkpoint.npz", "checkpoint-previous.npz"
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Making and holding a run's folder."""
+"""Naming and holding a run's folder. It imports little, so that `status` starts at once."""
 
 import itertools
 from collections.abc import Iterator
@@ -8,10 +8,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from engine.errors import InputError
-from engine.files import write_atomically
-from evolve.jobs.resolve import ResolvedJob
-from evolve.store.checkpoint import CURRENT, PREVIOUS
-from evolve.store.history import HISTORY
+from evolve.store.csv_output import HISTORY
+from evolve.store.history import ENTRIES_FILE
 from evolve.text.outputs import file_name
 
 JOB_FILE = "job.yaml"
@@ -19,9 +17,10 @@ JOURNAL_FILE = "games.journal"
 PLOT_FILE = "fitness.png"
 LATEST_FILE = "latest.json"
 FIRST_BEST_FILE = "first-best.json"
+CURRENT, PREVIOUS = "checkpoint.npz", "checkpoint-previous.npz"
+STARTED_MARK = ".starting"
 
 _LOCK_FILE = ".lock"
-_STARTED_MARK = ".starting"
 
 
 def default_folder(name: str) -> Path:
@@ -33,7 +32,7 @@ def default_folder(name: str) -> Path:
 
 def is_run(folder: Path) -> bool:
     """People call their own jobs job.yaml too, so that file alone doesn't tell."""
-    signs = (_STARTED_MARK, HISTORY, CURRENT, PREVIOUS)
+    signs = (STARTED_MARK, ENTRIES_FILE, HISTORY, CURRENT, PREVIOUS)
     return (folder / JOB_FILE).is_file() and any((folder / name).exists() for name in signs)
 
 
@@ -41,7 +40,7 @@ def check_is_free(folder: Path) -> None:
     """Refuse a folder that holds anything but the leavings of a run that died before it wrote its job."""
     if is_run(folder):
         raise InputError(f"{folder}: holds a run already. Continue it with 'evolve resume', or give another --out.")
-    check_is_empty(folder, unless=_STARTED_MARK)
+    check_is_empty(folder, unless=STARTED_MARK)
 
 
 def check_is_empty(folder: Path, unless: str) -> None:
@@ -50,22 +49,6 @@ def check_is_empty(folder: Path, unless: str) -> None:
         return
     if not folder.is_dir() or any(path.name != _LOCK_FILE for path in folder.iterdir()):
         raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
-
-
-def fill(folder: Path, job: ResolvedJob) -> None:
-    """Write the job and its inputs into a held folder. Once the job is there, the run can be resumed."""
-    check_is_free(folder)
-    (folder / _STARTED_MARK).touch()
-    write_job(folder, job)
-    (folder / HISTORY).touch()
-    (folder / _STARTED_MARK).unlink()
-
-
-def write_job(folder: Path, job: ResolvedJob) -> None:
-    for name, text in job.inputs.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        write_atomically(folder / name, text)
-    write_atomically(folder / JOB_FILE, job.to_yaml())
 
 
 @contextmanager

@@ -1,15 +1,33 @@
-"""Reading back the job that a run folder keeps."""
+"""Writing and reading back the job that a run folder keeps."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.files import MIB
+from engine.files import MIB, write_atomically
 from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.overrides import assign, parse_assignment
-from evolve.store.folder import JOB_FILE
+from evolve.jobs.resolve import ResolvedJob
+from evolve.store.folder import JOB_FILE, STARTED_MARK, check_is_free
+from evolve.store.history import History
 
 _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
+
+
+def fill(folder: Path, job: ResolvedJob) -> None:
+    """Write the job and its inputs into a held folder. Once the job is there, the run can be resumed."""
+    check_is_free(folder)
+    (folder / STARTED_MARK).touch()
+    write_job(folder, job)
+    History(folder).replace((), (), ())
+    (folder / STARTED_MARK).unlink()
+
+
+def write_job(folder: Path, job: ResolvedJob) -> None:
+    for name, text in job.inputs.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        write_atomically(folder / name, text)
+    write_atomically(folder / JOB_FILE, job.to_yaml())
 
 
 def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:

@@ -23,4 +23,4 @@ def test_plots_show_the_history_as_png_or_svg(evolve, toy_job, tmp_path):
     assert list(lines["over blind"].get_xdata()) == [0, 1, 2, 4, 8]
     assert "count" in lines
     assert ".png or .svg" in evolve("plot", "run 1", "--output", "plot.gif", status=2).err
-    assert "history.csv" in evolve("plot", "plots", status=2).err
+    assert "not a run folder" in evolve("plot", "plots", status=2).err

@@ -90,4 +90,4 @@ def test_an_unfinished_run_whose_game_is_gone_still_gets_a_page(evolve, toy_job,
     (tmp_path / "run/job.yaml").write_text("game: gone.py:Darts")
     assert "lacks the genes' meanings" in evolve("report", "run").err
     assert "has not finished" in (tmp_path / "run/report.html").read_text(encoding="utf-8")
-    assert "history.csv" in evolve("report", ".", status=2).err
+    assert "not a run folder" in evolve("report", ".", status=2).err

@@ -22,8 +22,8 @@ def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monke
     for allowed in range(1000 - writes_left[0]):
         folder, writes_left[0] = tmp_path / str(allowed), allowed
         assert "No space left" in evolve("run", job, "--out", folder, "--jobs", 1, status=1).err
-        for name in {"history.csv", "genes.csv", "games.journal"} & {path.name for path in folder.iterdir()}:
-            with (folder / name).open("a") as torn:
+        for path in [*folder.glob("*.journal"), *folder.glob("*.csv")]:
+            with path.open("a") as torn:
                 torn.write("1,")
         writes_left[0] = 1000
         evolve(*(["resume", folder] if allowed else ["run", job, "--out", folder]), "--jobs", 1)
@@ -48,9 +48,7 @@ def test_zeros_that_a_power_cut_left_in_a_table_are_dropped(evolve, toy_job, tmp
     job = toy_job("name: '1,5'", "generations: 3")
     evolve("run", job, "--out", "long", "--jobs", 1)
     evolve("run", job, "--out", "cut", "--jobs", 1, "--set", "generations=2")
-    with (tmp_path / "cut/genes.csv").open("ab") as table:
+    with (tmp_path / "cut/genes.journal").open("ab") as table:
         table.write(b"0,2," + bytes(50))
     assert "warning" not in evolve("resume", "cut", "--set", "generations=3", "--jobs", 1).err
     assert everything_but_times(tmp_path / "cut") == everything_but_times(tmp_path / "long")
-    (tmp_path / "cut/history.csv").unlink()
-    assert "lost its earlier rows" in evolve("resume", "cut", "--set", "generations=4", "--jobs", 1).err
