@@ -7,8 +7,9 @@ from random import Random
 
 import numpy as np
 
+from engine.errors import shown
 from engine.game import LOSS, WIN, Game, Pairing, Player, Results
-from engine.genes import Gene, Weights
+from engine.genes import Gene, Table, Weights
 
 __all__ = ["check_game"]
 
@@ -52,10 +53,12 @@ def declaration_problem(game: object) -> str | None:
     if isinstance(game.fixed_players, str) or any(name != str(name).lower() for name in game.fixed_players):
         return "must list its fixed players, each as a name in lower case."
     if not isinstance(game.genes, Sequence) or not all(isinstance(gene, Gene) for gene in game.genes):
-        return "must give its genes as a list of Gene."
+        return "must give its genes as a list of Gene and Table."
     for gene in game.genes:
         if gene.kind not in ("real", "integer", "choice") or not math.isfinite(gene.high - gene.low):
             return f"has a gene {gene.name!r} without a finite range and a kind of real, integer or choice."
+        if isinstance(gene, Table) and (fault := gene.declaration_problem()):
+            return f"has a table {gene.name!r} with a bad {fault[0]}: {fault[1]}"
         if problem := gene.problem(gene.default):
             return f"has a gene {gene.name!r} with a bad default: {problem}"
     return None
@@ -63,8 +66,14 @@ def declaration_problem(game: object) -> str | None:
 
 def check_results(game: Game, results: Results, count: int) -> None:
     """Raise ValueError unless these can be the results of `count` games."""
+    if not isinstance(results, Results):
+        raise ValueError(f"`play` returned {shown(results)}. Return Results, as Results.from_scores makes them")
     seats = (count, game.seats)
-    for name, shape in (("odds", (*seats, 3)), ("scores", seats), ("margins", seats), ("capped", seats[:1])):
+    if results.scores.ndim == 2 and (given := results.scores.shape) != seats:
+        wrong = f"{given[1]} score{'s' * (given[1] != 1)} for {game.seats} seat{'s' * (game.seats != 1)}"
+        wrong = wrong if given[0] == count else f"{given[0]} results for {count} games"
+        raise ValueError(f"the game returned {wrong}. Return one for each")
+    for name, shape in (("scores", seats), ("margins", seats), ("odds", (*seats, 3)), ("capped", seats[:1])):
         values = getattr(results, name)
         if values.shape != shape or not np.isfinite(values).all():
             raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
@@ -90,7 +99,12 @@ def trial_pairings(game: Game, genes: Sequence[Gene], count: int) -> list[Pairin
     return [Pairing(tuple(itertools.islice(seated, game.seats)), rng.getrandbits(53)) for _ in range(count)]
 
 
-def _any_value(gene: Gene, rng: Random) -> float:
+def _any_value(gene: Gene, rng: Random) -> object:
+    if isinstance(gene, Table):
+        cells = np.random.default_rng(rng.getrandbits(64)).uniform(gene.low, gene.high, gene.size)
+        cells = np.clip(np.rint(cells), math.ceil(gene.low), math.floor(gene.high)) if gene.kind == "integer" else cells
+        is_frozen = np.isin(gene.representatives, gene.representatives[gene.cells(gene.frozen) != 0])
+        return np.where(is_frozen, gene.cells(gene.default), cells[gene.representatives]).reshape(gene.shape)
     if gene.frozen:
         return gene.default
     if gene.kind == "choice":

@@ -1,20 +1,21 @@
 """All that a trainer knows of a game."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, SupportsFloat, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import SettingError
-from engine.genes import Gene, Vector, Weights
+from engine.errors import SettingError, shown
+from engine.genes import Gene, Table, Vector, Weights
 from engine.options import Options, with_defaults
 
-__all__ = ["Figure", "Game", "Gene", "Pairing", "Player", "Results", "SettingError", "Setup", "Weights"]
+__all__ = ["Figure", "Game", "Gene", "Pairing", "Player", "Results", "SettingError", "Setup", "Table", "Weights"]
 
 WIN, DRAW, LOSS = 0, 1, 2
 
@@ -53,8 +54,8 @@ class Player:
     program: Program | None = None
     name: str = ""  # For game records only.
 
-    def __getitem__(self, gene: str) -> float:
-        """Return one of its weights."""
+    def __getitem__(self, gene: str) -> Any:
+        """Return one of its weights, or a table of them as a read-only array."""
         if self.weights is None:
             raise KeyError(f"{self.name or self.fixed} has no weights")
         return self.weights[gene]
@@ -92,6 +93,7 @@ class Results:
     margins: Vector  # How far ahead the seat finished. It only breaks ties.
     capped: NDArray[np.bool_]  # By game alone: was it cut off at the move cap?
     records: Sequence[Record] = ()
+    transcripts: Sequence[bytes] = ()  # For learning; see engine.learning.
 
     @classmethod
     def from_leads(cls, leads: Sequence[float], capped: Sequence[bool]) -> "Results":
@@ -103,9 +105,12 @@ class Results:
     @classmethod
     def from_scores(cls, scores: Sequence[Sequence[float]]) -> "Results":
         """Build results from each game's scores, one a seat. Of two the higher wins, and one alone is the fitness."""
+        for given in scores:
+            if np.ndim(given) != 1 or len(given) not in (1, 2) or len(given) != len(scores[0]):
+                raise ValueError(f"a game returned {shown(given)}. Return a list of scores, one for each seat")
+            if not all(isinstance(score, SupportsFloat) and math.isfinite(score) for score in given):
+                raise ValueError(f"a game returned the scores {shown(given)}. Each must be a finite number")
         table = np.array(scores, dtype=np.float64)
-        if table.ndim != 2 or table.shape[1] not in (1, 2):
-            raise ValueError("a game must give a list of scores, one for each seat")
         capped = [False] * len(table)
         if table.shape[1] == 2:
             return cls.from_leads((table[:, 0] - table[:, 1]).tolist(), capped)

@@ -2,26 +2,31 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import MIB, read_text, shipped_folder, write_atomically
 from engine.genes import MAX_GENES, Gene, Weights
+from engine.genes.packing import pack_table, unpack_tables
 
-FORMAT = 1
+FORMAT = 2  # It added tables. A file without any is still written as format 1.
 CHAMPION_FILE = "champion.json"
-_MAX_BYTES = 16 * MIB
+_MAX_BYTES = 256 * MIB
 _KEYS = ("format", "game", "weights", "provenance")
+_ROW_OF_NUMBERS = re.compile(r"\[\n\s*([-\d][-+\d.e,\s]*?)\s*\]")
 
 
 @dataclass(frozen=True)
 class WeightsFile:
     game: str
-    values: dict[str, Any]
+    values: dict[str, Any]  # Numbers, and arrays for tables.
     provenance: dict[str, Any] = field(default_factory=dict)
     path: Path = Path()
     text: str = field(default="", repr=False)
@@ -47,8 +52,12 @@ class WeightsFile:
             return {}
 
     def as_json(self) -> str:
-        content = dict(zip(_KEYS, (FORMAT, self.game, self.values, self.provenance), strict=True))
-        return json.dumps(content, indent=1, allow_nan=False) + "\n"
+        tables = {name: pack_table(value) for name, value in self.values.items() if isinstance(value, np.ndarray)}
+        content = dict(
+            zip(_KEYS, (FORMAT if tables else 1, self.game, self.values | tables, self.provenance), strict=True)
+        )
+        text = json.dumps(content, indent=1, allow_nan=False) + "\n"
+        return _ROW_OF_NUMBERS.sub(lambda row: f"[{' '.join(row[1].split())}]", text) if tables else text
 
     def write(self, path: Path) -> None:
         write_atomically(path, self.as_json())
@@ -59,6 +68,17 @@ class WeightsFile:
 
 def shipped_champion(game: str) -> Path:
     return shipped_folder("weights") / f"{game}.json"
+
+
+def shipped_weights(game: str, name: str) -> Path | None:
+    """Return the file of a game's `champion`, or of other weights that ship under a name, such as Go's `mentored`."""
+    stem = game if name.lower() == "champion" else f"{game}-{name.lower()}"
+    return next((path for path in shipped_folder("weights").glob("*.json") if path.stem == stem), None)
+
+
+def named_weights(name: Path, game: str) -> Path:
+    """Return the user's own file or folder if there is one, and otherwise the game's shipped weights of that name."""
+    return name if os.path.exists(name) else shipped_weights(game, str(name)) or name
 
 
 def read_weights(path: Path) -> WeightsFile:
@@ -75,9 +95,10 @@ def parse_weights(text: str, path: Path) -> WeightsFile:
     try:
         content = _parse(path, text)
         _check(content)
+        values = unpack_tables(content["weights"])
     except SettingError as error:
         raise _error_at(path, text, str(error.key[0]), error.problem) from None
-    return WeightsFile(content["game"].strip(), content["weights"], content.get("provenance", {}), path, text)
+    return WeightsFile(content["game"].strip(), values, content.get("provenance", {}), path, text)
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:
@@ -120,8 +141,8 @@ def _check(content: dict[str, Any]) -> None:
     for key in content:
         if key not in _KEYS:
             raise SettingError((key,), f"unknown key. {suggest(key, _KEYS)}")
-    if version != FORMAT or isinstance(version, bool):
-        raise SettingError(("format",), f'missing or unknown. Write "format": {FORMAT}.')
+    if version not in (1, FORMAT) or isinstance(version, bool):
+        raise SettingError(("format",), f'missing or unknown. Write "format": 1, or {FORMAT} if it has tables.')
     if not isinstance(content.get("game"), str):
         raise SettingError(("game",), 'must name a game, as in "game": "go".')
     if not isinstance(content.get("weights"), dict):

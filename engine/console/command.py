@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.weights import WeightsFile, read_weights, shipped_champion
+from engine.weights import WeightsFile, named_weights, read_weights, shipped_champion
 
 
 def command_parser(name: str, description: str | None) -> argparse.ArgumentParser:
@@ -16,14 +16,16 @@ def command_parser(name: str, description: str | None) -> argparse.ArgumentParse
         name, description=description, allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument(
-        "--weights", type=Path, metavar="F", help="a weights file or run folder (default: the champion)"
+        "--weights", type=Path, metavar="F", help="a weights file, a run folder or a shipped name (default: champion)"
     )
     return parser
 
 
 def chosen_weights(options: argparse.Namespace, champion: str, built_in: WeightsFile | None = None) -> WeightsFile:
     """Return the file that the user named, else an exported bot's own weights, else a shipped champion."""
-    return read_weights(options.weights) if options.weights else built_in or read_weights(shipped_champion(champion))
+    if options.weights:
+        return read_weights(named_weights(options.weights, champion))
+    return built_in or read_weights(shipped_champion(champion))
 
 
 def exit_status(work: Callable[[], None]) -> int:

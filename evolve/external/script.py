@@ -55,7 +55,7 @@ class ScriptGame(Game):
 
     def _ask(self, program: Subprocess, pairing: Pairing) -> dict[str, Any]:
         program.expect_silence()
-        players = [dict(player.weights or {}) for player in pairing.players]
+        players = [player.weights.plain() if player.weights else {} for player in pairing.players]
         program.say(json.dumps({"seed": pairing.seed, "players": players}, ensure_ascii=False), self._seconds)
         while not (line := program.hear()):
             pass

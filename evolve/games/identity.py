@@ -2,29 +2,36 @@
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 
 from engine.game import Player
+from engine.genes import Gene, Weights
 from evolve.games.digests import digest_of, named_files
 
 
-def identity(player: Player, added: Mapping[int, float] | None = None) -> str:
+def identity(player: Player, added: Sequence[Gene] = ()) -> str:
     """Return a digest that changes when the player does. A program is its command and the files that it names.
 
-    `added` has the defaults of a game's younger genes, by their places. At those, they leave the digest as it was.
+    `added` are a game's younger genes. At their defaults, they leave the digest as it was without them.
     """
     digest = hashlib.sha256(repr((player.fixed, sorted(player.options.items()))).encode())
     if player.weights is not None:
-        vector, added = player.weights.vector, added or {}
-        digest.update((np.delete(vector, list(added)) if added else vector).tobytes())
-        for place, default in added.items():
-            if vector[place] != default:
-                digest.update(f"{player.weights.names[place]}={vector[place]}".encode())
+        digest.update(_values(player.weights, added))
     if player.program:
         digest.update(repr((player.program.protocol, player.program.command)).encode())
         program, *arguments = player.program.command
         files = named_files([shutil.which(program) or program, *arguments], player.program.folder)
         digest.update(digest_of(files).encode())
     return digest.hexdigest()[:16]
+
+
+def _values(weights: Weights, added: Sequence[Gene]) -> bytes:
+    layout = weights.layout
+    changed = [gene for gene in added if np.any(weights[gene.name] != np.asarray(gene.default))]
+    if layout.tables.keys() - {gene.name for gene in added} or any(gene.shape for gene in changed):
+        return weights.digest.encode()  # It is taken only once, which matters for large tables.
+    names = {gene.name for gene in added}
+    older = weights.vector[layout.by_place([name not in names for name in layout.names])] if added else weights.vector
+    return older.tobytes() + "".join(f"{gene.name}={float(weights[gene.name])}" for gene in changed).encode()

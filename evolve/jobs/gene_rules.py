@@ -2,56 +2,90 @@
 
 import fnmatch
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.errors import SettingError, suggest
 from engine.game import Game
-from engine.genes import MAX_GENES, Gene
+from engine.genes import MAX_GENES, MAX_WEIGHTS, Gene, Table, Vector
 from evolve.jobs.schema import GeneRule
+from evolve.jobs.table_parts import cells_of_part, table_of_part, with_tied_cells
 
-_DECLARING_KEYS = ("kind", "choices", "meaning")
+_DECLARING_KEYS = ("kind", "choices", "meaning", "shape", "symmetry")
 
 
 @dataclass(frozen=True)
 class ConfiguredGene:
     gene: Gene  # With the job's range, default, step and group.
-    frozen: bool = False
-    value: float | None = None  # Where it is frozen; None for wherever it starts.
+    frozen: bool = False  # Wholly.
+    value: float | None = None  # Where a single gene is frozen; None for wherever it starts.
+    frozen_cells: NDArray[np.bool_] | None = None  # Of a table, in flat order.
+    cell_values: Vector | None = None  # Where those are frozen; NaN for wherever they start.
+
+    def free_cells(self) -> NDArray[np.bool_]:
+        """Mark one cell of each weight of a table that evolves."""
+        assert isinstance(self.gene, Table)
+        is_free = (self.gene.representatives == np.arange(self.gene.size)) & (not self.frozen)
+        return is_free if self.frozen_cells is None else is_free & ~self.frozen_cells
+
+    @property
+    def free_count(self) -> int:
+        """The weights that evolve."""
+        return int(self.free_cells().sum()) if self.gene.shape else int(not self.frozen)
 
 
 def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
     """Return the game's genes, or else those that the rules declare. Raises SettingError."""
-    genes = game.genes or [_declare(name, rule, game) for name, rule in rules.items() if not _is_pattern(name)]
+    tables = {name for name, rule in rules.items() if rule.shape or isinstance(rule.default, list)}
+    genes = game.genes or [
+        _declare(name, rule, game)
+        for name, rule in rules.items()
+        if not _is_pattern(name) and not table_of_part(name, tables)
+    ]
     if not genes:
         raise SettingError(("genes",), "the game has no genes. Declare some, as in 'speed: {low: 0, high: 9}'.")
     if len(genes) > MAX_GENES:
-        raise SettingError(("genes",), f"{len(genes):,} genes pass the limit of {MAX_GENES:,}. Use fewer.")
+        raise SettingError(("genes",), f"{len(genes):,} genes pass the limit of {MAX_GENES:,}. Put them in tables.")
+    if (size := sum(gene.size for gene in genes)) > MAX_WEIGHTS:
+        raise SettingError(("genes",), f"{size:,} weights pass the limit of {MAX_WEIGHTS:,}. Use fewer.")
     if len({gene.name for gene in genes}) < len(genes):
         raise SettingError(("game",), "two of the game's genes share a name. Rename one.")
     return genes
 
 
 def apply_rules(game: Game, rules: Mapping[str, GeneRule]) -> list[ConfiguredGene]:
-    """Apply the rules in order, the patterns before the exact names. Raises SettingError."""
-    configured = {gene.name: ConfiguredGene(gene, gene.frozen) for gene in declared_genes(game, rules)}
-    for selector, rule in sorted(rules.items(), key=lambda item: item[0] in configured):
-        names = (
-            [selector]
-            if selector in configured
-            else [name for name in configured if fnmatch.fnmatchcase(name, selector)]
-        )
+    """Apply the rules in order: the patterns, the exact names, and then the parts of tables. Raises SettingError."""
+    genes = {gene.name: _as_declared(gene) for gene in declared_genes(game, rules)}
+    tables = {name for name, configured in genes.items() if configured.gene.shape}
+    parts = {name: table for name in rules if name not in genes and (table := table_of_part(name, tables))}
+    for selector, rule in sorted(rules.items(), key=lambda item: (item[0] in parts, item[0] in genes)):
+        if table := parts.get(selector):
+            genes[table] = _apply_to_part(genes[table], rule, selector)
+            continue
+        names = matching(selector, genes)
         if not names:
-            raise SettingError(("genes", selector), f"no such gene. {suggest(selector, configured)}")
+            raise SettingError(("genes", selector), f"no such gene. {suggest(selector, genes)}")
         for key in _DECLARING_KEYS if game.genes else ():
             if getattr(rule, key) is not None:
                 raise SettingError(("genes", selector, key), "the game has declared this already. Remove it.")
         for name in names:
-            configured[name] = _apply(configured[name], rule, selector)
-    if all(gene.frozen for gene in configured.values()):
+            genes[name] = _apply(genes[name], rule, selector)
+    if all(gene.frozen for gene in genes.values()):
         raise SettingError(("genes",), "every gene is frozen, so nothing can evolve. Free at least one.")
-    return list(configured.values())
+    return list(genes.values())
+
+
+def matching(selector: str, names: Collection[str]) -> list[str]:
+    """Return the names that a name or a pattern means. Brackets are a set of characters or, failing that, plain."""
+    if selector in names:
+        return [selector]
+    patterns = (selector, selector.replace("[", "[[]"))
+    matches = ([name for name in names if fnmatch.fnmatchcase(name, pattern)] for pattern in patterns)
+    return next(filter(None, matches), [])
 
 
 def _is_pattern(name: str) -> bool:
@@ -62,6 +96,11 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
     if not name.isprintable():
         raise SettingError(("genes", name), "a gene's name is one line of plain text. Rename it.")
     kind = rule.kind or ("choice" if rule.choices else game.gene_kind)
+    is_table = rule.shape is not None or isinstance(rule.default, list)
+    if is_table and (kind not in ("real", "integer") or rule.choices):
+        raise SettingError(("genes", name, "kind"), "a table's cells are real or integer. Use one of those.")
+    if rule.symmetry and not is_table:
+        raise SettingError(("genes", name, "symmetry"), "only a table has one. Give the gene a `shape`.")
     if kind == "flag":
         return Gene(name, 0, 1, rule.default or 0, "choice", rule.meaning or "", choices=(False, True))
     choices = tuple(rule.choices or ())
@@ -72,7 +111,19 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
         raise SettingError(("genes", name), "a new gene needs a range. Give it `low` and `high`.")
     middle = (low + high) // 2 if kind == "integer" else (low + high) / 2
     default = rule.default if rule.default is not None else choices[0] if choices else middle
-    return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices)
+    if not is_table or kind == "choice":
+        return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices)
+    shape = np.array(default, dtype=object).shape if rule.shape is None else rule.shape
+    table = Table(name, shape, low, high, default, kind, rule.meaning or "", symmetry=rule.symmetry)
+    if fault := table.declaration_problem():
+        raise SettingError(("genes", name, fault[0]), fault[1])
+    return table
+
+
+def _as_declared(gene: Gene) -> ConfiguredGene:
+    if isinstance(gene, Table):
+        return _with_frozen_cells(gene, with_tied_cells(gene.cells(gene.frozen) != 0, gene), None)
+    return ConfiguredGene(gene, gene.frozen)
 
 
 def _apply(configured: ConfiguredGene, rule: GeneRule, selector: str) -> ConfiguredGene:
@@ -80,12 +131,47 @@ def _apply(configured: ConfiguredGene, rule: GeneRule, selector: str) -> Configu
     changes: dict[str, Any] = rule.model_dump(include={"low", "high", "default", "step", "group"}, exclude_none=True)
     if changes.get("low", gene.low) > changes.get("high", gene.high):
         raise SettingError(("genes", selector), "`low` is above `high`. Swap them.")
-    narrowed = replace(gene, **changes)
+    narrowed = replace(gene, **changes) if changes else gene
     for key, limits in (("low", gene), ("high", gene), ("default", narrowed), ("value", narrowed)):
         if getattr(rule, key) is not None and (problem := limits.problem(getattr(rule, key))):
             raise SettingError(("genes", selector, key), problem)
+    if isinstance(narrowed, Table):
+        return _apply_to_table(configured, narrowed, rule, selector)
+    if isinstance(rule.frozen, list):
+        raise SettingError(("genes", selector, "frozen"), "only a table takes a mask. Give true or false.")
     if rule.value is not None:
         return ConfiguredGene(narrowed, True, rule.value)
     if rule.frozen is None:
         return ConfiguredGene(narrowed, configured.frozen or narrowed.low == narrowed.high, configured.value)
     return ConfiguredGene(narrowed, rule.frozen or narrowed.low == narrowed.high)
+
+
+def _apply_to_table(configured: ConfiguredGene, table: Table, rule: GeneRule, selector: str) -> ConfiguredGene:
+    if rule.value is not None:
+        return _with_frozen_cells(table, np.ones(table.size, dtype=np.bool_), table.cells(rule.value))
+    if rule.frozen is None:
+        return _with_frozen_cells(table, configured.frozen_cells, configured.cell_values)
+    if fault := replace(table, frozen=rule.frozen).declaration_problem():
+        raise SettingError(("genes", selector, "frozen"), fault[1])
+    return _with_frozen_cells(table, with_tied_cells(table.cells(rule.frozen) != 0, table), None)
+
+
+def _apply_to_part(configured: ConfiguredGene, rule: GeneRule, selector: str) -> ConfiguredGene:
+    table, given = configured.gene, rule.model_dump(exclude_none=True)
+    assert isinstance(table, Table)
+    if not given or given.keys() - {"frozen", "value"} or any(isinstance(value, list) for value in given.values()):
+        raise SettingError(
+            ("genes", selector), "a part of a table takes `frozen: true`, `frozen: false` or one `value`."
+        )
+    if rule.value is not None and (problem := table.problem(rule.value)):
+        raise SettingError(("genes", selector, "value"), problem)
+    part = cells_of_part(selector, table)
+    was_frozen = False if configured.frozen_cells is None else configured.frozen_cells
+    old_values = np.nan if configured.cell_values is None else configured.cell_values
+    values = np.where(part, np.nan if rule.value is None else rule.value, old_values)
+    return _with_frozen_cells(table, np.where(part, rule.frozen or rule.value is not None, was_frozen), values)
+
+
+def _with_frozen_cells(table: Table, frozen: NDArray[np.bool_] | None, values: Vector | None) -> ConfiguredGene:
+    is_whole = table.low == table.high or (frozen is not None and bool(frozen.all()))
+    return ConfiguredGene(table, is_whole, None, frozen if frozen is not None and frozen.any() else None, values)

@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
-from engine.genes import Gene, Weights
+from engine.genes import Gene, Layout, Weights
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
@@ -33,6 +33,11 @@ class Stage:
     configured_genes: Sequence[ConfiguredGene]
     opponents: Sequence[Entrant]
     yardsticks: Sequence[Entrant]
+
+    @property
+    def free_count(self) -> int:
+        """The weights that evolve. Cells that a symmetry ties count once."""
+        return sum(gene.free_count for gene in self.configured_genes)
 
     @property
     def is_solo(self) -> bool:
@@ -93,7 +98,7 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
             stages.append(
                 _build_stage(validate(StageSettings, merge(defaults, stage_keys)), settings.game, folder, place)
             )
-            if [gene.name for gene in stages[-1].genes] != [gene.name for gene in stages[0].genes]:
+            if Layout.of(stages[-1].genes) != Layout.of(stages[0].genes):
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
             if probe and (
                 faults := stages[-1].game.probe([configured.gene for configured in stages[-1].configured_genes])
@@ -176,15 +181,15 @@ def _check_seats(settings: StageSettings, game: Game) -> None:
 
 def _check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:
     population, tournament = settings.optimizer.population, settings.tournament
-    free = sum(not gene.frozen for gene in genes)
+    free, size = sum(gene.free_count for gene in genes), sum(configured.gene.size for configured in genes)
     if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
         raise SettingError(
             ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
         )
     rivals = population - 1 if tournament.pairing == "round_robin" else 1
     games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
-    if games > _MAX_GAMES_A_GENERATION or population * len(genes) > _MAX_POPULATION_VALUES:
-        problem = f"{games:,} games a generation, with {len(genes):,} genes each, won't fit in memory. Use fewer."
+    if games > _MAX_GAMES_A_GENERATION or population * size > _MAX_POPULATION_VALUES:
+        problem = f"{games:,} games a generation, with {size:,} weights each, won't fit in memory. Use fewer."
         raise SettingError(("optimizer", "population"), problem)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
-from engine.weights import WeightsFile, read_weights, shipped_champion
+from engine.weights import WeightsFile, read_weights, shipped_weights
 from evolve.external.programs import installed
 from evolve.text.document import parse_yaml
 
@@ -94,10 +94,9 @@ def _checked(player: Player, game: Game) -> Player:
 
 
 def _weights_path(name: str, game: Game, folder: Path) -> Path:
-    path = shipped_champion(game.name) if name.lower() == _CHAMPION else player_file(name, folder, game.fixed_players)
-    if path is None or not path.exists():
-        hint = suggest(name, [_CHAMPION, _ZERO, *game.fixed_players])
-        raise InputError(
-            f"{shown(name)} is not a built-in player, and there is no file {path or folder / name}. {hint}"
-        )
-    return path
+    if path := player_file(name, folder, game.fixed_players) or shipped_weights(game.name, name):
+        return path
+    if name.lower() == _CHAMPION:
+        raise InputError(f"{game.name} has no shipped champion. Name a run folder or a weights file in its place.")
+    hint = suggest(name, [_CHAMPION, _ZERO, *game.fixed_players])
+    raise InputError(f"{shown(name)} is not a built-in player, and there is no file {folder / name}. {hint}")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from engine.errors import SettingError, shown, suggest
 
@@ -13,6 +13,10 @@ def _not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise SettingError((), f"give a number, not {str(value).lower()}.")
     return value
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
@@ -143,17 +147,29 @@ class PlayoffSettings(Section):
     verdict_pairs: Several = 200
 
 
+def _table_or(scalar: type) -> BeforeValidator:
+    """Nested lists are left for their table to check."""
+    adapter: TypeAdapter[Any] = TypeAdapter(scalar, config=ConfigDict(allow_inf_nan=False))
+    return BeforeValidator(lambda value: value if isinstance(value, list) else adapter.validate_python(value))
+
+
+_NumberOrTable = Annotated[Any, _table_or(float)]
+_FlagOrTable = Annotated[Any, _table_or(bool)]
+
+
 class GeneRule(Section):
     low: Real | None = None
     high: Real | None = None
-    default: float | None = None  # True is 1.
-    frozen: bool | None = None
-    value: float | None = None
+    default: _NumberOrTable = None  # True is 1.
+    frozen: _FlagOrTable = None
+    value: _NumberOrTable = None
     step: Annotated[Real, Field(gt=0)] | None = None
     group: str | None = None
     kind: Literal["real", "integer", "choice", "flag"] | None = None
     choices: list[Real] | None = None
     meaning: str | None = None
+    shape: Annotated[list[Whole], BeforeValidator(_as_list)] | None = None
+    symmetry: Literal["mirror", "square"] | None = None
 
 
 class StageSettings(Section):

@@ -85,7 +85,7 @@ class GeneticAlgorithm:
         elif crossover.kind == "uniform":
             shares = rng.integers(2, size=groups).astype(np.float64)
         elif crossover.kind == "two_point" and groups > 1:
-            shares = np.array(tools.cxTwoPoint([0.0] * groups, [1.0] * groups)[0])
+            shares = tools.cxTwoPoint(np.zeros(groups), np.ones(groups))[0]
         return np.take(shares, self._genome.groups)
 
     def _mutate(self, child: Individual, sigma: float, rng: np.random.Generator) -> tuple[Individual]:

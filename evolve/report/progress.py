@@ -60,7 +60,7 @@ class Progress:
 
     def stage_begins(self, job: Job, number: int, generation: int) -> None:
         stage = job.stages[number]
-        optimizer, free = stage.settings.optimizer, sum(not gene.frozen for gene in stage.configured_genes)
+        optimizer, free = stage.settings.optimizer, stage.free_count
         self._generations, self._games_a_pairing = stage.settings.generations, stage.game.games_a_pairing
         self._generation_times.clear()
         self._game_times.clear()

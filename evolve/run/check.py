@@ -44,7 +44,7 @@ def check_job(job: Job) -> list[StageCheck]:
 def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
     lines = []
     for number, (stage, check) in enumerate(zip(job.stages, checks, strict=True)):
-        free = sum(not gene.frozen for gene in stage.configured_genes)
+        free = stage.free_count
         title = f"{job.name}, stage {number}" if len(checks) > 1 else job.name
         lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve over about {check.games:,} games")
         lines += [f"  problem: {problem}" for problem in check.problems] or ["  no problem found"]

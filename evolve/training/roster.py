@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.game import Player
-from engine.genes import Vector, Weights
+from engine.genes import Layout, Vector, Weights
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
@@ -16,20 +16,20 @@ START, FIRST_BEST = "the start", "generation 0's best"
 class Roster:
     def __init__(self, stage: Stage, state: StageState) -> None:
         self._stage, self._state = stage, state
-        self._names = tuple(gene.name for gene in stage.genes)
-        held = np.zeros(len(self._names)) if state.held is None else state.held
+        self._layout = Layout.of(stage.genes)
+        held = np.zeros(len(stage.genes)) if state.held is None else state.held
         genes = [
             ConfiguredGene(configured.gene, frozen=True) if is_held else configured
             for configured, is_held in zip(stage.configured_genes, held, strict=True)
         ]
-        self.genome = Genome(genes, Weights(self._names, state.start))
+        self.genome = Genome(genes, Weights(self._layout, state.start))
         self.start = Player(self.genome.freeze(np.zeros(self.genome.size)), name=START)
         # Self-play's best individual is mostly lucky, and the other optimisers only probe around their mean.
         self.best_leads = stage.is_solo and isinstance(stage.settings.optimizer, GaSettings)
 
     def player(self, weights: Vector | None, name: str) -> Player:
         assert weights is not None
-        return Player(Weights(self._names, weights), name=name)
+        return Player(Weights(self._layout, weights), name=name)
 
     def leader(self, weights: Vector, generation: int) -> Player:
         """Name the player that stands for a generation: its best individual or its mean."""

@@ -39,6 +39,6 @@ def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
     rules = json.dumps([game.name, game.version, dict(game.options), files_digest(spec)], sort_keys=True, default=str)
     prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
     distinct: dict[int, Player] = {id(player): player for pairing in pairings for player in pairing.players}
-    added = {place: gene.default for place, gene in enumerate(game.genes) if gene.added}
+    added = [gene for gene in game.genes if gene.added]
     names = {key: identity(player, added) for key, player in distinct.items()}
     return [f"{prefix} {' '.join([names[id(player)] for player in players])} {seed}" for players, seed in pairings]

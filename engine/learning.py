@@ -1,0 +1,86 @@
+"""What a game gives a trainer, so that players can learn from positions. The trainer owns the losses."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.errors import InputError
+from engine.game import Pairing, Results
+from engine.genes import Gene, Weights
+
+__all__ = ["ChoiceExamples", "Features", "LearningGame", "LearningPlan", "RecordReadingGame", "ValueExamples"]
+
+
+@dataclass(frozen=True)
+class Features:
+    """Sparse rows (CSR) over the places in `Weights.vector`. A row sums its offset and each weight times its value."""
+
+    starts: ArrayLike  # Where each row begins in `cells`, and then where the last one ends.
+    cells: ArrayLike
+    values: ArrayLike | None = None  # All 1 if None.
+    offsets: ArrayLike | None = None  # For each row. All 0 if None.
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Sequence[tuple[int, float]]], offsets: ArrayLike | None = None) -> "Features":
+        """Each row lists pairs of a place and a value."""
+        entries = np.array([entry for row in rows for entry in row], dtype=np.float64).reshape(-1, 2)
+        return cls(np.cumsum([0, *map(len, rows)]), entries[:, 0].astype(np.int32), entries[:, 1], offsets)
+
+
+@dataclass(frozen=True)
+class ValueExamples:
+    """Positions whose sums should foretell their games' results, as in TD(λ).
+
+    A game of one row is a labelled position, as in Texel tuning.
+    """
+
+    features: Features  # A row for each position, in the order played.
+    game_starts: ArrayLike  # Each game's first row, and then the number of rows.
+    sides: ArrayLike  # For each row, +1 or -1: the side whose value its sum is.
+    results: ArrayLike  # For each game, from -1 to 1, as side +1 sees it.
+
+
+@dataclass(frozen=True)
+class ChoiceExamples:
+    """Moves whose sums, under a softmax, should foretell a choice, as in move prediction and expert iteration."""
+
+    features: Features  # A row for each legal move.
+    position_starts: ArrayLike  # Each position's first row, and then the number of rows.
+    targets: ArrayLike  # For each row, its share of the choice. A position's add up to 1.
+
+
+Examples = ValueExamples | ChoiceExamples
+
+
+@dataclass(frozen=True)
+class LearningPlan:
+    genes: Sequence[str]  # Those that learning reaches. The others count in a row's sum, and stay as they are.
+    value_scale: float | None = None  # A value is tanh(sum / scale). Without one, the trainer finds a scale.
+    choice_scale: float | None = None  # A choice is a softmax of sum / scale.
+    settings: Mapping[str, Any] = field(default_factory=dict)  # The game's defaults for the keys under `learning`.
+
+
+@runtime_checkable
+class LearningGame(Protocol):
+    def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
+        """Raises SettingError, keyed as in a job, if the game can't learn as it is set up."""
+
+    def transcribe(self, pairings: Sequence[Pairing]) -> Results:
+        """Do as `play` does, and give a transcript of each game: a few bytes from which its examples can be rebuilt."""
+
+    def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[Examples]:
+        """Yield the examples in some transcripts. `weights` are the learner's, and their layout places each gene."""
+
+
+@runtime_checkable
+class RecordReadingGame(LearningGame, Protocol):
+    """A game that can also learn from a user's records."""
+
+    record_suffixes: Sequence[str]  # Which files of a folder it reads, in lower case.
+
+    def read_records(self, path: Path, start: Weights) -> Iterable[bytes | InputError]:
+        """Yield a transcript of each game in a file, or the error that says why that game can't be used."""
