@@ -24,9 +24,9 @@ from tests.support.inputs import POSITION, SAVED_AS, WEIGHTS
         ("500", "[" * 100_000, "nested too deeply"),
         ("atari_1", "capture_1", "capture_1: duplicate key"),
         ('"go"', '"chess"', "line 3: game: these weights are for 'chess'"),
-        ('"format": 1', '"format": 2', "Upgrade"),
+        ('"format": 1', '"format": 3', "Upgrade"),
         ('"weights"', '"wieghts"', "Did you mean 'weights'?"),
-        ("500", " " * (17 << 20), "limit of 16 MiB"),
+        ("500", "[1, 2]", "line 5: capture_1: found a table"),
     ],
     ids=range(14),
 )
@@ -35,6 +35,13 @@ def test_bad_weights(tmp_path, engine, old, new, message):
     error = engine(POSITION, "go", "--weights", tmp_path / "bad.json", status=2).err
     assert "bad.json" in error
     assert message in error
+
+
+def test_a_huge_file_is_refused(tmp_path):
+    with (tmp_path / "w.json").open("wb") as file:
+        file.truncate(257 << 20)
+    with pytest.raises(InputError, match="limit of 256 MiB"):
+        read_weights(tmp_path / "w.json")
 
 
 def test_too_many_genes_are_refused(tmp_path):
