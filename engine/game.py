@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from random import Random
@@ -11,11 +11,24 @@ from typing import Any, Literal, NamedTuple, Protocol, SupportsFloat, runtime_ch
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.chance import TracedRandom, book_place
 from engine.errors import SettingError, shown
 from engine.genes import Gene, Table, Vector, Weights
 from engine.options import Options, with_defaults
 
-__all__ = ["Figure", "Game", "Gene", "Pairing", "Player", "Results", "SettingError", "Setup", "Table", "Weights"]
+__all__ = [
+    "Figure",
+    "Game",
+    "Gene",
+    "Pairing",
+    "Player",
+    "Results",
+    "SettingError",
+    "Setup",
+    "Table",
+    "Weights",
+    "book_place",
+]
 
 WIN, DRAW, LOSS = 0, 1, 2
 
@@ -61,6 +74,9 @@ class Player:
         return self.weights[gene]
 
 
+UNTUNED = Player(fixed="defaults")  # An external program whose genes nothing sets.
+
+
 class Pairing(NamedTuple):
     """One game: a player for each seat, and the seed of its opening and of any other chance."""
 
@@ -94,6 +110,8 @@ class Results:
     capped: NDArray[np.bool_]  # By game alone: was it cut off at the move cap?
     records: Sequence[Record] = ()
     transcripts: Sequence[bytes] = ()  # For learning; see engine.learning.
+    digests: Sequence[int] = ()  # Equal where two players repeat a game, such as a hash of its moves. 0 if unknown.
+    out_of_time: Sequence[int | None] = ()  # In a game with clocks, the seat whose time ran out.
 
     @classmethod
     def from_leads(cls, leads: Sequence[float], capped: Sequence[bool]) -> "Results":
@@ -143,7 +161,12 @@ class Game:
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """Play each pairing to its end."""
-        return Results.from_scores([self.play_one(players, Random(seed)) for players, seed in pairings])
+        scores, digests = [], []
+        for players, seed in pairings:
+            rng = TracedRandom(seed)
+            scores.append(self.play_one(players, rng))
+            digests.append(rng.digest())
+        return replace(Results.from_scores(scores), digests=digests)
 
     def check_player(self, player: Player) -> None:
         """Raise SettingError if the player has an option that this game can't take."""
@@ -154,13 +177,27 @@ class Game:
         """Before a run, try whatever outside the job it needs, and return the faults, keyed as in the job."""
         return ()
 
+    def probe_player(self, player: Player) -> None:
+        """Before it plays, try the program of a player with options or a command of its own. Raises InputError."""
+
+    def untuned_values(self, genes: Sequence[Gene]) -> Mapping[str, float]:
+        """Return what an external program's genes are when nothing sets them, as the player UNTUNED has them.
+
+        A value is a float only if the program takes decimals for it.
+        """
+        return {}
+
     def files(self) -> Sequence[Path]:
         """Return the files, beside its own module, that decide its results. Kept games are void once they change."""
         return ()
 
+    def book_size(self) -> int:
+        """Return how many openings a game has that picks one by `book_place`. Each is then dealt once in turn."""
+        return 0
+
     def opening_count(self) -> int | None:
         """Return how many different games the seeds can give two players, if that is few enough to matter."""
-        return None
+        return self.book_size() or None
 
     def figures(self, player: Player) -> Sequence[Figure]:
         """Return what is known exactly about a player, for the yardsticks."""

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from engine.external.processes import ProgramFault, guarded_group, start_guarded
+from engine.external.processes import ProgramFault, ProgramTimeout, guarded_group, start_guarded
 from engine.files import MAX_LINE, MIB
 
 _MOST_FOR_ONE_QUESTION = 16 * MIB
 _LAST_WORDS = 400
+_PIPE_BYTES = 1 << 16  # A larger read would map fresh memory each time.
 
 
 class Subprocess:
@@ -37,6 +38,10 @@ class Subprocess:
                 self._pipes.register(stream, selectors.EVENT_READ)
             self._end = weakref.finalize(self, stack.pop_all().close)
 
+    @property
+    def is_open(self) -> bool:
+        return self._end.alive
+
     def close(self) -> None:
         """End the program and all its children. Dropping the conversation does so too."""
         self._end()
@@ -60,6 +65,21 @@ class Subprocess:
         del self._unread[: end + 1]
         return line.lstrip("\ufeff").strip()
 
+    def hear_until(self, word: bytes) -> tuple[str, str]:
+        """Return all that comes before a line that begins with `word`, and that line. `hear` would be much slower."""
+        unread, searched = self._unread, 0
+        while True:
+            found = unread.find(word, searched)
+            if found < 0 or (end := unread.find(b"\n", found)) < 0:
+                searched = max(len(unread) - len(word), searched) if found < 0 else found
+                self._wait(0.05)
+            elif unread[(start := unread.rfind(b"\n", 0, found) + 1) : found].strip():
+                searched = end
+            else:
+                before, line = unread[:start].decode(errors="replace"), unread[found:end].decode(errors="replace")
+                del unread[: end + 1]
+                return before, line
+
     def expect_silence(self, seconds: float = 0) -> None:
         """A line that nobody asked for would otherwise pass for the next answer."""
         until = time.monotonic() + seconds
@@ -69,14 +89,14 @@ class Subprocess:
         if self._unread.strip():
             raise self.fault("wrote more than its answer")
 
-    def fault(self, problem: str) -> ProgramFault:
+    def fault(self, problem: str, kind: type[ProgramFault] = ProgramFault) -> ProgramFault:
         """Return the error for a problem, with what the program last wrote."""
         with suppress(ProgramFault):
             self._read(0.01)
         streams = {"output": self._last_output, "errors": self._last_errors}
         words = {name: " ".join(data.decode(errors="replace").split()) for name, data in streams.items()}
         last = "".join(f". Its last {name}: {text!r}" for name, text in words.items() if text)
-        return ProgramFault(f"{Path(self.command[0]).name} {problem}{last}")
+        return kind(f"{Path(self.command[0]).name} {problem}{last}")
 
     def _write(self) -> bool:
         """Return whether anything is left to write."""
@@ -89,19 +109,20 @@ class Subprocess:
         return bool(self._unsent)
 
     def _wait(self, seconds: float) -> None:
-        has_ended = self._process.poll() is not None  # Its children may still hold the pipes open.
-        if not self._read(0 if has_ended else seconds) and has_ended:
+        # Its children may still hold the pipes open after it has ended.
+        if not self._read(seconds) and self._process.poll() is not None and not self._read(0):
             raise self.fault(f"ended with status {self._process.returncode} before it answered")
         if self._heard > _MOST_FOR_ONE_QUESTION:
             raise self.fault(f"flooded its output with over {_MOST_FOR_ONE_QUESTION // MIB} MiB")
         if time.monotonic() > self._deadline:
-            raise self.fault(f"timed out: no answer within {self._seconds:g} s (does it flush its output?)")
+            problem = f"timed out: no answer within {self._seconds:g} s (does it flush its output?)"
+            raise self.fault(problem, ProgramTimeout)
 
     def _read(self, seconds: float) -> bool:
         """Take in what the program has written, and return whether there was anything."""
         ready = self._pipes.select(seconds)
         for key, _ in ready:
-            data = os.read(key.fd, MIB)
+            data = os.read(key.fd, _PIPE_BYTES)
             if not data:
                 self._pipes.unregister(key.fileobj)
             elif key.fd == self._output:

@@ -27,6 +27,10 @@ class ProgramFault(Exception):
     """An outside program broke its protocol. The message says how."""
 
 
+class ProgramTimeout(ProgramFault):
+    """It didn't answer by its deadline."""
+
+
 def guarded_group() -> subprocess.Popen[bytes]:
     """Start a group's leader, whose `pid` others may join. POSIX only.
 

@@ -12,6 +12,7 @@ from engine.files import write_atomically
 from engine.game import LOSS, Pairing, Results
 from evolve.matches.lineup import Lineup
 from evolve.report.progress import Progress
+from evolve.stats.seeds import Seeds, Use
 from evolve.store.folder import check_is_empty, locked
 from evolve.text.outputs import file_name
 from evolve.workers.journal import Journal, game_keys
@@ -29,6 +30,9 @@ class MatchContext:
     runner: GameRunner
     progress: Progress
     folder: Path | None
+
+    def seeds(self, count: int) -> list[int]:
+        return Seeds(self.lineup.seed, book_size=self.lineup.stage.game.book_size()).take(Use.MATCH, count)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         return self.runner.play(self.lineup.stage.spec, pairings)

@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.errors import InputError, shown
+from engine.game import Game
 from evolve.matches.context import MatchContext, format_forfeits, format_setting
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
-from evolve.stats.pairs import MatchScore, describe, few_openings, paired, score_from
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.pairs import MatchScore, describe, paired, score_from
+from evolve.stats.repeats import Repeats
 
 _USUAL_PAIRS, _MOST_SPRT_PAIRS = 100, 1_000_000
 _LARGEST_BLOCK = 500
 _MOST_ELO = 1000
 _SUSPICIOUS_PAIRS = 5
+_MOST_STALE_PAIRS = 200  # In a row, that all repeat earlier ones. A sequential test then gives up.
 
 
 class Hypotheses(NamedTuple):
@@ -34,33 +36,49 @@ def parse_sprt(text: str) -> Hypotheses:
 def play_match(context: MatchContext, pairs: int | None, hypotheses: Hypotheses | None) -> dict[str, Any]:
     """Pairs are judged one by one in their order, so the result doesn't depend on the workers or on a stop."""
     first, second = context.lineup.players
-    seeds = Seeds(context.lineup.seed).take(Use.MATCH, pairs or (_MOST_SPRT_PAIRS if hypotheses else _USUAL_PAIRS))
+    game = context.lineup.stage.game
+    seeds = context.seeds(_most_pairs(game, pairs, hypotheses))
+    repeats, stale, is_over = Repeats(game), 0, False
     tally, ratio, forfeits = MatchScore(0, 0, 0, (0,) * 5), 0.0, []
     margins: set[bytes] = set()
     context.progress.show("playing" if hypotheses else f"playing {2 * len(seeds):,} games")
-    while (done := tally.games // 2) < len(seeds) and abs(ratio) < SPRT_BOUND:
+    while (done := tally.games // 2) < len(seeds) and not is_over:
         block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * context.runner.pool.size)
         pairings = paired(first, second, seeds[done : done + block])
         results = context.play(pairings)
         margins |= {pair.tobytes() for pair in np.split(results.margins, len(pairings) // 2)}
-        for pair in np.split(results.odds, len(pairings) // 2):
-            tally += MatchScore.of(pair)
-            ratio = log_likelihood_ratio(tally.pair_counts, *hypotheses) if hypotheses else 0.0
-            if abs(ratio) >= SPRT_BOUND:
-                break
+        for game_number in range(0, len(pairings), 2):
+            distinct = repeats.distinct
+            repeats.add(results, (game_number, game_number + 1))
+            stale = 0 if repeats.distinct > distinct else stale + 1
+            tally = (tally + MatchScore.of(results.odds[game_number : game_number + 2])).without(repeats)
+            if hypotheses:
+                ratio = log_likelihood_ratio(tally.effective_counts, *hypotheses)
+                if is_over := abs(ratio) >= SPRT_BOUND or stale >= _MOST_STALE_PAIRS:
+                    break
         forfeits += context.file_records(pairings[: tally.games - 2 * done], results)
         context.progress.show(
             f"{tally.games // 2:,} pairs | Elo {tally.elo}" + f" | LLR {ratio:+.2f}" * bool(hypotheses)
         )
-    if problem := few_openings(context.lineup.stage.game, tally.games // 2):
+    if problem := repeats.warning():
         context.progress.warn(problem)
-    elif len(margins) == 1 and tally.games >= 2 * _SUSPICIOUS_PAIRS and not context.lineup.stage.game.exact:
+    elif len(margins) == 1 and tally.games >= 2 * _SUSPICIOUS_PAIRS and not game.exact:
         context.progress.warn("every pair had the same scores. If seeds don't vary the game, they count as only one.")
     result = {"players": [first.name, second.name], "pairs": tally.games // 2, "score": tally.score, **describe(tally)}
     if hypotheses:
         verdict = "undecided" if abs(ratio) < SPRT_BOUND else "H1" if ratio > 0 else "H0"
         result["sprt"] = {**hypotheses._asdict(), "llr": ratio, "bound": SPRT_BOUND, "verdict": verdict}
+        if verdict == "undecided" and (stale >= _MOST_STALE_PAIRS or repeats.trials == game.opening_count()):
+            result["sprt"]["out_of_openings"] = True
     return context.conclude({**result, "forfeits": forfeits})
+
+
+def _most_pairs(game: Game, pairs: int | None, hypotheses: Hypotheses | None) -> int:
+    """A sequential test ends with the book, since a second round of it would tell nothing more."""
+    if not hypotheses:
+        return pairs or _USUAL_PAIRS
+    most = pairs or _MOST_SPRT_PAIRS
+    return min(most, game.opening_count() or most) if game.book_size() else most
 
 
 def format_match(result: dict[str, Any]) -> str:
@@ -71,13 +89,15 @@ def format_match(result: dict[str, Any]) -> str:
         f"{tally.games:,} games: {tally.wins:g} won, {tally.draws:g} drawn, {tally.losses:g} lost ({tally.score:.1%})"
         + reused,
         f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, tally.pair_counts))}",
-        f"Elo (95% interval): {tally.elo}",
+        f"Elo (95% interval): {tally.elo}"
+        + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),
     ]
     if sprt := result.get("sprt"):
         verdict = {
             "H1": "H1 accepted: the lead is {elo1:g} Elo rather than {elo0:g}",
             "H0": "H0 accepted: the lead is {elo0:g} Elo rather than {elo1:g}",
-            "undecided": "undecided between {elo0:g} and {elo1:g} Elo; give more --pairs",
+            "undecided": "undecided between {elo0:g} and {elo1:g} Elo; "
+            + ("the openings are used up, so give more of them" if "out_of_openings" in sprt else "give more --pairs"),
         }[sprt["verdict"]]
         lines.append(f"Sequential test: {verdict} (LLR {{llr:+.2f}}, bounds ±{{bound:.2f}})".format(**sprt))
     return "\n".join([*lines, *format_forfeits(result)])

@@ -10,8 +10,8 @@ import numpy as np
 from engine.errors import InputError
 from evolve.matches.context import MatchContext, format_forfeits, format_setting
 from evolve.stats.elo import ratings
-from evolve.stats.pairs import MatchScore, paired
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.pairs import paired, score_of
+from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 
 _USUAL_PAIRS = 10
@@ -37,18 +37,21 @@ def rule_overrides(rules: str | None, time_limit: float | None) -> tuple[list[st
 
 def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     """Every two players meet on the same openings, so a game is the same whoever else has entered."""
-    players, seeds = context.lineup.players, Seeds(context.lineup.seed).take(Use.MATCH, pairs)
+    players, seeds = context.lineup.players, context.seeds(pairs)
     game_pairs = list(itertools.combinations(range(len(players)), 2))
     pairings = [pairing for first, second in game_pairs for pairing in paired(players[first], players[second], seeds)]
     context.progress.show(f"playing {len(pairings):,} games")
     results = context.play(pairings)
     forfeits = context.file_records(pairings, results)
-    wins, draws = np.zeros((2, len(players), len(players)))
-    for (first, second), odds in zip(game_pairs, np.split(results.odds, len(game_pairs)), strict=True):
-        tally = MatchScore.of(odds)
+    game, (wins, draws, worth) = context.lineup.stage.game, np.zeros((3, len(players), len(players)))
+    for number, (first, second) in enumerate(game_pairs):
+        tally = score_of(game, results, range(2 * pairs * number, 2 * pairs * (number + 1), 2))
+        worth[first, second] = worth[second, first] = 1 - tally.repeated / pairs
         wins[first, second], wins[second, first] = tally.wins, tally.losses
         draws[first, second] = draws[second, first] = tally.draws
-    points = wins + draws / 2
+    points, played = wins + draws / 2, pairs * len(game_pairs)
+    if warning := few_openings(game.opening_count(), pairs) or repeated_games(worth.sum() / 2 * pairs, played):
+        context.progress.warn(warning)
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
@@ -63,7 +66,9 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             "elo_high": round(elo.high, 1),
             "against": {rival.name: float(points[row, other]) for other, rival in enumerate(players) if other != row},
         }
-        for row, (player, elo) in enumerate(zip(players, ratings(points, points + points.T), strict=True))
+        for row, (player, elo) in enumerate(
+            zip(players, ratings(worth * points, worth * (points + points.T)), strict=True)
+        )
     ]
     standings.sort(key=lambda entry: -entry["points"])
     return context.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})

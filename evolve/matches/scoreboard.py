@@ -4,7 +4,6 @@ from typing import Any
 
 from evolve.matches.context import MatchContext, format_setting
 from evolve.stats.elo import Estimate
-from evolve.stats.seeds import Seeds, Use
 from evolve.text.tables import aligned
 from evolve.training.solo import SoloEvaluator
 
@@ -13,13 +12,15 @@ _USUAL_SEEDS = 100
 
 def play_scoreboard(context: MatchContext, seeds: int | None) -> dict[str, Any]:
     lineup, evaluator = context.lineup, SoloEvaluator(context.lineup.stage, context.play)
-    rewards, games = evaluator.rewards(lineup.players, Seeds(lineup.seed).take(Use.MATCH, seeds or _USUAL_SEEDS))
+    rewards, games, repeats = evaluator.rewards(lineup.players, context.seeds(seeds or _USUAL_SEEDS))
+    if warning := repeats.warning("seeds"):
+        context.progress.warn(warning)
     leaders = rewards[rewards.mean(axis=1).argmax()]
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
-            **evaluator.mean(earned).describe("points", 10),
-            **evaluator.mean(earned - leaders).describe("gap", 10),
+            **evaluator.mean(earned, repeats).describe("points", 10),
+            **evaluator.mean(earned - leaders, repeats).describe("gap", 10),
         }
         for player, earned in zip(lineup.players, rewards, strict=True)
     ]

@@ -15,7 +15,8 @@ from evolve.games.loading import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import GaSettings, TwinsSettings
 from evolve.optimizers.genome import Genome
-from evolve.stats.pairs import Play, few_openings
+from evolve.stats.pairs import Play
+from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Use
 from evolve.training.monitor import is_measured
 from evolve.workers.pools import open_pool
@@ -54,7 +55,7 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
 
 def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
-    seeds = Seeds(job.settings.seed).take(Use.MATCH, _SEEDS)
+    seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Use.MATCH, _SEEDS)
 
     def newcomer() -> Player:
         return Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")
@@ -82,7 +83,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
             f"the openings all give one game: {_SEEDS} seeds had the same result, for two pairs of players. "
             "Let the seed pick an opening, or more games will tell nothing new."
         )
-    elif problem := few_openings(stage.game, stage.settings.playoff.verdict_pairs):
+    elif problem := few_openings(stage.game.opening_count(), stage.settings.playoff.verdict_pairs):
         problems.append(problem)
     count = _game_count(stage)
     return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)

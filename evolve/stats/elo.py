@@ -17,6 +17,7 @@ _PAIR_SCORES = np.linspace(0, 1, 5)
 _EMPTY_COUNT = 0.001
 _LEAST_SCORE = 0.001
 _FEW_PAIRS = 3
+_MANY_PAIRS = 40
 
 
 @dataclass(frozen=True)
@@ -65,17 +66,22 @@ class Elo(Estimate):
         return Elo(value, value - below, value + above)
 
 
-def estimate_mean(samples: Vector, exact: bool) -> Estimate:
-    """Return the mean with Student's interval, or with none if the samples are exact."""
-    mean = float(samples.mean())
+def estimate_mean(samples: Vector, exact: bool, effective: float | None = None) -> Estimate:
+    """Return the mean with Student's interval, or with none if it is exact. Samples that repeat are worth fewer."""
+    mean, count = float(samples.mean()), effective or len(samples)
     if exact:
         return Estimate(mean, mean, mean)
-    if len(samples) < 2:
+    if count < 2:
         return Estimate(mean, -math.inf, math.inf)
+    reach = _students_reach(count) * float(samples.std()) / math.sqrt(count)
+    return Estimate(mean, mean - reach, mean + reach)
+
+
+def _students_reach(count: float) -> float:
+    """Return what takes the place of Z95 when the variance is that of so few samples about their own mean."""
     from scipy.special import stdtrit  # Slow to import.
 
-    reach = float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1)) / math.sqrt(len(samples))
-    return Estimate(mean, mean - reach, mean + reach)
+    return float(stdtrit(count - 1, 0.975)) * math.sqrt(count / (count - 1))
 
 
 def elo_of_score(score: float) -> float:
@@ -84,24 +90,24 @@ def elo_of_score(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def normal_elo(counts: Sequence[float]) -> Elo:
+def normal_elo(counts: Sequence[float], deviations: float = Z95) -> Elo:
     """Return logistic Elo with the usual normal interval, which is too narrow when nearly all pairs agree."""
     shares, pairs = _shares(counts)
     score = float(shares @ _PAIR_SCORES)
-    reach = Z95 * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
+    reach = deviations * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
     ends = (min(max(end, _LEAST_SCORE), 1 - _LEAST_SCORE) for end in (score, score - reach, score + reach))
     return Elo(*map(elo_of_score, ends))
 
 
 def estimate_elo(counts: Sequence[float]) -> Elo:
-    """Return the normal estimate where it can be trusted, and otherwise Wilson's interval on the pairs.
+    """Return the normal estimate where it can be trusted, Student's for a few pairs, and otherwise Wilson's.
 
     No pair varies more than a single won or lost game does, so Wilson's interval errs on the wide side.
     """
     pairs = sum(counts)
     score = float(np.dot(counts, _PAIR_SCORES)) / pairs
     if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
-        return normal_elo(counts)
+        return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_reach(pairs))
     pull = Z95**2 / pairs
     middle, reach = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
     low = -math.inf if score == 0 else elo_of_score((middle - reach) / (1 + pull))

@@ -1,7 +1,7 @@
 """Paired games between two players: each opening is played twice, once from each seat."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from engine.game import Game, Pairing, Player, Results
 from engine.genes import Vector
 from evolve.stats.elo import Elo, estimate_elo
+from evolve.stats.repeats import Repeats
 
 Play = Callable[[Sequence[Pairing]], Results]
 
@@ -23,6 +24,7 @@ class MatchScore:
     draws: float
     losses: float
     pair_counts: tuple[float, ...]  # Pairs in which it scored 0, 1/2, 1, 3/2 and 2. Exact odds give fractions.
+    repeated: float = 0  # How many pairs fewer these are worth, because games repeat.
 
     @classmethod
     def of(cls, odds: Vector) -> "MatchScore":
@@ -35,7 +37,11 @@ class MatchScore:
 
     def __add__(self, other: "MatchScore") -> "MatchScore":
         counts = tuple(count + more for count, more in zip(self.pair_counts, other.pair_counts, strict=True))
-        return MatchScore(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses, counts)
+        games = (self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+        return MatchScore(*games, counts, self.repeated + other.repeated)
+
+    def without(self, repeats: Repeats) -> "MatchScore":
+        return replace(self, repeated=repeats.trials - repeats.effective)
 
     @property
     def games(self) -> int:
@@ -46,8 +52,14 @@ class MatchScore:
         return (self.wins + self.draws / 2) / self.games
 
     @property
+    def effective_counts(self) -> tuple[float, ...]:
+        """Return the pair counts, scaled down to the number of pairs that they are worth."""
+        pairs = self.games // 2
+        return tuple(count * (pairs - self.repeated) / pairs if self.repeated else count for count in self.pair_counts)
+
+    @property
     def elo(self) -> Elo:
-        return estimate_elo(self.pair_counts)
+        return estimate_elo(self.effective_counts)
 
 
 def _plain(count: float) -> float:
@@ -59,22 +71,20 @@ def paired(first: Player, second: Player, seeds: Sequence[int]) -> list[Pairing]
 
 
 def play_against_each(
-    play: Play, player: Player, opponents: Sequence[Player], seeds: Sequence[int]
+    play: Play, game: Game, player: Player, opponents: Sequence[Player], seeds: Sequence[int]
 ) -> list[MatchScore]:
     """Play `player` against each opponent on the same seeds, all in one batch."""
     results = play([pairing for opponent in opponents for pairing in paired(player, opponent, seeds)])
-    return [MatchScore.of(odds) for odds in np.split(results.odds, len(opponents))]
+    games = 2 * len(seeds)
+    return [score_of(game, results, range(first, first + games, 2)) for first in range(0, len(results.odds), games)]
 
 
-def few_openings(game: Game, pairs: int) -> str | None:
-    """Say so if these pairs must repeat their openings."""
-    count = game.opening_count()
-    if count is None or count >= pairs:
-        return None
-    return (
-        f"{pairs:,} pairs share only {count:,} opening{'s' * (count > 1)}, so games repeat, and a result holds "
-        "for those alone. Give a larger book, or set options.opening_moves."
-    )
+def score_of(game: Game, results: Results, pairs: Sequence[int]) -> MatchScore:
+    """Summarise the pairs that begin at these games, which are all between the same two players."""
+    repeats = Repeats(game)
+    for first in pairs:
+        repeats.add(results, (first, first + 1))
+    return MatchScore.of(results.odds[np.add.outer(pairs, (0, 1)).ravel()]).without(repeats)
 
 
 def describe(match: MatchScore) -> dict[str, Any]:
@@ -85,11 +95,12 @@ def describe(match: MatchScore) -> dict[str, Any]:
         "draws": match.draws,
         "losses": match.losses,
         "pentanomial": list(match.pair_counts),
+        **({"effective_pairs": round(match.games // 2 - match.repeated, 2)} if match.repeated else {}),
         **match.elo.describe("elo", 1),
     }
 
 
 def score_from(description: dict[str, Any]) -> MatchScore:
-    return MatchScore(
-        description["wins"], description["draws"], description["losses"], tuple(description["pentanomial"])
-    )
+    games = (description["wins"], description["draws"], description["losses"])
+    match = MatchScore(*games, tuple(description["pentanomial"]))
+    return replace(match, repeated=match.games // 2 - description.get("effective_pairs", match.games // 2))

@@ -2,8 +2,14 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
+
+from engine.chance import SEED_USE_BITS
+
+_FREE_BITS = 53 - SEED_USE_BITS
 
 
 class Use(IntEnum):
@@ -19,13 +25,42 @@ class Use(IntEnum):
     MATCH = 7
 
 
+_CHECKS = {Use.ANCHOR: Use.YARDSTICK, Use.VERDICT: Use.PLAYOFF}  # Games that check what other games chose.
+
+
 @dataclass(frozen=True)
 class Seeds:
     job_seed: int
     stage: int = 0
     generation: int = 0
+    book_size: int = 0  # Of the game's opening book, if it has one.
 
     def take(self, use: Use, count: int) -> list[int]:
-        """Return `count` seeds below 2**53, which JSON carries exactly. A longer list starts the same way."""
+        """Return `count` seeds below 2**53, which JSON carries exactly. In a match, a longer list starts the same way.
+
+        With a book, they stand for each of its openings once before any repeats.
+        """
+        bits = self._bits(use, count)
+        if (size := self.book_size) and use not in (Use.OPTIMIZER, Use.SCHEDULE):
+            bits = bits % ((1 << _FREE_BITS) // size) * size + self._dealt(use, count)
+        seeds: list[int] = (bits << SEED_USE_BITS | use).tolist()
+        return seeds
+
+    def _bits(self, use: Use, count: int) -> NDArray[np.int64]:
         sequence = np.random.SeedSequence(self.job_seed, spawn_key=(self.stage, self.generation, use))
-        return [bits >> 15 << 4 | use for bits in sequence.generate_state(count, np.uint64).tolist()]
+        return (sequence.generate_state(count, np.uint64) >> 64 - _FREE_BITS).astype(np.int64)
+
+    def _dealt(self, use: Use, count: int) -> NDArray[np.int32]:
+        """Deal from the stage's shuffled book. Training goes on where the last generation left off.
+
+        Any other use cuts it afresh. A check deals backward from its choice's cut, so they share as few as can be.
+        """
+        cut = self.generation * count if use == Use.TRAINING else int(self._bits(_CHECKS.get(use, use), 1)[0])
+        turns = -1 - np.arange(count) if use in _CHECKS else np.arange(count)
+        return _shuffled(self.job_seed, self.stage, self.book_size)[(cut + turns) % self.book_size]
+
+
+@lru_cache(maxsize=1)
+def _shuffled(job_seed: int, stage: int, size: int) -> NDArray[np.int32]:
+    rng = np.random.default_rng(np.random.SeedSequence(job_seed, spawn_key=(stage,)))
+    return rng.permutation(np.arange(size, dtype=np.int32))

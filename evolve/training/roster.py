@@ -1,9 +1,12 @@
 """The weights that a stage remembers, as players with names."""
 
+from functools import cached_property
+
 import numpy as np
 
-from engine.game import Player
+from engine.game import UNTUNED, Player
 from engine.genes import Layout, Vector, Weights
+from evolve.games.identity import identity
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
@@ -39,5 +42,15 @@ class Roster:
         return [self.leader(weights, generation) for generation, weights in self._state.hall_of_fame[:most]]
 
     def yardsticks(self) -> list[Player]:
-        first_best = self.player(self._state.first_best, FIRST_BEST)
-        return [first_best, *(entrant.player for entrant in self._stage.yardsticks)]
+        return [self.player(self._state.first_best, FIRST_BEST), *self._jobs_yardsticks]
+
+    @cached_property
+    def _jobs_yardsticks(self) -> list[Player]:
+        """Leave out any that is the start, or an earlier one, under another name."""
+        untuned = self._stage.game.untuned_values(self._stage.genes) if self._stage.yardsticks else {}
+        starts_untuned = bool(untuned) and all(
+            name in untuned and np.array_equal(untuned[name], self.start[name]) for name in self._layout.names
+        )
+        known = {identity(player): player for player in [self.start, *[UNTUNED] * starts_untuned]}
+        players = (entrant.player for entrant in self._stage.yardsticks)
+        return [player for player in players if known.setdefault(identity(player), player) is player]

@@ -18,7 +18,7 @@ _ANCHOR_PAIRS_FACTOR = 4  # An anchor's error is in every later figure, so it ge
 
 class SelfPlayEvaluator:
     def __init__(self, stage: Stage, play: Play) -> None:
-        self._settings, self._play = stage.settings, play
+        self._settings, self._play, self._game = stage.settings, play, stage.game
         self._opponents = [entrant.player for entrant in stage.opponents]
 
     def compete(
@@ -31,7 +31,7 @@ class SelfPlayEvaluator:
     def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
         pairs = self._settings.yardsticks.pairs
         on_anchor, *matches = play_against_each(
-            self._play, player, [anchor.player, *yardsticks], seeds.take(Use.YARDSTICK, pairs)
+            self._play, self._game, player, [anchor.player, *yardsticks], seeds.take(Use.YARDSTICK, pairs)
         )
         metrics = [
             Metric(rival.name, ELO, match.elo, match.games, match.score)
@@ -42,7 +42,7 @@ class SelfPlayEvaluator:
             return Measurement(anchor, games, metrics, anchor.elo + _step(on_anchor))
         # The games that earned the step up are biased by having earned it, so fresh ones rate the new anchor.
         (fresh,) = play_against_each(
-            self._play, player, [anchor.player], seeds.take(Use.ANCHOR, _ANCHOR_PAIRS_FACTOR * pairs)
+            self._play, self._game, player, [anchor.player], seeds.take(Use.ANCHOR, _ANCHOR_PAIRS_FACTOR * pairs)
         )
         elo = anchor.elo + _step(fresh)
         return Measurement(Anchor(player, elo), games + fresh.games, metrics, elo)
@@ -55,7 +55,7 @@ class SelfPlayEvaluator:
 
     def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
         matches = play_against_each(
-            self._play, champion, others, seeds.take(Use.VERDICT, self._settings.playoff.verdict_pairs)
+            self._play, self._game, champion, others, seeds.take(Use.VERDICT, self._settings.playoff.verdict_pairs)
         )
         record = [{"opponent": other.name, **describe(match)} for other, match in zip(others, matches, strict=True)]
         return record, sum(match.games for match in matches)

@@ -11,6 +11,7 @@ from engine.genes import Vector
 from evolve.jobs.job import Stage
 from evolve.stats.elo import Estimate, estimate_mean
 from evolve.stats.pairs import Play
+from evolve.stats.repeats import Repeats
 from evolve.stats.seeds import Seeds, Use
 from evolve.training.evaluator import REWARD, Anchor, Measurement, Metric
 from evolve.training.tournament import Standings, seed_rows, seeds_needed, standings_of
@@ -18,7 +19,7 @@ from evolve.training.tournament import Standings, seed_rows, seeds_needed, stand
 
 class SoloEvaluator:
     def __init__(self, stage: Stage, play: Play) -> None:
-        self._settings, self._play, self._exact = stage.settings, play, stage.game.exact
+        self._settings, self._play, self._game = stage.settings, play, stage.game
         self._seat = (stage.settings.seat or 1) - 1
         self._others: list[tuple[Player, ...]] = [(entrant.player,) for entrant in stage.opponents] or [()]
 
@@ -31,9 +32,10 @@ class SoloEvaluator:
 
     def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
         others = [anchor.player, *yardsticks]
-        rewards, games = self.rewards([player, *others], seeds.take(Use.YARDSTICK, self._settings.yardsticks.pairs))
+        count = self._settings.yardsticks.pairs
+        rewards, games, repeats = self.rewards([player, *others], seeds.take(Use.YARDSTICK, count))
         metrics = [
-            Metric(other.name, REWARD, self.mean(rewards[0] - theirs), games // len(rewards))
+            Metric(other.name, REWARD, self.mean(rewards[0] - theirs, repeats), games // len(rewards))
             for other, theirs in zip(others, rewards[1:], strict=True)
         ]
         return Measurement(anchor, games, metrics)
@@ -43,27 +45,30 @@ class SoloEvaluator:
 
     def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
         count = self._settings.playoff.verdict_pairs
-        rewards, games = self.rewards([champion, *others], seeds.take(Use.VERDICT, count))
+        rewards, games, repeats = self.rewards([champion, *others], seeds.take(Use.VERDICT, count))
         record = [
             {
                 "opponent": other.name,
                 "games": games // len(rewards),
                 "reward": round(float(rewards[0].mean()), 10),
-                **self.mean(rewards[0] - theirs).describe("gain", 10),
+                **self.mean(rewards[0] - theirs, repeats).describe("gain", 10),
             }
             for other, theirs in zip(others, rewards[1:], strict=True)
         ]
         return record, games
 
-    def rewards(self, players: Sequence[Player], seeds: list[int]) -> tuple[Vector, int]:
-        """Return the reward of each player on each seed, and the games played."""
+    def rewards(self, players: Sequence[Player], seeds: list[int]) -> tuple[Vector, int, Repeats]:
+        """Return the reward of each player on each seed, the games played, and how many of the seeds repeat."""
         results = self._results(players, [seeds] * len(players))
         turns = len(results.odds) // len(self._others)
         standings = standings_of(results, self._seated(results, turns), turns, self._settings.rewards)
-        return standings.fitness[:, 0].reshape(len(players), -1), standings.games
+        repeats, games = Repeats(self._game), np.arange(standings.games).reshape(len(players), -1, len(self._others))
+        for on_one_seed in games.swapaxes(0, 1):
+            repeats.add(results, on_one_seed.ravel().tolist())
+        return standings.fitness[:, 0].reshape(len(players), -1), standings.games, repeats
 
-    def mean(self, rewards: Vector) -> Estimate:
-        return estimate_mean(rewards, self._exact)
+    def mean(self, rewards: Vector, repeats: Repeats) -> Estimate:
+        return estimate_mean(rewards, self._game.exact, repeats.effective)
 
     def _standings(self, players: Sequence[Player], seeds: Sequence[list[int]]) -> Standings:
         results = self._results(players, seeds)
@@ -73,7 +78,7 @@ class SoloEvaluator:
         pairings = [
             Pairing((*other, player) if self._seat else (player, *other), seed)
             for player, own_seeds in zip(players, seeds, strict=True)
-            for seed in own_seeds[: 1 if self._exact else None]
+            for seed in own_seeds[: 1 if self._game.exact else None]
             for other in self._others
         ]
         return self._play(pairings)

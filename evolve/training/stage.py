@@ -44,4 +44,4 @@ class StageTraining:
         return next(player.weights for player in players if player.name == name and player.weights is not None)
 
     def _seeds(self) -> Seeds:
-        return Seeds(self._seed, self._number, self._state.generation)
+        return Seeds(self._seed, self._number, self._state.generation, self._stage.game.book_size())

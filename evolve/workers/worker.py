@@ -15,7 +15,10 @@ from engine.game import Game, Pairing, Record, RecordingGame, Results
 from evolve.games.errors import ATTEMPTS, describe_error
 from evolve.games.loading import GameSpec, fingerprint, load_game
 
-Row = list[Any]  # One game's odds, scores, margins, whether it was capped and any record, as JSON can hold them.
+# One game's odds, scores, margins, whether it was capped, any record and any extras, as JSON can hold them.
+Row = list[Any]
+
+_EXTRAS = {"digests": 0, "out_of_time": None}  # The fields of Results that a game may leave out, with their blanks.
 
 
 class Task(NamedTuple):
@@ -89,10 +92,16 @@ def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:
     check_results(game, results, len(pairings))
     columns = (results.odds, results.scores, results.margins, results.capped)
     records: Sequence[Record | None] = results.records or [None] * len(pairings)
-    return [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
+    rows = [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
+    if names := [name for name in _EXTRAS if len(getattr(results, name))]:
+        for row, *values in zip(rows, *(getattr(results, name) for name in names), strict=True):
+            row.append({name: None if value is None else int(value) for name, value in zip(names, values, strict=True)})
+    return rows
 
 
 def results_of(rows: Sequence[Row]) -> Results:
-    odds, scores, margins, capped, records = zip(*rows, strict=True)
+    odds, scores, margins, capped, records, *_ = zip(*rows, strict=False)
+    extras = [row[5] if len(row) > 5 else {} for row in rows]
+    more = {name: [found.get(name, blank) for found in extras] for name, blank in _EXTRAS.items() if any(extras)}
     written = [Record(*record) for record in records if record]
-    return Results(np.array(odds), np.array(scores), np.array(margins), np.array(capped), written)
+    return Results(np.array(odds), np.array(scores), np.array(margins), np.array(capped), written, **more)

@@ -7,9 +7,13 @@ from typing import NamedTuple
 from engine.external.pipes import Subprocess
 
 MATE_SCORE = 100_000
+EMPTY = "<empty>"  # As UCI spells an empty value.
 
-_OPTION = re.compile(r"option\s+name\s+(.*?)\s+type\s+(\w+)(.*)")
-_SCORE = re.compile(r"\bscore\s+(cp|mate)\s+(-?\d{1,9})")
+_OPTION = re.compile(r"option\s+name\s+(.*?)\s+type\s+(check|spin|combo|button|string)\b(.*)")
+_FIELDS = {"string": r"\s(default)(?!\S)", "combo": r"(?:^\s+(default)|\s(var))(?!\S)"}
+_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,9})")
+_NOT_THE_SCORE = re.compile(r"\s(?:(?:lower|upper)bound|multipv\s+(?![01]\b))")
+_FREE_TEXT = re.compile(r"\sstring\b.*")
 _START_SECONDS = 10  # At the least. An engine may have tables to load.
 
 
@@ -23,41 +27,61 @@ class Option(NamedTuple):
 
     @classmethod
     def read(cls, name: str, kind: str, rest: str) -> "Option":
-        _, *parts = re.split(r"\s(default|min|max|var)\b", rest, maxsplit=kind == "string")
-        fields = list(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
+        _, *parts = re.split(_FIELDS.get(kind, r"\s(default|min|max)(?!\S)"), rest, maxsplit=kind == "string")
+        parts = [part.strip() for part in parts if part is not None]
+        fields = list(zip(parts[::2], parts[1::2], strict=True))
         default, low, high = (dict(fields).get(key, "") for key in ("default", "min", "max"))
         return cls(name, kind, default, low, high, [value for key, value in fields if key == "var"])
 
 
+class Reply(NamedTuple):
+    move: str  # Unchecked.
+    score: int | None  # In centipawns, for the side that moves.
+
+
 class UciEngine:
     def __init__(self, program: Subprocess, seconds: float) -> None:
-        self.program, self._seconds = program, seconds
-        program.say("uci", max(seconds, _START_SECONDS))
+        self.program, self._patience = program, max(seconds, _START_SECONDS)
+        program.say("uci", self._patience)
         declared = [
             Option.read(*found.groups()) for line in iter(program.hear, "uciok") if (found := _OPTION.fullmatch(line))
         ]
-        self.options = {option.name.lower(): option for option in declared}  # UCI ignores a name's case.
+        self.options = {option_key(option.name): option for option in declared}
         self._values: dict[str, str] = {}
 
     def new_game(self, values: Mapping[str, str]) -> None:
-        """Set these options, by their names in lower case. Those that an earlier game set go back to their defaults."""
-        wanted = {name: self.options[name].default for name in self._values} | dict(values)
-        changed = {name: value for name, value in wanted.items() if self._values.get(name) != value}
-        lines = [setoption(self.options[name].name, value) for name, value in changed.items()]
+        """Set these options, by their keys. Those that an earlier game set go back to their defaults."""
+        buttons = [key for key in values if self.options[key].kind == "button"]
+        wanted = {key: self.options[key].default for key in self._values}
+        wanted |= {key: value for key, value in values.items() if key not in buttons}
+        changed = {key: value for key, value in wanted.items() if self._values.get(key) != value}
+        lines = [setoption(self.options[key].name, value) for key, value in changed.items()]
+        lines += [f"setoption name {self.options[key].name}" for key in buttons]
         self._values = wanted
-        self.program.say("\n".join([*lines, "ucinewgame", "isready"]), max(self._seconds, _START_SECONDS))
+        self.program.say("\n".join([*lines, "ucinewgame", "isready"]), self._patience)
         while self.program.hear() != "readyok":
             pass
 
-    def think(self, position: str, limit: str) -> tuple[str, int | None]:
-        """Return the move, unchecked, and the engine's last score in centipawns."""
-        self.program.say(f"position {position}\ngo {limit}", self._seconds)
-        score = None
-        while not (line := self.program.hear()).startswith("bestmove"):
-            if not line.startswith("info string") and (found := _SCORE.search(line)):
-                score = int(found[2]) if found[1] == "cp" else MATE_SCORE if int(found[2]) > 0 else -MATE_SCORE
-        return " ".join(line.split()[1:2]), score
+    def think(self, position: str, limit: str, seconds: float) -> Reply:
+        self.program.say(f"position {position}\ngo {limit}", seconds)
+        thinking, answer = self.program.hear_until(b"bestmove")
+        return Reply("".join(answer.split()[1:2]), last_score(thinking))
+
+
+def last_score(output: str) -> int | None:
+    """Return the last exact score of the best line. A bound is no score, and nor is that of a lesser MultiPV line."""
+    for line in reversed(output.split("\n")):
+        if "score" in line and line.lstrip().startswith("info"):
+            line = _FREE_TEXT.sub("", line)
+            if (found := _SCORE.search(line)) and not _NOT_THE_SCORE.search(line):
+                return int(found[2]) if found[1] == "cp" else MATE_SCORE if int(found[2]) > 0 else -MATE_SCORE
+    return None
+
+
+def option_key(name: str) -> str:
+    """UCI ignores a name's case, and the amount of space between its words."""
+    return " ".join(name.lower().split())
 
 
 def setoption(name: str, value: object) -> str:
-    return f"setoption name {name} value {value}"
+    return f"setoption name {name} value {EMPTY if value == '' else value}"

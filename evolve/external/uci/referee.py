@@ -1,5 +1,7 @@
 """One game of chess between two UCI engines, to its end or to an adjudication."""
 
+import hashlib
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,10 +9,12 @@ import chess
 import chess.pgn
 
 from engine.errors import shown
+from engine.external.processes import ProgramTimeout
 from engine.game import Pairing
-from evolve.external.uci.protocol import UciEngine
+from evolve.external.uci.clock import Clock
+from evolve.external.uci.protocol import Reply, UciEngine
 
-CAPPED = "move cap"
+CAPPED, ON_TIME = "move cap", "time forfeit"
 
 
 class Adjudication(NamedTuple):
@@ -24,62 +28,128 @@ class Adjudication(NamedTuple):
     max_moves: int = 200
 
 
+class Seat(NamedTuple):
+    engine: UciEngine
+    limit: str  # The words of `go`, but for the clocks.
+    move_seconds: float  # The deadline, where there is no clock.
+    clock: Clock | None = None
+
+
 class Ending(NamedTuple):
     white_lead: int  # 1, 0 or -1.
     reason: str
 
 
-def play_game(board: chess.Board, engines: Sequence[UciEngine], limit: str, rules: Adjudication) -> Ending:
-    """Play on from `board`, which keeps the moves. White's engine is first. Raises ProgramFault."""
-    root = board.root().fen()
-    start = "startpos" if root == chess.STARTING_FEN else f"fen {root}"
-    moves = [move.uci() for move in board.move_stack]
-    scores: list[int | None] = []  # As White sees them.
-    while not (ending := _by_the_rules(board) or _adjudicated(scores, rules)):
-        engine, sign = (engines[0], 1) if board.turn == chess.WHITE else (engines[1], -1)
-        move, score = engine.think(" ".join([start, "moves", *moves]) if moves else start, limit)
+class PlayedGame(NamedTuple):
+    board: chess.Board  # At the end, with all the moves.
+    ending: Ending
+    scores: list[int | None]  # As White sees them: one for each move after the opening.
+    digest: int  # Of the first position and the moves.
+
+
+def play_game(board: chess.Board, seats: Sequence[Seat], rules: Adjudication) -> PlayedGame:
+    """Play on from `board`. White's seat is first. An engine that lost on time may still be thinking.
+
+    Raises ProgramFault.
+    """
+    position = position_of(board)
+    scores: list[int | None] = []
+    while not (ending := ending_by_rule(board) or adjudicated(scores, board.ply(), rules)):
+        seat, sign = (seats[0], 1) if board.turn == chess.WHITE else (seats[1], -1)
+        reply = _reply(seat, seats, position)
+        if reply is None:
+            ending = Ending(0 if board.has_insufficient_material(not board.turn) else -sign, ON_TIME)
+            break
         try:
-            is_legal = bool(board.push_uci(move))  # A null move is false.
+            move = board.push_uci(reply.move.lower())
         except ValueError:
-            is_legal = False
-        if not is_legal:
-            raise engine.program.fault(f"made the illegal move {shown(move)} in {board.fen()}")
-        moves.append(board.peek().uci())
-        scores.append(None if score is None else sign * score)
-    return ending
+            move = chess.Move.null()
+        if not move:
+            raise seat.engine.program.fault(f"made the illegal move {shown(reply.move)} in {board.fen()}")
+        position += f"{' moves' * (len(board.move_stack) == 1)} {move.uci()}"
+        scores.append(None if reply.score is None else sign * reply.score)
+    return PlayedGame(board, ending, scores, int.from_bytes(hashlib.sha256(position.encode()).digest()[:6]))
 
 
-def _by_the_rules(board: chess.Board) -> Ending | None:
-    if outcome := board.outcome():
-        lead = 0 if outcome.winner is None else 1 if outcome.winner == chess.WHITE else -1
-        return Ending(lead, outcome.termination.name.lower().replace("_", " "))
-    if board.is_fifty_moves():
+def position_of(board: chess.Board) -> str:
+    """Return the words of `position`. In Chess960, castling rights name files, and castling is king takes rook."""
+    root = board.root().fen(shredder=board.chess960)
+    moves = ["moves", *(move.uci() for move in board.move_stack)] if board.move_stack else []
+    return " ".join(["startpos" if root == chess.STARTING_FEN else f"fen {root}", *moves])
+
+
+def as_chess960(board: chess.Board) -> chess.Board:
+    """Return the same game, with its castling in Chess960's notation."""
+    standard, converted = board.root(), board.root()
+    converted.chess960 = True
+    for move in board.move_stack:
+        converted.push_uci(standard.uci(move, chess960=True))
+        standard.push(move)
+    return converted
+
+
+def _reply(seat: Seat, seats: Sequence[Seat], position: str) -> Reply | None:
+    """Return None if the engine's time runs out."""
+    if (clock := seat.clock) is None:
+        return seat.engine.think(position, seat.limit, seat.move_seconds)
+    limit = f"{clock.limits(seats[0].clock or clock, seats[1].clock or clock)} {seat.limit}".strip()
+    began = time.monotonic()
+    try:
+        reply = seat.engine.think(position, limit, clock.allowed)
+    except ProgramTimeout:
+        return None
+    clock.spend(time.monotonic() - began)
+    return reply
+
+
+def ending_by_rule(board: chess.Board) -> Ending | None:
+    """A draw that could be claimed ends the game. This runs at every move, so cheap tests guard the slow ones."""
+    if not _has_a_move(board):
+        if board.is_check():
+            return Ending(-1 if board.turn == chess.WHITE else 1, "checkmate")
+        return Ending(0, "stalemate")
+    if not board.pawns | board.rooks | board.queens and board.is_insufficient_material():
+        return Ending(0, "insufficient material")
+    if board.halfmove_clock >= 100:
         return Ending(0, "fifty moves")
     return Ending(0, "repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
 
 
-def _adjudicated(scores: list[int | None], rules: Adjudication) -> Ending | None:
+def _has_a_move(board: chess.Board) -> bool:
+    """Out of check, a pawn may step forward unless it is pinned, for which it must share a line with its king."""
+    king, pawns = board.king(board.turn), board.pawns & board.occupied_co[board.turn]
+    assert king is not None
+    free_ahead = ~board.occupied >> 8 if board.turn == chess.WHITE else ~board.occupied << 8
+    lines = chess.BB_RANK_ATTACKS[king][0] | chess.BB_DIAG_ATTACKS[king][0]
+    if pawns & free_ahead & ~lines and not board.is_attacked_by(not board.turn, king):
+        return True
+    return any(board.generate_legal_moves())
+
+
+def adjudicated(scores: list[int | None], ply: int, rules: Adjudication) -> Ending | None:
+    """`ply` counts half-moves from move 1, whatever the opening."""
+
     def all_within(moves: int, low: float, high: float) -> bool:
         latest = scores[-2 * moves :]
         return len(latest) == 2 * moves > 0 and all(score is not None and low <= score <= high for score in latest)
 
-    if all_within(rules.resign_moves, rules.resign_score, float("inf")):
-        return Ending(1, "adjudication")
-    if all_within(rules.resign_moves, float("-inf"), -rules.resign_score):
-        return Ending(-1, "adjudication")
-    if len(scores) >= 2 * rules.draw_after and all_within(rules.draw_moves, -rules.draw_score, rules.draw_score):
-        return Ending(0, "adjudication")
+    last = scores[-1] if scores else None
+    if last is not None:
+        if last >= rules.resign_score and all_within(rules.resign_moves, rules.resign_score, float("inf")):
+            return Ending(1, "adjudication")
+        if last <= -rules.resign_score and all_within(rules.resign_moves, float("-inf"), -rules.resign_score):
+            return Ending(-1, "adjudication")
+        if ply >= 2 * rules.draw_after and all_within(rules.draw_moves, -rules.draw_score, rules.draw_score):
+            return Ending(0, "adjudication")
     return Ending(0, CAPPED) if len(scores) >= 2 * rules.max_moves else None
 
 
-def as_pgn(board: chess.Board, pairing: Pairing, ending: Ending) -> str:
-    game = chess.pgn.Game.from_board(board)
-    white, black = (_tag_text(player.name) for player in pairing.players)
-    result = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}[ending.white_lead]
+def as_pgn(played: PlayedGame, pairing: Pairing) -> str:
+    game = chess.pgn.Game.from_board(played.board)
+    white, black = ("".join(c if c.isprintable() else " " for c in player.name) for player in pairing.players)
+    result = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}[played.ending.white_lead]
     game.headers.update(Event="Yenilmez", White=white, Black=black, Result=result, Seed=str(pairing.seed))
-    game.headers["Ending"] = ending.reason
+    game.headers["Ending"] = played.ending.reason
+    if played.ending.reason == ON_TIME:
+        game.headers["Termination"] = ON_TIME
     return game.accept(chess.pgn.StringExporter()) + "\n\n"
-
-
-def _tag_text(name: str) -> str:
-    return "".join(own if own.isprintable() else " " for own in name).replace("\\", "\\\\").replace('"', '\\"')

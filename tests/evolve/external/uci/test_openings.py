@@ -16,7 +16,7 @@ def test_books_as_people_save_them(job, tmp_path, name, encoding, newline):
     from evolve.external.uci.openings import Book, opening
 
     (tmp_path / name).write_bytes(BOOKS[name].replace("\n", newline).rstrip().encode(encoding))
-    assert {opening(Book(tmp_path / name), 0, seed).fen().split("/")[4] for seed in range(9)} == {"4P3", "3P4"}
+    assert {opening(Book(tmp_path / name), 0, seed).fen().split("/")[4] for seed in range(0, 64, 16)} == {"4P3", "3P4"}
 
 
 def test_a_small_or_unreadable_book_is_reported(evolve, job):

@@ -7,7 +7,7 @@ import pytest
 )
 def test_adjudication_needs_both_engines_to_agree_for_long_enough(job, scores, ending):
     job("uci")
-    from evolve.external.uci.referee import Adjudication, _adjudicated
+    from evolve.external.uci.referee import Adjudication, adjudicated
 
-    found = _adjudicated(scores, Adjudication(resign_moves=2, draw_moves=2, draw_after=4))
+    found = adjudicated(scores, len(scores), Adjudication(resign_moves=2, draw_moves=2, draw_after=4))
     assert (found and found.white_lead) == ending

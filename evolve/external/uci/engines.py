@@ -1,0 +1,81 @@
+"""The engines of a UCI game: the game's own, in each seat, and those of `uci:` players."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from engine.external.pipes import Subprocess
+from engine.game import Player, Program, Setup
+from engine.options import Options
+from evolve.external.programs import Programs
+from evolve.external.uci.clock import Clock
+from evolve.external.uci.declared import as_value
+from evolve.external.uci.options import Search, search_of, time_margin, usual_deadline
+from evolve.external.uci.protocol import UciEngine, option_key
+from evolve.external.uci.referee import Seat
+
+CHESS960 = "uci_chess960"
+
+_QUIET_SETTINGS = {"ownbook": "false", "ponder": "false"}  # Either would keep games from repeating.
+
+
+class Engines:
+    """Its methods raise ProgramFault."""
+
+    def __init__(self, setup: Setup, options: Options) -> None:
+        self._options = options
+        self.programs = Programs(setup.folder, options["restart"])
+        self._guests: dict[Program, Programs] = {}
+        self._engines: dict[Subprocess, UciEngine] = {}
+
+    def search_of(self, player: Player) -> Search:
+        return search_of(self._options, player.options, is_guest=player.program is not None)
+
+    def wants_chess960(self, player: Player) -> bool:
+        settings = self.search_of(player).settings
+        return any(option_key(name) == CHESS960 and value.lower() == "true" for name, value in settings.items())
+
+    def running(self, player: Player, place: int = 0) -> UciEngine:
+        """Return the player's engine. Two that share a program need different places."""
+        if guest := player.program:
+            programs = self._guests.setdefault(guest, Programs(guest.folder, self._options["restart"]))
+            program, _ = programs.running(place, guest.command)
+        else:
+            program, _ = self.programs.running(place, self._options["command"])
+        if program not in self._engines:
+            self._engines = {known: engine for known, engine in self._engines.items() if known.is_open}
+            self._engines[program] = UciEngine(program, self._options["move_seconds"])
+        return self._engines[program]
+
+    @contextmanager
+    def seated(self, players: Sequence[Player], chess960: bool) -> Iterator[list[Seat]]:
+        """Make the players' engines ready for one game. After any failure, the next game gets fresh ones."""
+        for guest in self._guests.keys() - {player.program for player in players}:
+            self._guests.pop(guest).close()
+        shared = len({player.program for player in players}) == 1
+        try:
+            yield [self._seat(player, place * shared, chess960) for place, player in enumerate(players)]
+        except BaseException:
+            self.close()
+            raise
+        if self._options["restart"]:
+            self.close()
+
+    def close(self) -> None:
+        with ExitStack() as stack:
+            for programs in (self.programs, *self._guests.values()):
+                stack.callback(programs.close)
+
+    def _seat(self, player: Player, place: int, chess960: bool) -> Seat:
+        engine, search = self.running(player, place), self.search_of(player)
+        values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
+        given = [*search.settings.items(), *(player.weights or {}).items(), *[("UCI_Chess960", "true")] * chess960]
+        for name, value in given:
+            if not (option := engine.options.get(option_key(name))):
+                raise engine.program.fault(f"has no option {name!r}")
+            values[option_key(name)] = as_value(option, value)
+        engine.new_game(values)
+        deadline = self._options["move_seconds"]
+        if "movetime" in player.options:
+            deadline = max(deadline, usual_deadline(search.limits))
+        control = search.control
+        return Seat(engine, search.words, deadline, control and Clock(control, time_margin(self._options)))
