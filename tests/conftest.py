@@ -1,3 +1,4 @@
+import gc
 import io
 import shutil
 import sys
@@ -7,6 +8,12 @@ import pytest
 from engine import cli
 from evolve.cli import main
 from tests.support.programs import SUPPORT, program
+from tests.support.workers import InProcessExecutor
+
+
+def pytest_collection_finish():
+    """The garbage collector need never look through the imported libraries again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -15,11 +22,19 @@ def gnugo():
 
 
 @pytest.fixture
-def evolve(capsys, tmp_path, monkeypatch, request):
-    """Run the command in this process, from an empty folder, check its status, and return what it printed."""
-    monkeypatch.chdir(tmp_path)
+def quick_runs(monkeypatch, request):
+    """Play in this process unless two or more jobs are asked for, and draw no plot. Markers turn either off."""
+    if not request.node.get_closest_marker("real_worker"):
+        monkeypatch.setattr("evolve.workers.pools.ProcessPoolExecutor", InProcessExecutor)
+        monkeypatch.setattr("evolve.workers.pools.cpu_count", lambda: 1)
     if not request.node.get_closest_marker("plots"):
         monkeypatch.setattr("evolve.run.trainer.Trainer._plot", lambda trainer: None)
+
+
+@pytest.fixture
+def evolve(capsys, tmp_path, monkeypatch, quick_runs):
+    """Run the command in this process, from an empty folder, check its status, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):
         capsys.readouterr()

@@ -19,26 +19,42 @@ def note(line):
         print(os.getpid(), line, file=log)
 
 
+def pass_time(seconds):
+    """Move on the clock that the tests give the trainer: each byte of this file is a second."""
+    with open("clock", "ab") as clock:
+        clock.write(bytes(seconds))
+
+
 def answer(line, illegal):
     """Give the answer that a game turns on, unless it is time for trouble."""
     if trouble in ("", "-") or (once == "once" and Path("troubled").exists()):
         return say(line)
     Path("troubled").touch()
-    subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(100)"])
+    subprocess.Popen(["sleep", "600"])
     print("my last words", file=sys.stderr, flush=True)
     if trouble == "crash":
         os._exit(3)
+    if trouble == "flood-errors":
+        sys.stderr.write("my last words " * 500_000)
+    if trouble in ("hang", "flood-errors"):
+        pass_time(601)
     if trouble == "hang":
-        time.sleep(100)
+        time.sleep(600)
     while trouble.startswith("flood"):
         stream = sys.stderr if trouble == "flood-errors" else sys.stdout
         stream.write("info my last words " * 1000 + "\n" * (trouble == "flood-lines"))
     if trouble == "late":
-        time.sleep(0.05)
+        pass_time(60)
         say(line)
         time.sleep(0.02)
-        return say(line)
+        say(line)
+        while True:
+            pass_time(60)
+            print("my last words", file=sys.stderr, flush=True)
+            time.sleep(0.02)
     say({"babble": "lorem ipsum\n", "illegal": illegal, "twice": f"{line}\n{line}"}[trouble])
+    if (protocol, trouble) == ("uci", "babble"):  # UCI ignores unknown lines, so the trainer goes on waiting.
+        pass_time(601)
 
 
 def script(line):

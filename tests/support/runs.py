@@ -7,7 +7,10 @@ import time
 
 import psutil
 
+from evolve.workers.journal import Journal
+
 EVOLVE = [sys.executable, "-m", "evolve"]
+PATIENCE = 180  # Seconds. Only a failing test waits so long, and a process that it leaves behind sleeps for longer.
 SMALL_PLAYOFF = "playoff: {pairs: 4, verdict_pairs: 10}"
 
 
@@ -45,11 +48,22 @@ def survivors(process):
     return [other.info["cmdline"] for other in found if (other.info["environ"] or {}).get("TEST_MARK") == process.mark]
 
 
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+def running_in(folder):
+    """Return the commands of the other processes that work in a folder."""
+    found = psutil.process_iter(["cwd", "cmdline"])
+    return [other.info["cmdline"] for other in found if other.info["cwd"] == str(folder) and other.pid != os.getpid()]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
+
+
+def journalled(path):
+    """Return how many finished games a journal holds."""
+    return len(Journal(path).found)
 
 
 def line_count(path):

@@ -43,7 +43,16 @@ class Darts(Game):
             if self.options.get("log"):
                 with (self.folder / "games.log").open("a") as log:
                     print(os.getpid(), seed, file=log)
+                while self.is_held():
+                    time.sleep(0.02)
         return Results.from_leads(leads, [False] * len(leads))
+
+    def is_held(self):
+        """A file named `hold` stops play once the log has so many games, so that a run can't outpace its test."""
+        try:
+            return (self.folder / "games.log").read_bytes().count(b"\n") >= int((self.folder / "hold").read_text())
+        except (FileNotFoundError, ValueError):
+            return False
 
     def miss(self, player):
         if player.fixed:
@@ -62,7 +71,7 @@ class Darts(Game):
         if trouble == "nan":
             self.miss = lambda player: float("nan")
         if trouble in ("spawn", "die"):
-            subprocess.Popen([sys.executable, "-c", "import time; time.sleep(100)", str(self.folder)])
+            subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", str(self.folder)])
         if trouble == "die":
             os.kill(os.getpid(), signal.SIGKILL)
 

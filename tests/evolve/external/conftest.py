@@ -1,13 +1,14 @@
 import json
 import shutil
 import sys
+import time
 from importlib.util import find_spec
+from types import SimpleNamespace
 
-import psutil
 import pytest
 
 from tests.support.programs import SUPPORT, skip_unless
-from tests.support.runs import wait_until
+from tests.support.runs import running_in, wait_until
 
 SMALL = {
     "generations": 2,
@@ -17,28 +18,38 @@ SMALL = {
 }
 
 GAMES = {
-    "script": ({"game_seconds": 1}, {"größe": {"low": 0, "high": 10, "default": 1}}),
+    "script": ({"game_seconds": 600}, {"größe": {"low": 0, "high": 10, "default": 1}}),
     "uci": (
-        {"depth": 1, "opening_moves": 0, "move_seconds": 1},
+        {"depth": 1, "opening_moves": 0, "move_seconds": 600},
         {"Skill Level": {"low": 0, "high": 20}, "Bold": {"kind": "flag", "default": True}},
     ),
-    "gtp": ({"move_seconds": 1, "startup": ["set_power {power}"]}, {"power": {"low": 0, "high": 9, "kind": "integer"}}),
+    "gtp": (
+        {"move_seconds": 600, "startup": ["set_power {power}"]},
+        {"power": {"low": 0, "high": 9, "kind": "integer"}},
+    ),
 }
 
 
 @pytest.fixture
-def job(tmp_path):
-    """Write a job on a fake engine, in a folder of its own."""
+def job(tmp_path, monkeypatch):
+    """Write a job on a fake engine, in a folder of its own.
+
+    The time limits are long. An engine that hangs moves this process's clock past them, so that nobody waits.
+    """
     folder = tmp_path / "my jobs"
     folder.mkdir()
     shutil.copy(SUPPORT / "fake_engine.py", folder)
+    (folder / "clock").touch()
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + (folder / "clock").stat().st_size)
+    for module in ("engine.external.pipes", "evolve.external.script"):
+        monkeypatch.setattr(f"{module}.time", clock)
 
     def write(game, *trouble, options=None, **keys):
         skip_unless(game != "uci" or find_spec("chess"), "python-chess is not installed (pip install '.[chess]')")
         command = [sys.executable, "-S", "fake_engine.py", game, *trouble]
-        own = {"game": game, "options": {"command": command, **GAMES[game][0], **(options or {})}}
-        (folder / "job.yaml").write_text(json.dumps(own | {"genes": GAMES[game][1]} | SMALL | keys, indent=1))
+        chosen = {"game": game, "options": {"command": command, **GAMES[game][0], **(options or {})}}
+        (folder / "job.yaml").write_text(json.dumps(chosen | {"genes": GAMES[game][1]} | SMALL | keys, indent=1))
         return folder / "job.yaml"
 
     yield write
-    wait_until(lambda: not any(found.info["cwd"] == str(folder) for found in psutil.process_iter(["cwd"])), 5)
+    wait_until(lambda: not running_in(folder))

@@ -21,13 +21,12 @@ FAULTS |= {"flood-errors": "timed out", "babble": "lorem ipsum", "illegal": "ill
         ("script", "late"),
     ],
 )
-def test_a_program_that_keeps_misbehaving_gives_an_error_and_no_result(evolve, job, tmp_path, game, trouble):
-    seconds = {
-        "game_seconds" if game == "script" else "move_seconds": 5 if trouble in ("flood", "flood-lines") else 0.4
-    }
-    error = evolve(
-        "match", "zero", "zero", "--job", job(game, trouble, options=seconds), "--out", "m", "--jobs", 1, status=1
-    ).err
+def test_a_program_that_keeps_misbehaving_gives_an_error_and_no_result(
+    evolve, job, tmp_path, monkeypatch, game, trouble
+):
+    monkeypatch.setattr("evolve.external.script._LONGEST_WAIT", 60)
+    path = job(game, trouble, options={"game_seconds": 10**6} if trouble == "late" else None)
+    error = evolve("match", "zero", "zero", "--job", path, "--out", "m", status=1).err
     assert "failed 3 times" in error
     assert any(words in error for words in FAULTS.get(trouble, "more than its answer").split("|"))
     assert "my last words" in error
@@ -62,10 +61,8 @@ def test_a_changed_program_plays_its_games_again(evolve, job):
 
 
 def test_a_program_in_a_process_group_of_its_own_is_ended_too(evolve, job):
-    command = [program("timeout", "coreutils"), "90", sys.executable, "fake_engine.py", "script", "hang"]
-    assert (
-        "timed out" in evolve("check", job("script", options={"command": command, "game_seconds": 0.3}), status=1).err
-    )
+    command = [program("timeout", "coreutils"), "600", sys.executable, "fake_engine.py", "script", "hang"]
+    assert "timed out" in evolve("check", job("script", options={"command": command}), status=1).err
 
 
 @pytest.mark.parametrize(

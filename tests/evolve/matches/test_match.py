@@ -4,7 +4,7 @@ import pytest
 
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
 from tests.support.records import replay
-from tests.support.runs import line_count, start, wait_until
+from tests.support.runs import journalled, start, wait_until
 
 
 def test_a_match_keeps_sgf_that_replays_to_its_result(evolve, tmp_path):
@@ -39,14 +39,17 @@ def test_the_sequential_test_stops_at_the_first_pair_that_decides(evolve, toy_jo
 
 
 def test_a_stopped_match_continues(evolve, toy_job, tmp_path):
-    job = toy_job("options: {seconds: 0.01, log: true}")
-    arguments = ["match", "zero", "blind", "--job", job, "--pairs", 150, "--json", "--jobs", 2]
-    process = start(*arguments, "--out", "match")
-    wait_until(lambda: line_count(tmp_path / "games.log") > 230)
+    job = toy_job("options: {seconds: 0.001, log: true}")
+    arguments = ["match", "zero", "blind", "--job", job, "--pairs", 150, "--json"]
+    (tmp_path / "hold").write_text("250")
+    process = start(*arguments, "--out", "match", "--jobs", 2)
+    wait_until(lambda: journalled(tmp_path / "match/results.journal") > 50)
     process.kill()
     process.communicate()
+    (tmp_path / "hold").unlink()
+    kept = journalled(tmp_path / "match/results.journal")
     continued, whole = (json.loads(evolve(*arguments, *more).out) for more in (["--out", "match"], []))
-    assert continued.pop("new_games") < 250 < whole.pop("new_games")
+    assert (continued.pop("new_games"), whole.pop("new_games")) == (300 - kept, 300)
     assert continued == whole
 
 

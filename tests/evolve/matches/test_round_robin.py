@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support.records import replay
-from tests.support.runs import start, survivors, wait_until
+from tests.support.runs import PATIENCE, running_in, wait_until
 
 # Each plays the contest's format. FIRST takes the first point that has an empty point to its right.
 FIRST = """
@@ -21,7 +21,7 @@ RULE_BREAKERS = {
     "print(0, 3)": "illegal answer '0 3'",
     "print('I resign')": "illegal answer",
     "import sys; print('pass'); sys.exit('out of stones')": "crashed with status 1, saying 'out of stones'",
-    "import os, time; os.fork(); time.sleep(100)": "timed out",
+    "import os, time; os.fork(); time.sleep(600)": "timed out",
     "while True: print('x' * 100000)": "flooded",
     "import os; n = len(os.listdir()); open(f'{n}.{os.getpid()}', 'w'); print(n % 5 + 1, 3)": "not deterministic",
 }
@@ -70,14 +70,14 @@ print(["1 2", "1 3", "2 1", "2 4", "3 2", "3 3", "5 5", "2 2", ko][stones])
 @pytest.mark.parametrize(("source", "reason"), RULE_BREAKERS.items(), ids=RULE_BREAKERS.values())
 def test_a_program_that_breaks_a_rule_forfeits_with_the_reason(evolve, tmp_path, source, reason):
     breaker = entry(tmp_path, "bot.py", source)
-    process = start("tournament", breaker, "champion", *CONTEST, "--time-limit", 1, "--jobs", 1)
-    result = json.loads(process.communicate(timeout=100)[0])
+    seconds = 0.5 if reason == "timed out" else PATIENCE  # That one never answers, however long it is given.
+    result = json.loads(evolve("tournament", breaker, "champion", *CONTEST, "--time-limit", seconds).out)
     assert [(entry["player"], entry["points"], entry["forfeits"]) for entry in result["standings"]] == [
         ("champion", 2, 0),
         (breaker, 0, 2),
     ]
     assert reason in result["forfeits"][0]["reason"]
-    wait_until(lambda: not survivors(process), 5)
+    wait_until(lambda: not running_in(tmp_path))
 
 
 def test_the_contest_is_on_the_full_board_and_an_entry_that_cannot_start_forfeits(evolve, tmp_path):
