@@ -9,7 +9,7 @@ from tests.support.toy_game import PLUG_IN
 @pytest.mark.parametrize(
     ("step", "chance", "finding"),
     [
-        (1, "rng.random()", "no problem found"),
+        pytest.param(1, "rng.random()", "no problem found", marks=pytest.mark.real_worker),
         (0.1, "rng.random()", "round to nothing: size (±0.1)"),
         (1, "random.random()", "play doesn't repeat"),
         (1, "players[0]['size']", "the openings all give one game"),
@@ -29,7 +29,7 @@ def test_check_finds_what_would_waste_a_run(evolve, tmp_path, step, chance, find
 )
 def test_check_foresees_the_games_of_a_run(evolve, toy_job, tmp_path, lines):
     job = toy_job("options: {seconds: 0.0002}", "playoff: {pairs: 5, verdict_pairs: 20}", *lines)
-    games, seconds = re.search(r"about ([\d,]+) games.*about 0:00:(\d+)", evolve("check", job).out, re.S).groups()
+    games, time = re.search(r"about ([\d,]+) games.*about (\d+:\d\d:\d\d)", evolve("check", job).out, re.S).groups()
     evolve("run", job, "--out", "run", "--jobs", 1)
     assert int(games.replace(",", "")) == pytest.approx(champion(tmp_path / "run")["provenance"]["games"], rel=0.3)
-    assert int(seconds) >= 1
+    assert time != "0:00:00"

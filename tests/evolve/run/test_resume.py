@@ -8,6 +8,7 @@ import time
 import pytest
 
 from tests.support.runs import (
+    PATIENCE,
     SMALL_PLAYOFF,
     champion,
     everything_but_times,
@@ -26,18 +27,22 @@ STAGES = "stages: [{generations: 6}, {generations: 8, tournament: {past_champion
     [("ga", signal.SIGKILL, -9), ("twins", signal.SIGTERM, 143), ("cma", signal.SIGINT, 130)],
 )
 def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, toy_job, tmp_path, kind, stop, status):
-    job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.003}", STAGES, SMALL_PLAYOFF)
-    evolve("run", job, "--out", "whole", "--jobs", 2)
+    job = toy_job(
+        f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.001, log: true}", STAGES, SMALL_PLAYOFF
+    )
+    evolve("run", job, "--out", "whole")
+    (tmp_path / "hold").write_text(str(2 * line_count(tmp_path / "games.log") - 20))
     rng = random.Random(kind)
     for lines, arguments in [(3, ["run", job, "--out", "broken"]), (9, ["resume", "broken"])]:
         process = start(*arguments, "--jobs", 2, start_new_session=True)
         wait_until(lambda lines=lines: line_count(tmp_path / "broken/history.csv") >= lines)
         time.sleep(rng.uniform(0, 0.1))
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)  # A terminal signals the whole group.
-        errors = process.communicate(timeout=30)[1]
+        errors = process.communicate(timeout=PATIENCE)[1]
         assert process.returncode == status
         assert stop == signal.SIGKILL or ("evolve resume broken" in errors and "Traceback" not in errors)
-        wait_until(lambda process=process: not survivors(process), 10)
+        wait_until(lambda process=process: not survivors(process))
+    (tmp_path / "hold").unlink()
     evolve("resume", "broken", "--jobs", 1)
     assert everything_but_times(tmp_path / "broken") == everything_but_times(tmp_path / "whole")
 

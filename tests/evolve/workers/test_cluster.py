@@ -16,7 +16,7 @@ import pytest
 import engine
 from evolve.games.loading import forget_games
 from tests.support.programs import skip_unless
-from tests.support.runs import champion, everything_but_times, line_count, start, wait_until
+from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, wait_until
 
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -61,16 +61,18 @@ def cluster(tmp_path):
 
 def test_a_cluster_gives_the_local_champion_even_if_a_worker_is_killed(evolve, toy_job, tmp_path, cluster):
     cluster.add_workers(2)
-    job = toy_job("options: {seconds: 0.002, log: true}", "playoff: {pairs: 4, verdict_pairs: 10}")
+    job = toy_job("options: {seconds: 0.001, log: true}", "playoff: {pairs: 4, verdict_pairs: 10}")
     evolve("run", job, "--out", "calm", "--set", f"scheduler={cluster.address}")
     players = {int(line.split()[0]) for line in (tmp_path / "games.log").read_text().splitlines()}
     assert players == {worker.pid for worker in cluster.processes[1:]}
+    (tmp_path / "hold").write_text(str(2 * line_count(tmp_path / "games.log") - 50))
     run = start("run", job, "--out", "shaken", "--scheduler", cluster.address)
     wait_until(lambda: line_count(tmp_path / "shaken/history.csv") > 3)
     cluster.processes[1].kill()
-    errors = run.communicate(timeout=100)[1]
+    (tmp_path / "hold").unlink()
+    errors = run.communicate(timeout=PATIENCE)[1]
     assert run.returncode == 0, errors
-    evolve("run", job, "--out", "local", "--jobs", 2)
+    evolve("run", job, "--out", "local")
     assert everything_but_times(tmp_path / "calm") == everything_but_times(tmp_path / "local")
     assert everything_but_times(tmp_path / "shaken") == everything_but_times(tmp_path / "local")
 
@@ -79,7 +81,7 @@ def test_a_game_that_always_kills_its_worker_ends_in_an_error(evolve, toy_job, c
     cluster.add_workers(2, "--nanny")
     job = toy_job("options: {trouble: die, one_in: 20}")
     run = start("run", job, "--out", "run", "--scheduler", cluster.address)
-    errors = run.communicate(timeout=200)[1]
+    errors = run.communicate(timeout=2 * PATIENCE)[1]
     assert run.returncode == 1
     assert "failed 3 times: it killed every worker" in errors
 
@@ -115,4 +117,4 @@ def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, t
         forget_games()  # As a new trainer's process would.
         evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
         assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
-        wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children(), 5)
+        wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children())

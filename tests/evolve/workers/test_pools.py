@@ -1,8 +1,9 @@
 import pytest
 
-from tests.support.runs import champion, everything_but_times, line_count, start, survivors, wait_until
+from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, survivors, wait_until
 
 
+@pytest.mark.real_worker
 @pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
 def test_one_worker_and_two_give_the_same_run(evolve, toy_job, tmp_path, kind):
     job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", "tournament: {opponents: blind, past_champions: 2}")
@@ -22,5 +23,5 @@ def test_no_process_outlives_the_run(evolve, toy_job, tmp_path, jobs, killed):
         wait_until(lambda: line_count(tmp_path / "run/history.csv") > 2)
         assert any("time.sleep" in " ".join(command) for command in survivors(process))
         process.kill()
-    process.communicate(timeout=30)
-    wait_until(lambda: not survivors(process), 10)
+    process.communicate(timeout=PATIENCE)
+    wait_until(lambda: not survivors(process))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.runs import everything_but_times, start, survivors, wait_until
+from tests.support.runs import PATIENCE, everything_but_times, start, survivors, wait_until
 
 
 @pytest.mark.parametrize(("trouble", "jobs"), [("raise once", 1), ("die once", 2)])
@@ -22,13 +22,13 @@ def test_a_game_that_fails_once_is_played_again(evolve, toy_job, tmp_path, troub
 def test_a_game_that_keeps_failing_stops_the_run_and_is_never_scored(evolve, toy_job, tmp_path, trouble, error):
     job = toy_job(f"options: {{trouble: {trouble}, one_in: 40}}")
     process = start("run", job, "--out", "run", "--jobs", 2)
-    errors = process.communicate(timeout=120)[1]
+    errors = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == 1
     seed = re.search(r"the game with seed (\d+), between .* and .*, failed 3 times", errors)[1]
     assert error.format(seed) in errors
     assert "Traceback" not in errors
     assert (tmp_path / "run/failed-seat-1.json").exists()
-    wait_until(lambda: not survivors(process), 10)
+    wait_until(lambda: not survivors(process))
     (tmp_path / "mended").touch()
     evolve("resume", "run", "--jobs", 1)
     evolve("run", job, "--out", "calm", "--jobs", 1)
