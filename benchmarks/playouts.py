@@ -10,8 +10,8 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from engine.go.board import empty_board
-from engine.go.playout import Playout, run_playouts
+from engine.go.rules.board import empty_board
+from engine.go.rules.random_play import RandomPlayouts, play_random_playouts
 from engine.kernels.jit import compiled
 from engine.kernels.rng import seed_rng
 
@@ -19,11 +19,11 @@ PLAYOUTS = {9: 100_000, 19: 25_000}
 
 
 def ours(size: int) -> float:
-    playout, start = Playout(), empty_board(size)
-    seed_rng(playout.rng, 1)
-    compiled(run_playouts)(playout, start, 1)
+    playouts, start = RandomPlayouts(), empty_board(size)
+    seed_rng(playouts.rng, 1)
+    compiled(play_random_playouts)(playouts, start, 1)
     began = time.process_time()
-    compiled(run_playouts)(playout, start, PLAYOUTS[size])
+    compiled(play_random_playouts)(playouts, start, PLAYOUTS[size])
     return PLAYOUTS[size] / (time.process_time() - began)
 
 

@@ -6,13 +6,15 @@ import subprocess
 import sys
 from random import Random
 
-from engine.go.board import PASS, Board, empty_board
-from engine.go.player import GoPlayer, after_move
-from engine.go.rules import is_legal
-from engine.go.search.genes import GO_GENES
-from engine.go.search.searcher import Question
-from engine.go.selfplay import Bout, Seat, play_bout
-from engine.go.tally import table_of
+from engine.go.genes import GO_GENES
+from engine.go.player.player import GoPlayer
+from engine.go.rules.board import PASS, Board, empty_board
+from engine.go.rules.moves import after_move, is_legal
+from engine.go.rules.state import GameState
+from engine.go.search.searcher import SearchRequest
+from engine.go.static.evaluator import Evaluator
+from engine.go.static.games import Seat, play_static_game
+from engine.go.static.score import static_weights_of
 from engine.kernels.jit import compiled
 from engine.weights import read_weights, shipped_champion
 
@@ -22,10 +24,10 @@ SMALL_BUDGET, SHARED_BUDGET = 100, 4_000  # Every tenth position gets a search t
 
 def position(seed: int, seat: Seat) -> Board:
     """Return a position from a static game, on one of three sizes and under either rules."""
-    bout = Bout(start=empty_board((9, 13, 19)[seed % 3], has_ko_rule=seed % 7 < 3), opening_moves=6)
-    compiled(play_bout)(bout, seat, seat, seed)
-    board = bout.start
-    for point in bout.moves[: Random(seed).randrange(bout.move_count)]:
+    state = GameState(start=empty_board((9, 13, 19)[seed % 3], has_ko_rule=seed % 7 < 3), opening_moves=6)
+    compiled(play_static_game)(state, Evaluator(), seat, seat, seed)
+    board = state.start
+    for point in state.moves[: Random(seed).randrange(state.move_count)]:
         board = after_move(board, point)
     return board
 
@@ -34,8 +36,8 @@ def print_moves(threads: int) -> None:
     weights = read_weights(shipped_champion("go")).weights_for("go", GO_GENES)
     players = {size: GoPlayer(weights, size, threads) for size in (9, 13, 19)}
     for seed in range(POSITIONS):
-        board = position(seed, Seat(table=table_of(weights)))
-        point = players[board.size].move(Question(board), SMALL_BUDGET if seed % 10 else SHARED_BUDGET)
+        board = position(seed, Seat(weights=static_weights_of(weights)))
+        point = players[board.size].move(SearchRequest(board), SMALL_BUDGET if seed % 10 else SHARED_BUDGET)
         assert point == PASS or is_legal(board, point)
         print(point)
 
@@ -51,7 +53,7 @@ def main() -> None:
         command = [sys.executable, "-m", "benchmarks.same_moves", "--threads", str(threads)]
         moves = subprocess.run(command, env=os.environ | cpu, stdout=subprocess.PIPE, check=True).stdout.split()
         first = first or moves
-        same = sum(own == other for own, other in zip(moves, first, strict=True))
+        same = sum(move == other for move, other in zip(moves, first, strict=True))
         print(
             f"{threads} thread(s), {'a generic' if cpu else 'this'} CPU: {same} of {len(moves)} as in the first process"
         )

@@ -11,10 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from engine.go.board import empty_board
-from engine.go.contest import format_position
-from engine.go.search.genes import GO_GENES
-from engine.go.search.searcher import Question, Searcher
+from engine.go.formats.contest import format_position
+from engine.go.genes import GO_GENES
+from engine.go.rules.board import empty_board
+from engine.go.search.searcher import Searcher, SearchRequest
 from engine.weights import read_weights, shipped_champion
 
 PLAYOUTS = 20_000
@@ -22,10 +22,10 @@ PLAYOUTS = 20_000
 
 def ours(size: int) -> float:
     searcher = Searcher(read_weights(shipped_champion("go")).weights_for("go", GO_GENES), size)
-    question = Question(empty_board(size), 7.5)
-    searcher.search(question, 1)
+    request = SearchRequest(empty_board(size), 7.5)
+    searcher.search(request, 1)
     began = time.process_time()
-    return searcher.search(question, PLAYOUTS).playouts / (time.process_time() - began)
+    return searcher.search(request, PLAYOUTS).playouts / (time.process_time() - began)
 
 
 def pachi(program: Path, size: int) -> float:
@@ -59,9 +59,9 @@ def main() -> None:
         rounds = [
             (ours(size), pachi(options.pachi.resolve(), size) if options.pachi else 0) for _ in range(options.repeats)
         ]
-        own, peer = map(statistics.median, zip(*rounds, strict=True))
-        beside = f"Pachi {peer:,.0f}; ours is {own / peer:.2f} times" if peer else "for Pachi's, give --pachi PATH"
-        print(f"{size}x{size}: {own:,.0f} playouts a second; {beside}")
+        rate, peer = map(statistics.median, zip(*rounds, strict=True))
+        beside = f"Pachi {peer:,.0f}; ours is {rate / peer:.2f} times" if peer else "for Pachi's, give --pachi PATH"
+        print(f"{size}x{size}: {rate:,.0f} playouts a second; {beside}")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 from engine.game import Pairing, Setup
-from engine.go.board import empty_board
-from engine.go.contest import format_position
+from engine.go.formats.contest import format_position
 from engine.go.game import GoGame
+from engine.go.rules.board import empty_board
 from evolve.jobs.players import find_player
 
 GAMES = {9: 2000, 19: 200}

@@ -12,8 +12,9 @@ from ruamel.yaml import YAML
 
 from engine.game import Setup
 from engine.go.game import GoGame
-from engine.go.genes import STATIC_TABLE
-from engine.go.search.genes import LOCAL_TABLE, POLICY_TABLE, SEARCH_TABLE
+from engine.go.genes.playouts import PLAYOUT_GENES
+from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
+from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
 from engine.tictactoe.game import TicTacToe
 from evolve.jobs import schema
@@ -73,7 +74,7 @@ def test_the_job_reference_has_every_key_with_its_default():
 def test_each_game_page_has_its_options_and_genes():
     for game in (GoGame(Setup({"rules": "contest"})), TicTacToe(Setup()), Mastermind(Setup())):
         assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
-    for table in (STATIC_TABLE, POLICY_TABLE, SEARCH_TABLE, LOCAL_TABLE):
+    for table in (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
             assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of("docs/go-genes.md")
 

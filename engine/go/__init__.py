@@ -1,1 +1,1 @@
-"""Go: the rules, the static player and the contest's format."""
+"""Go. Its folders are layers (see docs/architecture.md), and the modules beside them are the ways in."""

@@ -10,11 +10,11 @@ from collections.abc import Container, Sequence
 
 from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.files import MIB, read_stream
-from engine.go.contest import format_move, read_position
 from engine.go.flags import add_search_flags, search_flags
-from engine.go.player import GoPlayer
-from engine.go.search.genes import GO_GENES
-from engine.go.search.searcher import Question
+from engine.go.formats.contest import format_move, read_position
+from engine.go.genes import GO_GENES
+from engine.go.player.player import GoPlayer
+from engine.go.search.searcher import SearchRequest
 from engine.weights import WeightsFile
 
 MAX_BOT_BYTES = MIB  # The contest's limit on an exported bot.
@@ -34,13 +34,13 @@ def go_parser() -> argparse.ArgumentParser:
 
 def answer_input(options: argparse.Namespace, file: WeightsFile) -> None:
     search_flags(options)  # A bad flag is refused before the wait for input.
-    answer(options, file, Question(read_position(read_stream(sys.stdin.buffer, "stdin", MIB), "stdin")))
+    answer(options, file, SearchRequest(read_position(read_stream(sys.stdin.buffer, "stdin", MIB), "stdin")))
 
 
-def answer(options: argparse.Namespace, file: WeightsFile, question: Question, seen: Container[bytes] = ()) -> None:
+def answer(options: argparse.Namespace, file: WeightsFile, request: SearchRequest, seen: Container[bytes] = ()) -> None:
     playouts, threads = search_flags(options)
-    player = GoPlayer(file.weights_for("go", GO_GENES), question.board.size, threads)
-    point = player.move(question, playouts, seen)
+    player = GoPlayer(file.weights_for("go", GO_GENES), request.board.size, threads)
+    point = player.move(request, playouts, seen)
     print(format_move(point), flush=True)
     if options.explain:
-        print(player.explain(question.board, point), file=sys.stderr)
+        print(player.explain(request.board, point), file=sys.stderr)

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.console.command import chosen_weights, exit_status
 from engine.errors import InputError
 from engine.go.bot import answer, answer_input, go_parser
+from engine.go.search.searcher import SearchRequest
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -22,9 +23,9 @@ def _answer(options: argparse.Namespace) -> None:
     if options.move is not None and (options.move < 1 or not options.sgf):
         raise InputError("--move: counts the moves of an SGF file from 1. Give --sgf FILE and such a number.")
     if options.sgf:
-        from engine.go.sgf_reader import read_sgf  # A contest move has no time to spare for it.
+        from engine.go.formats.sgf_reader import read_sgf  # A contest move has no time to spare for it.
 
-        history = read_sgf(options.sgf, options.move, must_reach=True)
-        answer(options, file, history.question(history.board.to_move), history.seen())
+        record = read_sgf(options.sgf, options.move, must_reach=True)
+        answer(options, file, SearchRequest.of(record, record.board.to_move), record.seen())
     else:
         answer_input(options, file)

@@ -11,8 +11,16 @@ from engine.exhibits import Gallery, Replay
 from engine.external.pipes import Subprocess
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
-from engine.go.board import empty_board
-from engine.go.contestants import (
+from engine.go.exhibits import pattern_galleries, replay_of
+from engine.go.formats.sgf_writer import as_sgf
+from engine.go.genes import GO_GENES
+from engine.go.genes.playouts import PLAYOUT_GENES
+from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
+from engine.go.genes.static import STATIC_GENES
+from engine.go.options import check_go_player, playouts_of, resolve_options
+from engine.go.playouts.odds import policy_of
+from engine.go.playouts.policy_games import PolicyGames, play_policy_games
+from engine.go.referee.contestants import (
     Contestant,
     ContestProgram,
     GtpEngine,
@@ -20,16 +28,12 @@ from engine.go.contestants import (
     WeightsContestant,
     engine_seed,
 )
-from engine.go.exhibits import pattern_galleries, replay_of
-from engine.go.genes import STATIC_TABLE
-from engine.go.options import check_go_player, playouts_of, resolve_options
-from engine.go.referee import Outcome, referee
-from engine.go.search.genes import GO_GENES, LOCAL_TABLE, POLICY_TABLE, SEARCH_TABLE
-from engine.go.search.settings import policy_of
-from engine.go.search.sparring import Sparring, spar
-from engine.go.selfplay import CAPPED, REPEATED, Bout, Seat, play_bout
-from engine.go.sgf import as_sgf
-from engine.go.tally import table_of
+from engine.go.referee.referee import referee
+from engine.go.rules.board import empty_board
+from engine.go.rules.state import CAPPED, REPEATED, GameState, Outcome
+from engine.go.static.evaluator import Evaluator
+from engine.go.static.games import Seat, play_static_game
+from engine.go.static.score import static_weights_of
 from engine.kernels.jit import compiled
 from engine.options import Options
 
@@ -51,10 +55,10 @@ class GoGame(Game):
         check_go_player(player, self.options)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        return self._spar(pairings) if self.options["policy_games"] else self._play(pairings, record=False)
+        return self._play_policy_games(pairings) if self.options["policy_games"] else self._play(pairings, record=False)
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
-        return self._spar(pairings) if self.options["policy_games"] else self._play(pairings, record=True)
+        return self._play_policy_games(pairings) if self.options["policy_games"] else self._play(pairings, record=True)
 
     def galleries(self, player: Player) -> Sequence[Gallery]:
         assert player.weights is not None
@@ -62,33 +66,35 @@ class GoGame(Game):
 
     def replay(self, player: Player, seed: int) -> Replay:
         assert player.weights is not None
-        bout, static = self._new_bout(), replace(player, options={"playouts": 0})
-        return replay_of(bout, player.weights, self._play_one(bout, Pairing((static, static), seed)).lead)
+        state, static = self._new_state(), replace(player, options={"playouts": 0})
+        return replay_of(
+            state, player.weights, self._play_one(state, Evaluator(), Pairing((static, static), seed)).lead
+        )
 
-    def _new_bout(self) -> Bout:
-        return Bout(start=self._start, opening_moves=self.options["opening_moves"])
+    def _new_state(self) -> GameState:
+        return GameState(start=self._start, opening_moves=self.options["opening_moves"])
 
     def _play(self, pairings: Sequence[Pairing], record: bool) -> Results:
-        bout, leads, capped, records = self._new_bout(), [], [], []
+        state, evaluator, leads, capped, records = self._new_state(), Evaluator(), [], [], []
         for pairing in pairings:
-            outcome = self._play_one(bout, pairing)
+            outcome = self._play_one(state, evaluator, pairing)
             leads.append(outcome.lead)
-            capped.append(bout.ending == CAPPED)
+            capped.append(state.ending == CAPPED)
             if record:
-                records.append(Record(as_sgf(bout, pairing, self.options["komi"], outcome), ".sgf", outcome.forfeit))
+                records.append(Record(as_sgf(state, pairing, self.options["komi"], outcome), ".sgf", outcome.forfeit))
         return replace(Results.from_leads(leads, capped), records=records)
 
-    def _play_one(self, bout: Bout, pairing: Pairing) -> Outcome:
+    def _play_one(self, state: GameState, evaluator: Evaluator, pairing: Pairing) -> Outcome:
         if any(player.program or playouts_of(player, self.options) for player in pairing.players):
             with ExitStack() as programs:
                 contestants = [self._contestant(player, pairing.seed, programs) for player in pairing.players]
-                return referee(bout, contestants, pairing.seed, self.options["komi"], self.options["adjudicate"])
+                return referee(state, contestants, pairing.seed, self.options["komi"], self.options["adjudicate"])
         black, white = (
-            Seat(is_random=True) if player.weights is None else Seat(table=table_of(player.weights))
+            Seat(is_random=True) if player.weights is None else Seat(weights=static_weights_of(player.weights))
             for player in pairing.players
         )
-        compiled(play_bout)(bout, black, white, pairing.seed)
-        return Outcome(0 if bout.ending == REPEATED else bout.black_lead - self.options["komi"])
+        compiled(play_static_game)(state, evaluator, black, white, pairing.seed)
+        return Outcome(0 if state.ending == REPEATED else state.black_lead - self.options["komi"])
 
     def _contestant(self, player: Player, seed: int, programs: ExitStack) -> Contestant:
         size, komi, seconds = (self.options[key] for key in ("size", "komi", "move_seconds"))
@@ -104,27 +110,33 @@ class GoGame(Game):
             programs.enter_context(closing(Subprocess(command, player.program.folder))), seconds, size, komi
         )
 
-    def _spar(self, pairings: Sequence[Pairing]) -> Results:
+    def _play_policy_games(self, pairings: Sequence[Pairing]) -> Results:
         """Each result is the mean of many games between two playout policies. The random player's is all zeros."""
-        games, bout = self.games_a_pairing, self._new_bout()
-        sparring = Sparring(komi=self.options["komi"], games=games)
+        games, state, evaluator = self.games_a_pairing, self._new_state(), Evaluator()
+        policy_games = PolicyGames(komi=self.options["komi"], games=games)
         zeros, odds, leads = Weights((), np.zeros(len(GO_GENES))), [], []
         for pairing in pairings:
-            bout.pause_after = Random(pairing.seed).randint(1, self._start.empty_count * 3 // 4)
-            self._play_one(bout, pairing)
+            state.pause_after = Random(pairing.seed).randint(1, self._start.empty_count * 3 // 4)
+            self._play_one(state, evaluator, pairing)
             black, white = (policy_of(player.weights or zeros) for player in pairing.players)
-            compiled(spar)(sparring, bout, black, white, pairing.seed)
-            record = [sparring.black_wins, games - sparring.black_wins - sparring.white_wins, sparring.white_wins]
+            compiled(play_policy_games)(policy_games, state, black, white, pairing.seed)
+            record = [
+                policy_games.black_wins,
+                games - policy_games.black_wins - policy_games.white_wins,
+                policy_games.white_wins,
+            ]
             odds.append([record, record[::-1]])
-            leads.append(sparring.total_lead / games)
+            leads.append(policy_games.total_lead / games)
         return replace(Results.from_leads(leads, [False] * len(leads)), odds=np.array(odds) / games)
 
 
 def _genes_in_play(options: Options) -> list[Gene]:
-    """A table that has no say in these games is frozen, or it would drift."""
-    is_sparring, is_searching = bool(options["policy_games"]), bool(options["playouts"])
-    tables = {STATIC_TABLE: not is_sparring, POLICY_TABLE: is_sparring or is_searching}
-    tables |= {SEARCH_TABLE: is_searching, LOCAL_TABLE: is_searching}
+    """A set of genes that has no effect on these games is frozen, or it would drift."""
+    are_policy_games, is_searching = bool(options["policy_games"]), bool(options["playouts"])
+    sets = {STATIC_GENES: not are_policy_games, PLAYOUT_GENES: are_policy_games or is_searching}
+    sets |= {SEARCH_GENES: is_searching, LOCAL_GENES: is_searching}
     return [
-        gene if has_say else replace(gene, frozen=True) for table, has_say in tables.items() for gene in table.genes
+        gene if has_effect else replace(gene, frozen=True)
+        for gene_set, has_effect in sets.items()
+        for gene in gene_set.genes
     ]

@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.errors import SettingError, suggest
 from engine.game import Player
-from engine.go.board import MAX_SIZE, MIN_SIZE
+from engine.go.rules.board import MAX_SIZE, MIN_SIZE
 from engine.go.search.searcher import MAX_PLAYOUTS
 from engine.options import Options, flag, number, one_of, whole, with_defaults
 

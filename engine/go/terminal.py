@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from engine.console.command import chosen_weights, command_parser
 from engine.console.prompt import ask, sit_down
 from engine.errors import InputError, shown
-from engine.go.board import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE
 from engine.go.flags import add_search_flags, search_flags
-from engine.go.history import History
-from engine.go.player import GoPlayer
-from engine.go.rules import Flood, black_lead
-from engine.go.search.genes import GO_GENES
-from engine.go.vertex import COLUMNS, drawing, format_vertex, read_vertex
+from engine.go.genes import GO_GENES
+from engine.go.player.player import GoPlayer
+from engine.go.rules.board import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE
+from engine.go.rules.moves import Flood, black_lead
+from engine.go.rules.record import GameRecord
+from engine.go.rules.vertex import COLUMNS, drawing, format_vertex, read_vertex
+from engine.go.search.searcher import SearchRequest
 from engine.options import number, whole
 
 _COLOURS = {"black": BLACK, "white": WHITE}
@@ -32,29 +33,29 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _play(options: argparse.Namespace) -> None:
-    history = History(whole(vars(options), "size", MIN_SIZE, MAX_SIZE), number(vars(options), "komi", -1000, 1000))
+    record = GameRecord(whole(vars(options), "size", MIN_SIZE, MAX_SIZE), number(vars(options), "komi", -1000, 1000))
     person, (playouts, threads) = _COLOURS[options.side], search_flags(options)
-    player = GoPlayer(chosen_weights(options, "go").weights_for("go", GO_GENES), history.size, threads)
+    player = GoPlayer(chosen_weights(options, "go").weights_for("go", GO_GENES), record.size, threads)
     print(f"You are {'X' if person == BLACK else 'O'}. Capture dead stones before you pass: all stones count as alive.")
     passes = 0
     while passes < 2:
-        colour = history.board.to_move
+        colour = record.board.to_move
         if colour == person:
-            print(drawing(history.board))
-            point = ask("Your move (such as D4, or pass):", lambda text: _make_move(text, history))
+            print(drawing(record.board))
+            point = ask("Your move (such as D4, or pass):", lambda text: _make_move(text, record))
         else:
-            point = player.move(history.question(colour), playouts, history.seen())
-            history.play(colour, point)
-            print(f"I play {format_vertex(point, history.size)}.")
+            point = player.move(SearchRequest.of(record, colour), playouts, record.seen())
+            record.play(colour, point)
+            print(f"I play {format_vertex(point, record.size)}.")
         passes = passes + 1 if point == PASS else 0
-    lead = (black_lead(history.board, Flood()) - history.komi) * (1 if person == BLACK else -1)
-    print(drawing(history.board))
+    lead = (black_lead(record.board, Flood()) - record.komi) * (1 if person == BLACK else -1)
+    print(drawing(record.board))
     print(f"{'You' if lead > 0 else 'I'} win by {abs(lead):g}." if lead else "A draw.")
 
 
-def _make_move(text: str, history: History) -> int:
-    point = read_vertex(text, history.size)
+def _make_move(text: str, record: GameRecord) -> int:
+    point = read_vertex(text, record.size)
     if point is None:
-        raise InputError(f"{shown(text)} is not a point from A1 to {COLUMNS[history.size - 1]}{history.size}.")
-    history.play(history.board.to_move, point)
+        raise InputError(f"{shown(text)} is not a point from A1 to {COLUMNS[record.size - 1]}{record.size}.")
+    record.play(record.board.to_move, point)
     return point

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.files import MAX_LINE
 from engine.go.flags import add_search_flags, search_flags
-from engine.go.search.genes import GO_GENES
+from engine.go.genes import GO_GENES
 from engine.gtp.protocol import serve
 from engine.gtp.session import Session
 

@@ -1,6 +1,6 @@
 """The time commands lower the count of playouts by a fixed rule. No clock is read, so a session repeats exactly."""
 
-from engine.go.board import BLACK, WHITE, Board
+from engine.go.rules.board import BLACK, WHITE, Board
 
 _POINTS_A_SECOND = 600_000  # Playouts a second times the board's points: under half of what one core does.
 _FEWEST_MOVES_LEFT = 20

@@ -1,6 +1,6 @@
 """The protocol's fixed handicap points."""
 
-from engine.go.board import point_at
+from engine.go.rules.board import point_at
 
 
 def most_fixed_stones(size: int) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TextIO
 
 from engine.errors import InputError
-from engine.go.board import BLACK, WHITE
+from engine.go.rules.board import BLACK, WHITE
 
 Handler = Callable[..., object]
 

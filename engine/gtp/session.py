@@ -6,13 +6,24 @@ from pathlib import Path
 from engine import __version__
 from engine.errors import InputError
 from engine.genes import Weights
-from engine.go.board import BLACK, EMPTY, MAX_SIZE, MIN_SIZE, PASS, WHITE, Board, board_points, opponent, remove_chain
-from engine.go.history import History
-from engine.go.player import GoPlayer
-from engine.go.rules import Flood, black_lead
-from engine.go.search.searcher import Question
-from engine.go.sgf_reader import read_sgf
-from engine.go.vertex import drawing, format_vertex, read_vertex
+from engine.go.formats.sgf_reader import read_sgf
+from engine.go.player.player import GoPlayer
+from engine.go.rules.board import (
+    BLACK,
+    EMPTY,
+    MAX_SIZE,
+    MIN_SIZE,
+    PASS,
+    WHITE,
+    Board,
+    board_points,
+    opponent,
+    remove_chain,
+)
+from engine.go.rules.moves import Flood, black_lead
+from engine.go.rules.record import GameRecord
+from engine.go.rules.vertex import drawing, format_vertex, read_vertex
+from engine.go.search.searcher import SearchRequest
 from engine.gtp.clock import Clock
 from engine.gtp.handicap import fixed_points, most_fixed_stones
 from engine.gtp.protocol import SYNTAX_ERROR, Handler, read_colour, read_count, read_number
@@ -29,13 +40,13 @@ class Session:
     def __init__(self, weights: Weights, playouts: int, threads: int, courteous: bool) -> None:
         self._weights, self._playouts, self._threads, self._courteous = weights, playouts, threads, courteous
         self._clock = Clock()
-        self._begin(History(MAX_SIZE, 7.5))
+        self._begin(GameRecord(MAX_SIZE, 7.5))
         self.handlers: dict[str, Handler] = {
             name.removeprefix(_PREFIX): getattr(self, name) for name in dir(self) if name.startswith(_PREFIX)
         }
 
-    def _begin(self, history: History) -> None:
-        self._history, self._player = history, GoPlayer(self._weights, history.size, self._threads)
+    def _begin(self, record: GameRecord) -> None:
+        self._record, self._player = record, GoPlayer(self._weights, record.size, self._threads)
         self._clock.restart()
 
     # About the engine
@@ -63,34 +74,34 @@ class Session:
     def on_boardsize(self, size: str) -> None:
         if not MIN_SIZE <= read_count(size) <= MAX_SIZE:
             raise InputError("unacceptable size")
-        self._begin(History(int(size), self._history.komi))
+        self._begin(GameRecord(int(size), self._record.komi))
 
     def on_clear_board(self) -> None:
-        self._begin(History(self._history.size, self._history.komi))
+        self._begin(GameRecord(self._record.size, self._record.komi))
 
     def on_komi(self, komi: str) -> None:
-        self._history.komi = read_number(komi)
+        self._record.komi = read_number(komi)
 
     def on_fixed_handicap(self, count: str) -> str:
-        self._check_handicap(read_count(count), most_fixed_stones(self._history.size))
-        return self._place(fixed_points(self._history.size, int(count)))
+        self._check_handicap(read_count(count), most_fixed_stones(self._record.size))
+        return self._place(fixed_points(self._record.size, int(count)))
 
     def on_place_free_handicap(self, count: str) -> str:
         """The fixed points come first. The engine picks the rest, and may place fewer than it is asked for."""
-        size = self._history.size
+        size = self._record.size
         self._check_handicap(read_count(count), size * size - 1)
         points = fixed_points(size, min(int(count), most_fixed_stones(size)))
         while len(points) < int(count):
             self._place(points)
-            findings = self._player.findings_on(self._history.question(BLACK), _PLAYOUTS_TO_PLACE)
-            if not (moves := [own.move for own in findings.candidates if own.move != PASS]):
+            result = self._player.search(SearchRequest.of(self._record, BLACK), _PLAYOUTS_TO_PLACE)
+            if not (moves := [candidate.move for candidate in result.candidates if candidate.move != PASS]):
                 break
             points.append(moves[0])
         return self._place(points)
 
     def on_set_free_handicap(self, *vertices: str) -> None:
         points = [self._point(vertex, "bad vertex list") for vertex in vertices]
-        if PASS in points or not 2 <= len(set(points)) == len(points) < self._history.size**2:
+        if PASS in points or not 2 <= len(set(points)) == len(points) < self._record.size**2:
             raise InputError("bad vertex list")
         self._check_handicap(len(points), len(points))
         self._place(points)
@@ -100,19 +111,19 @@ class Session:
         has_number = bool(words) and words[-1].isascii() and words[-1].isdigit()
         path = Path(" ".join([first_word, *words[: len(words) - has_number]]))
         try:
-            self._begin(read_sgf(path, max(read_count(words[-1]), 1) if has_number else None, self._history.komi))
+            self._begin(read_sgf(path, max(read_count(words[-1]), 1) if has_number else None, self._record.komi))
         except InputError as error:
             raise InputError(f"cannot load file: {error}") from None
-        return "black" if self._history.board.to_move == BLACK else "white"
+        return "black" if self._record.board.to_move == BLACK else "white"
 
     def _check_handicap(self, count: int, most: int) -> None:
-        if not self._history.is_empty:
+        if not self._record.is_empty:
             raise InputError("board not empty")
         if not 2 <= count <= most:
             raise InputError("invalid number of stones")
 
     def _place(self, points: list[int]) -> str:
-        self._history.set_up(dict.fromkeys(points, BLACK), WHITE)
+        self._record.set_up(dict.fromkeys(points, BLACK), WHITE)
         return self._vertices(points)
 
     # Playing
@@ -123,7 +134,7 @@ class Session:
             return
         point = self._point(vertex, "illegal move" if read_vertex(vertex, MAX_SIZE) else SYNTAX_ERROR)
         try:
-            self._history.play(side, point)
+            self._record.play(side, point)
         except InputError:
             raise InputError("illegal move") from None
 
@@ -133,23 +144,23 @@ class Session:
         return vertex
 
     def on_reg_genmove(self, colour: str) -> str:
-        history, side = self._history, read_colour(colour)
-        question = history.question(side)
-        if self._courteous and history.has_just_passed(opponent(side)) and self._wins_by_passing(question):
+        record, side = self._record, read_colour(colour)
+        request = SearchRequest.of(record, side)
+        if self._courteous and record.has_just_passed(opponent(side)) and self._wins_by_passing(request):
             return "pass"
-        playouts = self._clock.playouts(question.board, self._playouts)
-        point = self._player.move(question, playouts, history.seen())
+        playouts = self._clock.playouts(request.board, self._playouts)
+        point = self._player.move(request, playouts, record.seen())
         if self._courteous and playouts >= _PLAYOUTS_TO_RESIGN and self._is_hopeless():
             return "resign"
-        return format_vertex(point, history.size)
+        return format_vertex(point, record.size)
 
     def on_undo(self) -> None:
-        if not self._history.move_count:
+        if not self._record.move_count:
             raise InputError("cannot undo")
-        self._history.undo()
+        self._record.undo()
 
     def on_showboard(self) -> str:
-        return "\n" + drawing(self._history.board)
+        return "\n" + drawing(self._record.board)
 
     def on_time_settings(self, main: str, period: str, stones: str) -> None:
         self._clock.set(read_number(main), read_number(period), read_count(stones))
@@ -157,15 +168,15 @@ class Session:
     def on_time_left(self, colour: str, seconds: str, stones: str) -> None:
         self._clock.tell(read_colour(colour), read_number(seconds), read_count(stones))
 
-    def _wins_by_passing(self, question: Question) -> bool:
-        lead = self._black_lead(question)
-        return (lead if question.board.to_move == BLACK else -lead) > 0 and self._player.is_decided(question)
+    def _wins_by_passing(self, request: SearchRequest) -> bool:
+        lead = self._black_lead(request)
+        return (lead if request.board.to_move == BLACK else -lead) > 0 and self._player.is_decided(request)
 
     def _is_hopeless(self) -> bool:
         """White is behind for most of a handicap game, so nobody resigns while half of the board is empty."""
-        findings, history = self._player.findings, self._history
-        is_late = 2 * history.board.empty_count < history.size**2
-        return is_late and findings is not None and findings.win_rate < _RESIGN_BELOW
+        result, record = self._player.result, self._record
+        is_late = 2 * record.board.empty_count < record.size**2
+        return is_late and result is not None and result.win_rate < _RESIGN_BELOW
 
     # Counting
 
@@ -177,28 +188,28 @@ class Session:
         """One chain a line. Stones in a seki are listed as alive."""
         if status.lower() not in ("alive", "dead", "seki"):
             raise InputError(SYNTAX_ERROR)
-        board, dead = self._history.board, set(self._player.dead_stones(self._position()))
+        board, dead = self._record.board, set(self._player.dead_stones(self._position()))
         chains: dict[int, list[int]] = {}
         for point in board_points(board.size):
             if board.stone[point] != EMPTY and status.lower() == ("dead" if point in dead else "alive"):
                 chains.setdefault(board.chain[point], []).append(point)
         return "\n".join(map(self._vertices, chains.values()))
 
-    def _black_lead(self, question: Question) -> float:
-        board = Board.from_buffer_copy(question.board)
-        for point in self._player.dead_stones(question):
+    def _black_lead(self, request: SearchRequest) -> float:
+        board = Board.from_buffer_copy(request.board)
+        for point in self._player.dead_stones(request):
             if board.stone[point] != EMPTY:
                 remove_chain(board, board.chain[point])
-        return black_lead(board, Flood()) - question.komi
+        return black_lead(board, Flood()) - request.komi
 
-    def _position(self) -> Question:
-        return self._history.question(self._history.board.to_move)
+    def _position(self) -> SearchRequest:
+        return SearchRequest.of(self._record, self._record.board.to_move)
 
     def _point(self, vertex: str, refusal: str) -> int:
-        point = read_vertex(vertex, self._history.size)
+        point = read_vertex(vertex, self._record.size)
         if point is None:
             raise InputError(refusal)
         return point
 
     def _vertices(self, points: Iterable[int]) -> str:
-        return " ".join(format_vertex(point, self._history.size) for point in points)
+        return " ".join(format_vertex(point, self._record.size) for point in points)

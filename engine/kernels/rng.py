@@ -22,7 +22,7 @@ def seed_rng(rng: Rng, seed: int) -> None:
 
 
 @kernel
-def random_below(rng: Rng, sides: int) -> int:
-    """Return a number from 0 to `sides` - 1."""
+def random_below(rng: Rng, limit: int) -> int:
+    """Return a number from 0 to `limit` - 1."""
     rng.state = _MULTIPLIER * (rng.state & _LOW_HALF) + (rng.state >> 32)
-    return (rng.state & _LOW_HALF) * sides >> 32
+    return (rng.state & _LOW_HALF) * limit >> 32

@@ -72,7 +72,7 @@ def _place_on_background(position: Position) -> Iterator[Code]:
         backgrounds = [other for other in (*untested, *absent) if other != colour]
         if certain.sum() < fewest[colour] and backgrounds:
             place = (possible & ~certain).argmax()
-            yield tuple(colour if own == place else backgrounds[0] for own in range(len(certain)))
+            yield tuple(colour if peg == place else backgrounds[0] for peg in range(len(certain)))
     if len(untested) > 1:
         yield _halves(position, *untested[:2])
     if untested:

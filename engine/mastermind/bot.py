@@ -54,7 +54,9 @@ def _break_codes(options: argparse.Namespace, setting: Setting) -> None:
     lengths = Counter(map(len, games.values()))
     total, worst = sum(map(len, games.values())), max(lengths)
     if options.json:
-        written = {palette.write(codes[own]): [palette.write(codes[g]) for g in game] for own, game in games.items()}
+        written = {
+            palette.write(codes[secret]): [palette.write(codes[g]) for g in game] for secret, game in games.items()
+        }
         print(json.dumps({"games": written, "total": total, "worst": worst, "mean": total / len(games)}))
     elif options.all:
         print(f"{total} guesses for {len(games)} codes: {total / len(games):.4f} a code, and at most {worst}")

@@ -84,8 +84,10 @@ def _cheapest(sizes: Sizes, count: int, genes: Integers, replies: Integers, geom
     for row in range(len(sizes)):
         cost = 1000 * genes[COULD_WIN] * sizes[row, -1]
         for reply in range(len(replies)):
-            size, own = sizes[row, reply], replies[reply]
-            cost += costs[size] * (1000 + genes[FACTOR + own]) + (size > 0) * 1000 * (genes[PART] + genes[OFFSET + own])
+            size, kind = sizes[row, reply], replies[reply]
+            cost += costs[size] * (1000 + genes[FACTOR + kind]) + (size > 0) * 1000 * (
+                genes[PART] + genes[OFFSET + kind]
+            )
         if row == 0 or cost < least:
             best, least = row, cost
     return best

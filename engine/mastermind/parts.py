@@ -56,15 +56,15 @@ def _sort_into_parts(
     pegs: Pegs, guess: int, remaining: Numbers, replies: Numbers, ordered: Numbers, ends: Numbers
 ) -> None:
     """A counting sort, which keeps each part in order."""
-    for own in range(len(remaining)):
-        replies[own] = _reply(pegs, guess, remaining[own])
-        ends[replies[own]] += 1
+    for place in range(len(remaining)):
+        replies[place] = _reply(pegs, guess, remaining[place])
+        ends[replies[place]] += 1
     start = 0
     for reply in range(len(ends)):
         ends[reply], start = start, start + ends[reply]
-    for own in range(len(remaining)):
-        ordered[ends[replies[own]]] = remaining[own]
-        ends[replies[own]] += 1
+    for place in range(len(remaining)):
+        ordered[ends[replies[place]]] = remaining[place]
+        ends[replies[place]] += 1
 
 
 def _decide_parts(pegs: Pegs, ordered: Numbers, ends: Numbers, decisive: Numbers, scratch: Numbers) -> None:

@@ -47,9 +47,13 @@ class Position:
     def after(self, guess: int) -> "Step":
         if guess not in self._steps:
             ordered, ends, decisive = parts_of(self.codes, guess, self.remaining)
-            parts = [(start, end, own) for (start, end), own in zip(pairwise([0, *ends[:-1]]), decisive, strict=False)]
-            easy = [end - start for start, end, own in parts if own != NO_GUESS]
-            hard = [self._known.of(ordered[start:end]) for start, end, own in parts if own == NO_GUESS and start < end]
+            parts = [
+                (start, end, guess) for (start, end), guess in zip(pairwise([0, *ends[:-1]]), decisive, strict=False)
+            ]
+            easy = [end - start for start, end, guess in parts if guess != NO_GUESS]
+            hard = [
+                self._known.of(ordered[start:end]) for start, end, guess in parts if guess == NO_GUESS and start < end
+            ]
             self._steps[guess] = Step(hard, (ends[-1] - ends[-2], len(easy), sum(easy) - len(easy)))
             self._known.bytes += _STEP_BYTES
         return self._steps[guess]

@@ -54,7 +54,9 @@ def read_setting(options: argparse.Namespace, built_in: WeightsFile | None = Non
     flags = {"pegs": options.pegs, "colours": colours, "repeats": options.repeats}
     trained: dict[str, Any] = file.trained_options() if file else {}
     try:
-        shape = Shape.of(Shape()._asdict() | trained | {key: own for key, own in flags.items() if own is not None})
+        shape = Shape.of(
+            Shape()._asdict() | trained | {key: value for key, value in flags.items() if value is not None}
+        )
         if options.strategy:
             baselines = baselines_for(shape.repeats)
             return Setting(shape, palette, baselines[one_of(vars(options), "strategy", baselines)])

@@ -7,9 +7,9 @@ import numpy as np
 from engine.game import LOSS, Figure, Game, Pairing, Player, Results, Setup
 from engine.genes import Vector
 from engine.options import flag, number, whole, with_defaults
-from engine.tictactoe.bouts import Chance, exact_odds, sampled_odds
 from engine.tictactoe.exact import Strategy, boards_met, careful_random, odds_of_winning, ways_to_lose
 from engine.tictactoe.genes import TICTACTOE_GENES
+from engine.tictactoe.odds import Chance, exact_odds, sampled_odds
 from engine.tictactoe.player import chosen_square
 from engine.tictactoe.policy import FIXED_STRATEGIES, policy_of
 from engine.tictactoe.rules import other
@@ -32,7 +32,7 @@ class TicTacToe(Game):
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """The margin is minus the odds of losing, so that of two players with equal rewards the safer leads."""
-        odds = np.array([(own, own[::-1]) for own in map(self._odds, pairings)])
+        odds = np.array([(for_x, for_x[::-1]) for for_x in map(self._odds, pairings)])
         return Results(odds, np.zeros(odds.shape[:2]), -odds[..., LOSS], np.zeros(len(pairings), np.bool_))
 
     def _odds(self, pairing: Pairing) -> Vector:
@@ -43,13 +43,13 @@ class TicTacToe(Game):
 
     def figures(self, player: Player) -> Sequence[Figure]:
         """From the empty board, whatever the options."""
-        own, figures = _strategy_of(player), []
-        for mark, x, o in (("X", own, careful_random), ("O", careful_random, own)):
+        strategy, figures = _strategy_of(player), []
+        for mark, x, o in (("X", strategy, careful_random), ("O", careful_random, strategy)):
             figures += [
                 Figure(f"{mark} wins", odds_of_winning(x, o, mark), "odds against careful random"),
                 Figure(f"{mark} loses", odds_of_winning(x, o, other(mark)), "odds against careful random"),
-                Figure(f"ways to beat {mark}", ways_to_lose(own, mark), "final boards"),
-                Figure(f"boards that {mark} meets", boards_met(own, mark), "boards"),
+                Figure(f"ways to beat {mark}", ways_to_lose(strategy, mark), "final boards"),
+                Figure(f"boards that {mark} meets", boards_met(strategy, mark), "boards"),
             ]
         return figures
 

@@ -19,10 +19,10 @@ FEATURES = {
 
 def feature_amounts(board: str, square: int) -> list[int]:
     """Return the amount of each of FEATURES, in order."""
-    own, after = mover(board), marked(board, square)
-    enemy, threats = other(own), winning_squares(after, own)
+    mark, after = mover(board), marked(board, square)
+    enemy, threats = other(mark), winning_squares(after, mark)
     lines = [[board[place] for place in line] for line in LINES if square in line]
-    holds = [(line.count(own), line.count(enemy)) for line in lines]
+    holds = [(line.count(mark), line.count(enemy)) for line in lines]
     return [
         square == 4,
         square in (0, 2, 6, 8),

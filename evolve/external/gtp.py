@@ -8,11 +8,11 @@ from engine.errors import SettingError, suggest
 from engine.external.processes import ProgramFault
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
-from engine.go.board import MAX_SIZE, MIN_SIZE, empty_board
-from engine.go.contestants import GtpEngine, engine_seed
-from engine.go.referee import referee
-from engine.go.selfplay import CAPPED, Bout
-from engine.go.sgf import as_sgf
+from engine.go.formats.sgf_writer import as_sgf
+from engine.go.referee.contestants import GtpEngine, engine_seed
+from engine.go.referee.referee import referee
+from engine.go.rules.board import MAX_SIZE, MIN_SIZE, empty_board
+from engine.go.rules.state import CAPPED, GameState
 from engine.options import Options, flag, number, whole, with_defaults
 from evolve.external.programs import Programs, command_of, one_line
 from evolve.external.templates import filled, names_in
@@ -77,15 +77,15 @@ class GtpGame(Game):
         return replace(self.record(pairings), records=())
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
-        bout = Bout(start=empty_board(self.options["size"]), opening_moves=self.options["opening_moves"])
+        state = GameState(start=empty_board(self.options["size"]), opening_moves=self.options["opening_moves"])
         leads, capped, records = [], [], []
         for pairing in pairings:
             with self._programs.one_game():
                 engines = [self._seated(seat, player, pairing.seed) for seat, player in enumerate(pairing.players)]
-                outcome = referee(bout, engines, pairing.seed, self.options["komi"])
+                outcome = referee(state, engines, pairing.seed, self.options["komi"])
                 leads.append(outcome.lead)
-                capped.append(bout.ending == CAPPED)
-                records.append(Record(as_sgf(bout, pairing, self.options["komi"], outcome), ".sgf"))
+                capped.append(state.ending == CAPPED)
+                records.append(Record(as_sgf(state, pairing, self.options["komi"], outcome), ".sgf"))
         return replace(Results.from_leads(leads, capped), records=records)
 
     def _seated(self, seat: int, player: Player, seed: int) -> GtpEngine:

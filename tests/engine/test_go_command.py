@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.go.contest import format_position, read_position
+from engine.go.formats.contest import format_position, read_position
 from tests.support.inputs import POSITION, SAVED_AS, WEIGHTS
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.errors import InputError
-from engine.go.search.genes import GO_GENES
+from engine.go.genes import GO_GENES
 from engine.weights import read_weights
 from tests.support.inputs import POSITION, SAVED_AS, WEIGHTS
 

@@ -1,13 +1,14 @@
 import numpy as np
 
 from engine.genes import Weights
-from engine.go.board import PASS, STRIDE, empty_board
-from engine.go.contest import read_position
-from engine.go.genes import STATIC_TABLE
-from engine.go.search.genes import GO_GENES
-from engine.go.selfplay import Bout, Seat, play_bout
-from engine.go.static import Mind, static_move
-from engine.go.tally import table_of
+from engine.go.formats.contest import read_position
+from engine.go.genes import GO_GENES
+from engine.go.genes.static import STATIC_GENES
+from engine.go.rules.board import PASS, STRIDE, empty_board
+from engine.go.rules.state import GameState
+from engine.go.static.evaluator import Evaluator, static_move
+from engine.go.static.games import Seat, play_static_game
+from engine.go.static.score import static_weights_of
 from engine.kernels.jit import compiled
 from engine.weights import read_weights, shipped_champion
 
@@ -26,32 +27,32 @@ def coordinates(point):
     return None if point == PASS else divmod(point, STRIDE)
 
 
-def table(**values):
-    return table_of(Weights.of(GO_GENES, values))
+def static_weights(**values):
+    return static_weights_of(Weights.of(GO_GENES, values))
 
 
 def champion_weights():
     return read_weights(shipped_champion("go")).weights_for("go", GO_GENES)
 
 
-def champion_table():
-    return table_of(champion_weights())
+def static_champion():
+    return static_weights_of(champion_weights())
 
 
-def noisy_table(seed):
-    noise = np.random.default_rng(seed).integers(-300, 300, len(STATIC_TABLE.genes))
-    return table(**{gene.name: int(value) for gene, value in zip(STATIC_TABLE.genes, noise, strict=True)})
+def noisy_weights(seed):
+    noise = np.random.default_rng(seed).integers(-300, 300, len(STATIC_GENES.genes))
+    return static_weights(**{gene.name: int(value) for gene, value in zip(STATIC_GENES.genes, noise, strict=True)})
 
 
 def best_move(board, weights):
-    return coordinates(compiled(static_move)(Mind(), board, weights))
+    return coordinates(compiled(static_move)(Evaluator(), board, weights))
 
 
-def finished_bout(size, black, white, seed, ko_rule=True, opening_moves=4):
-    bout = Bout(start=empty_board(size, ko_rule), opening_moves=opening_moves)
-    compiled(play_bout)(bout, black, white, seed)
-    return bout
+def finished_game(size, black, white, seed, ko_rule=True, opening_moves=4):
+    state = GameState(start=empty_board(size, ko_rule), opening_moves=opening_moves)
+    compiled(play_static_game)(state, Evaluator(), black, white, seed)
+    return state
 
 
-def moves_of(bout):
-    return [coordinates(point) for point in bout.moves[: bout.move_count]]
+def moves_of(state):
+    return [coordinates(point) for point in state.moves[: state.move_count]]

@@ -1,1 +1,1 @@
-"""Monte Carlo tree search with RAVE, over the static player's scores and an evolved playout policy."""
+"""Monte Carlo tree search with RAVE and progressive bias, whose priors come from the static player's features."""

@@ -3,7 +3,7 @@
 from ctypes import Structure, c_int16
 from typing import Annotated
 
-from engine.go.board import EDGE, FIRST_POINT, POINTS, STRIDE, Board, PointBytes
+from engine.go.rules.board import EDGE, FIRST_POINT, POINTS, STRIDE, Board, PointBytes
 from engine.kernels.jit import kernel, struct
 
 WHOLE = 1024  # The lead where Black owns all the ground near by.

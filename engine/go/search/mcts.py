@@ -1,4 +1,4 @@
-"""The search: pick a batch of leaves, play each out, and learn from the results in order.
+"""The search: select a batch of leaves, play each out, and back up the results in order.
 
 Playouts only read what they share, and each has its own seed, so any number of threads gives one tree.
 """
@@ -6,34 +6,43 @@ Playouts only read what they share, and each has its own seed, so any number of 
 from ctypes import Structure, c_int32
 from typing import Annotated
 
-from engine.go.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, add_stone, opponent
-from engine.go.rules import black_lead
+from engine.go.playouts.odds import Policy
+from engine.go.playouts.playout import (
+    KNOWN_MOVES,
+    MAX_DEPTH,
+    LastGoodReplies,
+    Playout,
+    play_out,
+    record_move,
+    update_replies,
+)
+from engine.go.rules.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, add_stone, opponent
+from engine.go.rules.moves import black_lead
+from engine.go.search.constants import Constants
+from engine.go.search.expansion import Expansion, expand
 from engine.go.search.locality import Locality, find_local_leads
-from engine.go.search.ownership import Ownership, map_terrain, note_owners
-from engine.go.search.priors import Grower, grow
-from engine.go.search.rollout import KNOWN_MOVES, MAX_DEPTH, Replies, Rollout, learn_replies, record_move, roll_out
-from engine.go.search.settings import Constants, Policy
-from engine.go.search.tree import DRAW_VALUE, MAX_NODES, Claims, Tree, credit_siblings, leader_margin, most_urgent_child
+from engine.go.search.ownership import Ownership, count_owners, update_point_biases
+from engine.go.search.tree import DRAW_VALUE, MAX_NODES, AmafWeights, Tree, leader_margin, select_child, update_amaf
 from engine.kernels.jit import kernel, struct
 from engine.kernels.rng import seed_rng
 
 MAX_BATCH = 16
-BEGIN, PICK, PLAY_OUT, LEARN = 1, 2, 4, 8  # The steps that `advance` can take.
+BEGIN, SELECT, PLAY_OUT, BACK_UP = 1, 2, 4, 8  # The steps that `advance` can take.
 
-_VISITS_TO_GROW = 3
+_VISITS_TO_EXPAND = 3
 _FEWEST_PLAYOUTS = 1_024  # For a game that looks decided.
 _REVIEW_EVERY = 32  # Playouts. A multiple of every batch size.
 
 
 @struct
-class Trial(Structure):
+class Simulation(Structure):
     """One walk down the tree, and its playout."""
 
     depth: int
     path: Annotated[list[int], c_int32 * (MAX_DEPTH + 1)]
     is_over: bool  # Two passes ended the game inside the tree. Its playout only tells which stones are dead.
     final_lead: int
-    rollout: Rollout
+    playout: Playout
 
 
 @struct
@@ -47,17 +56,17 @@ class Search(Structure):
     batch: int
     constants: Constants
     policy: Policy
-    grower: Grower
-    # The fields above are the question. The rest is what the search finds, and its working space.
+    expansion: Expansion
+    # The fields above are the request. The rest is what the search finds, and its working space.
     root: Board
     seed: int
-    trial_count: int
+    simulation_count: int
     is_done: bool
-    trials: Annotated[list[Trial], Trial * MAX_BATCH]
-    claims: Annotated[list[Claims], Claims * 2]  # For the moves at even depths, and at odd ones.
+    simulations: Annotated[list[Simulation], Simulation * MAX_BATCH]
+    amaf: Annotated[list[AmafWeights], AmafWeights * 2]  # For the moves at even depths, and at odd ones.
     locality: Locality
     ownership: Ownership  # Must be clear at the start, and so must the replies.
-    replies: Replies
+    replies: LastGoodReplies
     tree: Tree
 
 
@@ -66,18 +75,18 @@ def advance(search: Search, steps: int, thread: int, threads: int) -> None:
     if steps & BEGIN:
         _begin(search)
     while True:
-        if steps & PICK:
-            search.trial_count = min(search.batch, search.budget - search.ownership.playouts)
-            for number in range(search.trial_count):
-                _pick_leaf(search, search.trials[number], search.ownership.playouts + number)
+        if steps & SELECT:
+            search.simulation_count = min(search.batch, search.budget - search.ownership.playouts)
+            for number in range(search.simulation_count):
+                _select_leaf(search, search.simulations[number], search.ownership.playouts + number)
         if steps & PLAY_OUT:
-            for number in range(thread, search.trial_count, threads):
-                roll_out(search.trials[number].rollout, search.policy, search.policy, search.replies)
-        if steps & LEARN:
-            for number in range(search.trial_count):
-                _learn(search, search.trials[number])
+            for number in range(thread, search.simulation_count, threads):
+                play_out(search.simulations[number].playout, search.policy, search.policy, search.replies)
+        if steps & BACK_UP:
+            for number in range(search.simulation_count):
+                _record_result(search, search.simulations[number])
             _review(search)
-        if steps != PICK | PLAY_OUT | LEARN or search.is_done or search.ownership.playouts % 1024 == 0:
+        if steps != SELECT | PLAY_OUT | BACK_UP or search.is_done or search.ownership.playouts % 1024 == 0:
             return
 
 
@@ -92,53 +101,53 @@ def _begin(search: Search) -> None:
         search.seed = (search.seed * 1_000_003 + stone) & (1 << 40) - 1
         if stone in (BLACK, WHITE):
             add_stone(board, point, stone)
-    search.claims[1].sign = 1 if board.to_move == BLACK else -1
-    search.claims[0].sign = -search.claims[1].sign
+    search.amaf[1].sign = 1 if board.to_move == BLACK else -1
+    search.amaf[0].sign = -search.amaf[1].sign
     root = search.tree.nodes[0]
     root.child_count, root.visits, root.value = 0, 0, 0.0
     search.tree.size, search.is_done = 1, False
 
 
 @kernel
-def _pick_leaf(search: Search, trial: Trial, number: int) -> None:
-    """A visit counts at once, as a loss until its result is in, which spreads a batch over the tree."""
-    tree, rollout, ownership = search.tree, trial.rollout, search.ownership
-    board, node = rollout.board, tree.nodes[0]
-    rollout.board, rollout.move_count = search.root, KNOWN_MOVES
-    rollout.moves[0], rollout.moves[1] = search.own_last, search.last
-    seed_rng(rollout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
-    trial.depth, trial.is_over = 0, False
-    while trial.depth < MAX_DEPTH and not trial.is_over:
-        last, own_last = rollout.moves[rollout.move_count - 1], rollout.moves[rollout.move_count - 2]
+def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
+    """Virtual loss: a visit counts as a loss until its result is in, which spreads a batch over the tree."""
+    tree, playout, ownership = search.tree, simulation.playout, search.ownership
+    board, node = playout.board, tree.nodes[0]
+    playout.board, playout.move_count = search.root, KNOWN_MOVES
+    playout.moves[0], playout.moves[1] = search.own_last, search.last
+    seed_rng(playout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
+    simulation.depth, simulation.is_over = 0, False
+    while simulation.depth < MAX_DEPTH and not simulation.is_over:
+        last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
         if node.child_count == 0:
-            if (trial.depth and node.visits < _VISITS_TO_GROW) or tree.size > MAX_NODES - POINTS:
+            if (simulation.depth and node.visits < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
                 break
-            grow(tree, node, search.grower, search.constants, board, last, own_last)
-        terrain = ownership.black_terrain if board.to_move == BLACK else ownership.white_terrain
-        child = most_urgent_child(tree, node, search.constants, terrain)
+            expand(tree, node, search.expansion, search.constants, board, last, own_last)
+        point_bias = ownership.black_bias if board.to_move == BLACK else ownership.white_bias
+        child = select_child(tree, node, search.constants, point_bias)
         node.visits += 1
         node = tree.nodes[child]
-        trial.is_over = trial.depth > 0 and last == PASS and node.move == PASS
-        trial.depth += 1
-        trial.path[trial.depth] = child
-        record_move(rollout, node.move)
+        simulation.is_over = simulation.depth > 0 and last == PASS and node.move == PASS
+        simulation.depth += 1
+        simulation.path[simulation.depth] = child
+        record_move(playout, node.move)
     node.visits += 1
-    if trial.is_over:
-        trial.final_lead = black_lead(board, search.grower.mind.survey.flood)
+    if simulation.is_over:
+        simulation.final_lead = black_lead(board, search.expansion.evaluator.analysis.flood)
 
 
 @kernel
-def _learn(search: Search, trial: Trial) -> None:
-    rollout, mover = trial.rollout, search.root.to_move
-    if trial.is_over:
-        rollout.move_count, rollout.black_lead = KNOWN_MOVES + trial.depth, trial.final_lead
-    lead = rollout.black_lead - search.komi
+def _record_result(search: Search, simulation: Simulation) -> None:
+    playout, mover = simulation.playout, search.root.to_move
+    if simulation.is_over:
+        playout.move_count, playout.black_lead = KNOWN_MOVES + simulation.depth, simulation.final_lead
+    lead = playout.black_lead - search.komi
     value = _black_value(search.constants, lead)
-    find_local_leads(search.locality, rollout.owner, search.root)
-    note_owners(search.ownership, rollout.owner, search.locality.leads, value, search.root.end)
-    learn_replies(search.replies, rollout, mover, BLACK if lead > 0 else WHITE)
-    leaf_mover = mover if trial.depth % 2 else opponent(mover)
-    _back_up(search, trial, value if leaf_mover == BLACK else 1 - value)
+    find_local_leads(search.locality, playout.owner, search.root)
+    count_owners(search.ownership, playout.owner, search.locality.leads, value, search.root.end)
+    update_replies(search.replies, playout, mover, BLACK if lead > 0 else WHITE)
+    leaf_mover = mover if simulation.depth % 2 else opponent(mover)
+    _back_up(search, simulation, value if leaf_mover == BLACK else 1 - value)
 
 
 @kernel
@@ -148,25 +157,25 @@ def _black_value(constants: Constants, lead: float) -> float:
 
 
 @kernel
-def _back_up(search: Search, trial: Trial, value: float) -> None:
-    """Go back through the moves, so that the first to play on a point has the claim to it."""
-    tree, rollout = search.tree, trial.rollout
+def _back_up(search: Search, simulation: Simulation, value: float) -> None:
+    """Go back through the moves, so that for AMAF a point belongs to the side that played there first."""
+    tree, playout = search.tree, simulation.playout
     for side in range(2):
-        claims = search.claims[side]
+        amaf = search.amaf[side]
         for point in range(search.root.end):
-            claims.rave[point] = claims.local[point] = 0.0
-    length = rollout.move_count - KNOWN_MOVES
+            amaf.rave[point] = amaf.local[point] = 0.0
+    length = playout.move_count - KNOWN_MOVES
     fade, local_fade = search.constants.rave_fade / length, search.constants.local_fade
     for depth in range(length, 0, -1):
-        move = rollout.moves[KNOWN_MOVES + depth - 1]
-        claims, enemy_claims = search.claims[depth & 1], search.claims[1 - (depth & 1)]
+        move = playout.moves[KNOWN_MOVES + depth - 1]
+        amaf, enemy_amaf = search.amaf[depth & 1], search.amaf[1 - (depth & 1)]
         soon = local_fade / (local_fade + depth)
-        claims.rave[move], claims.local[move] = (1 - fade * depth) * (move != PASS), soon * soon * (move != PASS)
-        enemy_claims.rave[move] = enemy_claims.local[move] = 0.0
-        if depth <= trial.depth:
-            node = tree.nodes[trial.path[depth]]
+        amaf.rave[move], amaf.local[move] = (1 - fade * depth) * (move != PASS), soon * soon * (move != PASS)
+        enemy_amaf.rave[move] = enemy_amaf.local[move] = 0.0
+        if depth <= simulation.depth:
+            node = tree.nodes[simulation.path[depth]]
             node.value += value
-            credit_siblings(tree, tree.nodes[trial.path[depth - 1]], claims, value, search.locality.leads)
+            update_amaf(tree, tree.nodes[simulation.path[depth - 1]], amaf, value, search.locality.leads)
             # The enemy takes the draw rather than a worse game.
             value = DRAW_VALUE if node.offers_draw and node.value > DRAW_VALUE * node.visits else 1 - value
     tree.nodes[0].value += value
@@ -177,7 +186,7 @@ def _review(search: Search) -> None:
     left = search.budget - search.ownership.playouts
     search.is_done = left == 0
     if search.ownership.playouts % _REVIEW_EVERY == 0:
-        map_terrain(search.ownership, search.constants, search.root.end)
+        update_point_biases(search.ownership, search.constants, search.root.end)
         is_unbeatable = leader_margin(search.tree) >= left  # The rest could not change the favourite.
         search.is_done = is_unbeatable or _is_lopsided(search)
 

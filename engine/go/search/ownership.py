@@ -1,11 +1,11 @@
-"""Who ends up with each point in the playouts, and how much that has to do with who wins."""
+"""Ownership, which is who ends up with each point in the playouts, and criticality, its covariance with winning."""
 
 from ctypes import Structure, c_int32, c_int64
 from typing import Annotated
 
-from engine.go.board import FIRST_POINT, POINTS, PointBytes
+from engine.go.rules.board import FIRST_POINT, POINTS, PointBytes
+from engine.go.search.constants import Constants
 from engine.go.search.locality import WHOLE, Leads
-from engine.go.search.settings import Constants
 from engine.go.search.tree import PointAmounts
 from engine.kernels.jit import kernel, struct
 
@@ -23,12 +23,12 @@ class Ownership(Structure):
     owners_by_results: Annotated[list[int], c_int64 * POINTS]
     leads: Annotated[list[int], c_int64 * POINTS]  # Around each point.
     owners_by_leads: Annotated[list[int], c_int64 * POINTS]
-    black_terrain: PointAmounts  # What a side's move on each point adds to its bias.
-    white_terrain: PointAmounts
+    black_bias: PointAmounts  # What a side's move on each point adds to its bias.
+    white_bias: PointAmounts
 
 
 @kernel
-def note_owners(ownership: Ownership, owner: PointBytes, leads: Leads, black_value: float, end: int) -> None:
+def count_owners(ownership: Ownership, owner: PointBytes, leads: Leads, black_value: float, end: int) -> None:
     result = int((2 * black_value - 1) * _RESULT_STEPS)
     ownership.playouts += 1
     ownership.wins += (result > 0) - (result < 0)
@@ -41,15 +41,15 @@ def note_owners(ownership: Ownership, owner: PointBytes, leads: Leads, black_val
 
 
 @kernel
-def map_terrain(ownership: Ownership, constants: Constants, end: int) -> None:
+def update_point_biases(ownership: Ownership, constants: Constants, end: int) -> None:
     each = 1 / ownership.playouts
     for point in range(FIRST_POINT, end):
         owner = ownership.owners[point] * each
-        stake = (ownership.owners_by_results[point] - owner * ownership.results) * each / _RESULT_STEPS
-        local_stake = (ownership.owners_by_leads[point] - owner * ownership.leads[point]) * each / WHOLE
-        for_stakes = constants.by_stake * stake + constants.by_local_stake * local_stake
-        ownership.black_terrain[point] = _for_owner(constants, owner) + for_stakes
-        ownership.white_terrain[point] = _for_owner(constants, -owner) + for_stakes
+        criticality = (ownership.owners_by_results[point] - owner * ownership.results) * each / _RESULT_STEPS
+        local_criticality = (ownership.owners_by_leads[point] - owner * ownership.leads[point]) * each / WHOLE
+        for_criticality = constants.by_criticality * criticality + constants.by_local_criticality * local_criticality
+        ownership.black_bias[point] = _for_owner(constants, owner) + for_criticality
+        ownership.white_bias[point] = _for_owner(constants, -owner) + for_criticality
 
 
 @kernel

@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.genes import Weights
-from engine.go.board import BLACK, PASS, Board, empty_board
-from engine.go.search.mcts import BEGIN, LEARN, MAX_BATCH, PICK, PLAY_OUT, Search, advance
-from engine.go.search.settings import constants_of, policy_of, prior_table_of
+from engine.go.playouts.odds import policy_of
+from engine.go.rules.board import BLACK, PASS, Board, empty_board
+from engine.go.rules.record import GameRecord
+from engine.go.search.constants import constants_of, prior_weights_of
+from engine.go.search.mcts import BACK_UP, BEGIN, MAX_BATCH, PLAY_OUT, SELECT, Search, advance
 from engine.go.search.tree import Node
 from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
-_PLAYOUTS_A_TRIAL = 2_000  # A large search loses nothing by larger batches, which threads can share.
+_PLAYOUTS_A_BATCH_STEP = 2_000  # A large search loses nothing by larger batches, which threads can share.
 
 
-class Question(NamedTuple):
+class SearchRequest(NamedTuple):
     """A position, and what else is known of the game. Without a ko rule, taking a ko offers a draw."""
 
     board: Board
@@ -25,6 +27,11 @@ class Question(NamedTuple):
     last: int = PASS
     own_last: int = PASS
     banned: Collection[int] = ()
+
+    @classmethod
+    def of(cls, record: GameRecord, colour: int) -> "SearchRequest":
+        """Return a game's last position, with `colour` to move."""
+        return cls(record.with_turn(colour), record.komi, *record.last_moves(colour))
 
 
 class Candidate(NamedTuple):
@@ -36,7 +43,7 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class SearchResult:
     candidates: list[Candidate]  # The most visited first.
     ownership: list[float]  # Of each point, from -1 for the enemy's to 1 for the mover's.
     win_rate: float  # The mover's, over all the playouts.
@@ -48,50 +55,52 @@ class Searcher:
 
     def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
         search = self._search = reserve(Search)
-        search.blank, search.grower.mind.tally.table = empty_board(size), prior_table_of(weights)
+        search.blank, search.expansion.evaluator.score.weights = empty_board(size), prior_weights_of(weights)
         search.policy, search.constants = policy_of(weights), constants_of(weights, size)
         self._threads = threads
 
-    def search(self, question: Question, playouts: int) -> Findings:
-        self._pose(question, playouts)
+    def search(self, request: SearchRequest, playouts: int) -> SearchResult:
+        self._begin(request, playouts)
         if min(self._threads, self._search.batch) > 1:
             self._search_in_threads(min(self._threads, self._search.batch))
         while not self._search.is_done:  # It comes back now and then, so that Ctrl-C works.
-            compiled(advance)(self._search, PICK | PLAY_OUT | LEARN, 0, 1)
-        return self._findings()
+            compiled(advance)(self._search, SELECT | PLAY_OUT | BACK_UP, 0, 1)
+        return self._result()
 
-    def _pose(self, question: Question, playouts: int) -> None:
+    def _begin(self, request: SearchRequest, playouts: int) -> None:
         search = self._search
-        search.position, search.komi = question.board, question.komi
-        search.last, search.own_last = question.last, question.own_last
-        search.grower.ko_offers_draw = not question.board.has_ko_rule
+        search.position, search.komi = request.board, request.komi
+        search.last, search.own_last = request.last, request.own_last
+        search.expansion.ko_offers_draw = not request.board.has_ko_rule
         search.budget = playouts
-        search.batch = min(1 << (playouts // _PLAYOUTS_A_TRIAL).bit_length(), MAX_BATCH)
-        for part in (search.grower.banned, search.ownership, search.replies):
+        search.batch = min(1 << (playouts // _PLAYOUTS_A_BATCH_STEP).bit_length(), MAX_BATCH)
+        for part in (search.expansion.banned, search.ownership, search.replies):
             ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))  # type: ignore[arg-type]
-        for point in question.banned:
-            search.grower.banned[point] = 1
+        for point in request.banned:
+            search.expansion.banned[point] = 1
         compiled(advance)(search, BEGIN, 0, 1)
 
     def _search_in_threads(self, threads: int) -> None:
         search, step = self._search, compiled(advance)
         with ThreadPoolExecutor(threads - 1) as pool:
             while not search.is_done:
-                step(search, PICK, 0, 1)
+                step(search, SELECT, 0, 1)
                 others = [pool.submit(step, search, PLAY_OUT, thread, threads) for thread in range(1, threads)]
                 step(search, PLAY_OUT, 0, threads)
                 for other in others:
                     other.result()
-                step(search, LEARN, 0, 1)
+                step(search, BACK_UP, 0, 1)
 
-    def _findings(self) -> Findings:
+    def _result(self) -> SearchResult:
         search = self._search
         root, playouts = search.tree.nodes[0], search.ownership.playouts
         children = search.tree.nodes[root.first_child : root.first_child + root.child_count]
-        candidates = sorted(map(_candidate, children), key=lambda own: (-own.visits, -own.value, -own.prior))
+        candidates = sorted(
+            map(_candidate, children), key=lambda candidate: (-candidate.visits, -candidate.value, -candidate.prior)
+        )
         scale = playouts if search.root.to_move == BLACK else -playouts
         ownership = [owners / scale for owners in search.ownership.owners[:]]
-        return Findings(candidates, ownership, (1 + search.ownership.wins / scale) / 2, playouts)
+        return SearchResult(candidates, ownership, (1 + search.ownership.wins / scale) / 2, playouts)
 
 
 def _candidate(node: Node) -> Candidate:

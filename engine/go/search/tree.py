@@ -1,17 +1,17 @@
-"""The search tree: which move to try next, and what a playout's result teaches."""
+"""The search tree: its nodes, the selection rule, and the RAVE statistics."""
 
 import math
 from ctypes import Structure, c_float, c_int16, c_int32
 from typing import Annotated
 
-from engine.go.board import POINTS
+from engine.go.rules.board import POINTS
+from engine.go.search.constants import Constants
 from engine.go.search.locality import WHOLE, Leads
-from engine.go.search.settings import Constants
 from engine.kernels.jit import kernel, struct
 
 MAX_NODES = 12_000_000  # A full tree stops growing, and the playouts go on.
 DRAW_VALUE = 0.5
-_GAINLESS_VISITS = 3  # Imagined, to calm a local gain that rests on few.
+_GAINLESS_VISITS = 3  # Virtual visits, which damp a local gain that rests on few real ones.
 
 Count = Annotated[int, c_int32]
 Short = Annotated[int, c_int16]
@@ -47,8 +47,8 @@ class Tree(Structure):
 
 
 @struct
-class Claims(Structure):
-    """How much one playout counts for a side's move on each point: nothing, unless that side played there first."""
+class AmafWeights(Structure):
+    """All moves as first: how much one playout counts for a side's move on each point, if it played there first."""
 
     sign: int  # 1 for Black, -1 for White.
     rave: PointAmounts
@@ -56,35 +56,40 @@ class Claims(Structure):
 
 
 @kernel
-def most_urgent_child(tree: Tree, parent: Node, constants: Constants, terrain: PointAmounts) -> int:
-    """`terrain` adds to the bias of a move on each point."""
+def select_child(tree: Tree, parent: Node, constants: Constants, point_bias: PointAmounts) -> int:
+    """Return the child with the best sum of its value (RAVE), its progressive bias and its exploration term (PUCT).
+
+    `point_bias` adds to the bias of a move on each point.
+    """
     even = constants.even_visits * (1 - (parent.value + DRAW_VALUE) / (parent.visits + 1))
-    lean = constants.lean * math.sqrt(constants.lean_visits / (constants.lean_visits + parent.visits))
-    curiosity = constants.exploration * math.sqrt(parent.visits + 1)
-    doubt = 1 / constants.rave_trust
+    bias_weight = constants.bias_weight * math.sqrt(constants.bias_visits / (constants.bias_visits + parent.visits))
+    exploration = constants.exploration * math.sqrt(parent.visits + 1)
+    rave_bias = 1 / constants.rave_trust
     each = 1 / (parent.visits + 1)
-    best, best_urgency = 0, -math.inf
+    best, best_priority = 0, -math.inf
     for number in range(parent.first_child, parent.first_child + parent.child_count):
         node = tree.nodes[number]
-        trust = 1 + node.rave_visits * doubt  # A visit outweighs more RAVE results as those pile up.
+        trust = 1 + node.rave_visits * rave_bias  # A visit outweighs more RAVE results as those pile up.
         gain = (node.local_lead - node.local_visits * node.usual_lead * each) / (node.local_visits + _GAINLESS_VISITS)
         total = even + node.rave_value + constants.local_gain * gain * node.rave_visits + trust * node.value
         value = total / (constants.even_visits + node.rave_visits + trust * node.visits)
         if node.offers_draw:
             value = min(value, DRAW_VALUE)
-        urgency = value + lean * (node.bias + terrain[node.move]) + curiosity * node.share / (1 + node.visits)
-        if urgency > best_urgency:
-            best, best_urgency = number, urgency
+        priority = (
+            value + bias_weight * (node.bias + point_bias[node.move]) + exploration * node.share / (1 + node.visits)
+        )
+        if priority > best_priority:
+            best, best_priority = number, priority
     return best
 
 
 @kernel
-def credit_siblings(tree: Tree, parent: Node, claims: Claims, value: float, leads: Leads) -> None:
-    """Give a result to every child, as far as `claims` says that its side went on to make its move."""
-    scale = claims.sign / WHOLE
+def update_amaf(tree: Tree, parent: Node, amaf: AmafWeights, value: float, leads: Leads) -> None:
+    """Give a result to every child's RAVE statistics, as far as its side went on to make its move."""
+    scale = amaf.sign / WHOLE
     for number in range(parent.first_child, parent.first_child + parent.child_count):
         node = tree.nodes[number]
-        rave, local, lead = claims.rave[node.move], claims.local[node.move], leads[node.move] * scale
+        rave, local, lead = amaf.rave[node.move], amaf.local[node.move], leads[node.move] * scale
         node.rave_visits += rave
         node.rave_value += rave * value
         node.local_visits += local

@@ -10,9 +10,9 @@ import pytest
 from sgfmill import sgf
 
 from engine.errors import InputError
-from engine.go.board import BLACK, WHITE, empty_board
-from engine.go.contest import format_position
-from engine.go.sgf_reader import read_sgf
+from engine.go.formats.contest import format_position
+from engine.go.formats.sgf_reader import read_sgf
+from engine.go.rules.board import BLACK, WHITE, empty_board
 from engine.gtp.clock import Clock
 from tests.support.programs import SUPPORT
 
@@ -188,9 +188,9 @@ def test_loadsgf_and_reg_genmove(gtp, engine):
 )
 def test_sgf_files_as_people_save_them(tmp_path, data):
     (tmp_path / "é.sgf").write_bytes(data)
-    history = read_sgf(tmp_path / "é.sgf", komi=7.5 if b"KM[]" in data else 0)
+    record = read_sgf(tmp_path / "é.sgf", komi=7.5 if b"KM[]" in data else 0)
     expected = "000000000 000000000 001100200 001100000 000010200 000000000 000000200 000000000 000000000 0 0 1"
-    assert (format_position(history.board).split(), history.komi) == (expected.split(), 7.5)
+    assert (format_position(record.board).split(), record.komi) == (expected.split(), 7.5)
 
 
 def test_an_sgf_file_s_defaults(tmp_path):
@@ -198,8 +198,8 @@ def test_an_sgf_file_s_defaults(tmp_path):
     whites = ["(;HA[2]AB[dd][pp])", "(;HA[2];AB[dd];AB[pp])", "(;AB[dd]AW[pp]PL[White])"]
     for text, turn in {**dict.fromkeys(blacks, BLACK), **dict.fromkeys(whites, WHITE)}.items():
         (tmp_path / "game.sgf").write_text(text)
-        history = read_sgf(tmp_path / "game.sgf")
-        assert (history.size, history.board.to_move) == (19, turn)
+        record = read_sgf(tmp_path / "game.sgf")
+        assert (record.size, record.board.to_move) == (19, turn)
 
 
 @pytest.mark.parametrize(
@@ -263,5 +263,5 @@ def test_a_gtp_program_as_a_yardstick_and_a_faulty_one(evolve):
     Path("job.yaml").write_text(json.dumps(job))
     evolve("run", "job.yaml", "--out", "run", "--jobs", 1)
     verdicts = json.loads(Path("run/champion.json").read_text())["provenance"]["stages"][0]["verdict"]
-    assert [own["wins"] for own in verdicts if own["opponent"] == fake] == [2]
+    assert [verdict["wins"] for verdict in verdicts if verdict["opponent"] == fake] == [2]
     assert "illegal move" in evolve("match", "champion", f"{fake} illegal", "--jobs", 1, status=1).err

@@ -1,0 +1,1 @@
+"""Positions and games as text: the contest's format and SGF."""

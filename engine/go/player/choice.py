@@ -1,0 +1,91 @@
+"""Choosing the move from a search's result: when to pass, and when to offer a draw."""
+
+from engine.go.rules.board import BLACK, EDGE, EMPTY, FIRST_POINT, PASS, SIDES, Board, opponent
+from engine.go.rules.moves import Flood, black_lead
+from engine.go.search.searcher import Candidate, SearchRequest, SearchResult
+from engine.go.search.tree import DRAW_VALUE
+
+_SURE = 0.8  # Ownership beyond this is settled.
+_LIKELY = 0.3
+_NEGLIGIBLE = 0.05  # A difference in value.
+_BEHIND = 0.35  # With a lower value than this, a draw is welcome.
+
+
+def best_move(request: SearchRequest, result: SearchResult) -> int:
+    """Return the most visited move that is neither a hasty pass nor an unwanted offer of a draw."""
+    draw_offers = [candidate for candidate in result.candidates if candidate.offers_draw]
+    others = [candidate for candidate in result.candidates if not candidate.offers_draw]
+    if all(candidate.move == PASS for candidate in others) and _counted_lead(request) > 0:
+        return PASS  # The stone in a ko looks dead, but to take it would only offer a draw.
+    passing = not others or others[0].move == PASS or _is_finished(request.board, result.ownership)
+    if passing and not _may_pass(request, result):
+        others, passing = [candidate for candidate in others if candidate.move != PASS], False
+    if draw_offers and (not others or _wants_draw(draw_offers[0], others[0])):
+        return draw_offers[0].move
+    return PASS if passing or not others else others[0].move
+
+
+def harmless_move(result: SearchResult) -> int:
+    """Return the most visited move that is about as good as the favourite and offers no draw, or else PASS."""
+    least = result.candidates[0].value - _NEGLIGIBLE
+    moves = (
+        candidate.move for candidate in result.candidates if candidate.value >= least and not candidate.offers_draw
+    )
+    return next((move for move in moves if move != PASS), PASS)
+
+
+def loses_ground(result: SearchResult, after_pass: SearchResult) -> bool:
+    """Is some of the mover's ground settled only because it has the move?"""
+    return any(ours > _SURE > -theirs for ours, theirs in zip(result.ownership, after_pass.ownership, strict=True))
+
+
+def can_only_win_by_count(request: SearchRequest, result: SearchResult) -> bool:
+    """May a pass end, with a win, a game that is lost in play? A bare position may always follow a pass."""
+    return request.last == PASS and result.win_rate < _BEHIND and _counted_lead(request) > 0
+
+
+def dead_stones(board: Board, ownership: list[float]) -> list[int]:
+    """Return the stones, of both colours, of the chains whose ground mostly goes to their enemy."""
+    chains: dict[int, list[int]] = {}
+    for point in range(FIRST_POINT, board.end):
+        if board.stone[point] not in (EMPTY, EDGE):
+            chains.setdefault(board.chain[point], []).append(point)
+    dead = []
+    for chain, stones in chains.items():
+        held = sum(ownership[stone] for stone in stones) / len(stones)
+        if (held if board.stone[chain] == board.to_move else -held) < -_LIKELY:
+            dead += stones
+    return sorted(dead)
+
+
+def _wants_draw(draw_offer: Candidate, other: Candidate) -> bool:
+    """The ko may be the enemy's last move, so even a capture that the search dislikes may draw at once."""
+    return other.value < _BEHIND or (other.value < DRAW_VALUE and draw_offer.visits > other.visits)
+
+
+def _is_finished(board: Board, ownership: list[float]) -> bool:
+    """Is every point settled, and does a plain count give the mover all that it owns?"""
+    enemy = opponent(board.to_move)
+    for point in range(FIRST_POINT, board.end):
+        if board.stone[point] == EDGE or ownership[point] < -_SURE:
+            continue
+        if ownership[point] < _SURE or board.stone[point] == enemy:
+            return False
+        if board.stone[point] == EMPTY and any(ownership[point + step] < 0 for step in SIDES):
+            return False
+    return True
+
+
+def _may_pass(request: SearchRequest, result: SearchResult) -> bool:
+    """A pass may end the game with every stone counted as alive. So dead ones go first, and a win must stand."""
+    board = request.board
+    if any(board.stone[stone] != board.to_move for stone in dead_stones(board, result.ownership)):
+        return False
+    return _counted_lead(request) > 0 or all(
+        candidate.value <= DRAW_VALUE for candidate in result.candidates[:2] if candidate.visits
+    )
+
+
+def _counted_lead(request: SearchRequest) -> float:
+    """Return the mover's, with every stone counted as alive."""
+    return (black_lead(request.board, Flood()) - request.komi) * (1 if request.board.to_move == BLACK else -1)

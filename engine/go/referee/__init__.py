@@ -1,0 +1,1 @@
+"""Games between any two contestants, outside programs included, played move by move."""

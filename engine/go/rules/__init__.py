@@ -1,0 +1,1 @@
+"""The board, the rules of Go, and the state of a game."""

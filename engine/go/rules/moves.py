@@ -1,0 +1,140 @@
+"""The rules of Go: legal moves, captures, ko and area scoring."""
+
+from collections.abc import Container
+from ctypes import Structure
+
+from engine.go.rules.board import (
+    BLACK,
+    CORNER_BITS,
+    EDGE,
+    EMPTY,
+    FIRST_POINT,
+    NOWHERE,
+    PASS,
+    SIDE_BITS,
+    SIDES,
+    WHITE,
+    Board,
+    PointBytes,
+    PointNumbers,
+    add_stone,
+    count_places,
+    has_liberty,
+    in_atari,
+    is_enclosed,
+    matching,
+    opponent,
+    remove_chain,
+)
+from engine.kernels.jit import kernel, struct
+
+
+@struct
+class Flood(Structure):
+    """Working space for a flood fill."""
+
+    seen: PointBytes
+    queue: PointNumbers
+
+
+@kernel
+def is_legal(board: Board, point: int) -> bool:
+    """May the side to move put a stone on `point`?"""
+    return board.stone[point] == EMPTY and point != board.ko and would_have_liberty(board, point, board.to_move)
+
+
+@kernel
+def would_have_liberty(board: Board, point: int, colour: int) -> bool:
+    """Would a stone of `colour` on an empty point have a liberty, once it has made its captures?"""
+    if matching(board.shape[point], EMPTY) & SIDE_BITS:
+        return True
+    for step in SIDES:
+        neighbour = board.stone[point + step]
+        # A friend with another liberty lends it; an enemy without one is captured.
+        if neighbour != EDGE and in_atari(board, board.chain[point + step]) != (neighbour == colour):
+            return True
+    return False
+
+
+@kernel
+def play(board: Board, point: int) -> None:
+    """Make a move, or PASS, for the side to move. Legality is not checked."""
+    colour, enemy = board.to_move, opponent(board.to_move)
+    board.to_move, board.ko = enemy, NOWHERE
+    if point == PASS:
+        return
+    add_stone(board, point, colour)
+    enclosed = is_enclosed(board, point, enemy)
+    captured, emptied = 0, NOWHERE
+    for step in SIDES:
+        chain = board.chain[point + step]
+        if (board.stone[point + step] == enemy) & (not has_liberty(board, chain)):
+            captured += remove_chain(board, chain)
+            emptied = point + step
+    board.captures[colour] += captured
+    if captured == 1 and enclosed and board.has_ko_rule:
+        board.ko = emptied
+
+
+@kernel
+def is_eye(board: Board, point: int, colour: int) -> bool:
+    """Is an empty point enclosed by `colour`, with too few enemies on its corners to make it false?"""
+    return is_enclosed(board, point, colour) & (spare_corners(board, point, colour) >= 0)
+
+
+@kernel
+def spare_corners(board: Board, point: int, colour: int) -> int:
+    """Count the corners of `point` that the enemy may yet take without making an eye there false."""
+    shape = board.shape[point]
+    allowed = 0 if matching(shape, EDGE) & CORNER_BITS else 1
+    return allowed - count_places(matching(shape, opponent(colour)) & CORNER_BITS)
+
+
+@kernel
+def is_one_eye_shape(size: int, joints: int, busiest: int) -> bool:
+    """Can four to six points make only one eye? `joints` sums their neighbours among them; `busiest` has most."""
+    has_square = joints >= 2 * size
+    if size == 6:
+        return has_square and busiest == 4  # The rabbity six.
+    return has_square or busiest == size - 1  # Square and pyramid four; bulky and crossed five.
+
+
+@kernel
+def black_lead(board: Board, flood: Flood) -> int:
+    """Return Black's area less White's, without komi and with every stone counted as alive."""
+    lead = 0
+    for point in range(FIRST_POINT, board.end):
+        flood.seen[point] = 0
+        lead += (board.stone[point] == BLACK) - (board.stone[point] == WHITE)
+    for slot in range(board.empty_count):
+        if not flood.seen[board.empties[slot]]:
+            lead += _territory(board, flood, board.empties[slot])
+    return lead
+
+
+@kernel
+def _territory(board: Board, flood: Flood, start: int) -> int:
+    """Return the size of an empty region: positive if Black's, negative if White's, else 0."""
+    flood.queue[0], flood.seen[start] = start, 1
+    done, size, borders = 0, 1, 0
+    while done < size:
+        for step in SIDES:
+            point = flood.queue[done] + step
+            if board.stone[point] != EMPTY:
+                borders |= board.stone[point] * (board.stone[point] != EDGE)
+            elif not flood.seen[point]:
+                flood.queue[size], flood.seen[point] = point, 1
+                size += 1
+        done += 1
+    return size * ((borders == BLACK) - (borders == WHITE))
+
+
+def after_move(board: Board, point: int) -> Board:
+    after = Board.from_buffer_copy(board)
+    play(after, point)
+    return after
+
+
+def would_repeat(board: Board, point: int, seen: Container[bytes]) -> bool:
+    """Would a legal move bring back an arrangement of stones, which positional superko forbids?"""
+    return point != PASS and bytes(after_move(board, point).stone) in seen

@@ -1,0 +1,93 @@
+"""The state of a game in progress: its seeded opening, its moves, and how it ends."""
+
+from ctypes import Structure, c_int16, c_int64
+from typing import Annotated, NamedTuple
+
+from engine.go.rules.board import FIRST_POINT, MAX_SIZE, PASS, Board, point_at
+from engine.go.rules.moves import is_legal, play
+from engine.go.rules.random_play import move_cap, random_move
+from engine.kernels.jit import kernel, struct
+from engine.kernels.rng import Rng, random_below, seed_rng
+
+PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that it waits for a move.
+
+_MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
+_HASH_FACTOR = 0x1D8E4E27C47D124F
+
+
+@struct
+class GameState(Structure):
+    """Set the first three; the rest is the record of the last game."""
+
+    start: Board
+    opening_moves: int
+    pause_after: int  # So many moves, if it is not 0.
+    board: Board
+    ending: int
+    black_lead: int  # Without komi.
+    passes: int  # In a row.
+    move_count: int
+    moves: Annotated[list[int], c_int16 * _MAX_MOVES]
+    positions: Annotated[list[int], c_int64 * (_MAX_MOVES + 1)]  # The hash before each move.
+    rng: Rng
+
+
+class Outcome(NamedTuple):
+    lead: float  # Black's, after komi. A forfeit or a resignation counts as the whole board.
+    forfeit: str = ""
+    resigned: bool = False
+
+
+@kernel
+def start_game(state: GameState, seed: int) -> None:
+    """Begin a new game, and play its opening."""
+    state.board = state.start
+    state.move_count = state.passes = 0
+    seed_rng(state.rng, seed)
+    state.ending = _ending(state)
+    while state.ending == WAITING and state.move_count < state.opening_moves:
+        make_move(state, _opening_move(state.board, state.rng))
+
+
+@kernel
+def make_move(state: GameState, point: int) -> None:
+    """Make the legal move that a game is WAITING for."""
+    play(state.board, point)
+    state.passes = state.passes + 1 if point == PASS else 0
+    state.moves[state.move_count] = point
+    state.move_count += 1
+    state.ending = _ending(state)
+
+
+@kernel
+def _ending(state: GameState) -> int:
+    if state.passes == 2:
+        return PASSED
+    if not state.board.has_ko_rule and _is_repeat(state):
+        return REPEATED
+    return CAPPED if state.move_count == move_cap(state.board) else WAITING
+
+
+@kernel
+def _opening_move(board: Board, rng: Rng) -> int:
+    """Pick a random point off the first line, and on a large board off the second too."""
+    margin = 1 if board.size < 11 else 2
+    width = board.size - 2 * margin
+    for _ in range(100):
+        point = point_at(margin + 1 + random_below(rng, width), margin + 1 + random_below(rng, width))
+        if is_legal(board, point):
+            return point
+    return random_move(board, rng)
+
+
+@kernel
+def _is_repeat(state: GameState) -> bool:
+    """Record the board and the side to move, and return whether they have come up before."""
+    position = state.board.to_move
+    for point in range(FIRST_POINT, state.board.end):
+        position = (position * _HASH_FACTOR + state.board.stone[point]) & (1 << 63) - 1
+    state.positions[state.move_count] = position
+    for earlier in range(state.move_count):
+        if state.positions[earlier] == position:
+            return True
+    return False

@@ -1,0 +1,144 @@
+"""Ladder reading: can a chain be kept in atari until it is captured?"""
+
+from ctypes import Structure
+from typing import Annotated
+
+from engine.go.rules.board import (
+    EMPTY,
+    NOWHERE,
+    SIDES,
+    Board,
+    are_adjacent,
+    in_atari,
+    last_liberty,
+    opponent,
+    sides_holding,
+)
+from engine.go.rules.moves import is_legal, play, would_have_liberty
+from engine.kernels.jit import kernel, struct
+
+# Past either limit, the prey counts as free.
+_MAX_BRANCHES = 8
+_MAX_ATARIS = 100
+
+
+@struct
+class Ladder(Structure):
+    """Working space: the positions still to read, each with the prey in atari and to move."""
+
+    boards: Annotated[list[Board], Board * _MAX_BRANCHES]
+
+
+@kernel
+def try_move(ladder: Ladder, board: Board, colour: int, point: int) -> Board:
+    """Return a scratch copy of `board` after a legal move by `colour`. Reading a ladder overwrites it."""
+    ladder.boards[0] = board
+    ladder.boards[0].to_move = colour
+    play(ladder.boards[0], point)
+    return ladder.boards[0]
+
+
+@kernel
+def is_doomed(ladder: Ladder, board: Board, prey: int) -> bool:
+    """Is a chain in atari lost even if its owner moves first?"""
+    if sides_holding(board, last_liberty(board, board.chain[prey]), EMPTY) > 2 or _can_capture(board, prey):
+        return False
+    ladder.boards[0] = board
+    ladder.boards[0].to_move, ladder.boards[0].ko = board.stone[prey], NOWHERE
+    return _is_caught(ladder, prey, 1)
+
+
+@kernel
+def atari_catches(ladder: Ladder, board: Board, prey: int, atari: int, way_out: int) -> bool:
+    """Does a move on one of a chain's two liberties start a ladder that works?"""
+    hunter = opponent(board.stone[prey])
+    if not _is_promising(board, hunter, atari, way_out):
+        return False
+    try_move(ladder, board, hunter, atari)
+    return _is_caught(ladder, prey, 1)
+
+
+@kernel
+def walks_into_ladder(ladder: Ladder, board: Board, point: int, first: int, second: int) -> bool:
+    """Is a move that captures nothing, and leaves its chain these two liberties, caught in a ladder?"""
+    if _empty_sides(board, first, point, second) > 2 and _empty_sides(board, second, point, first) > 2:
+        return False
+    try_move(ladder, board, board.to_move, point)
+    return _is_caught(ladder, point, _chase(ladder, 0, first, second))
+
+
+@kernel
+def _is_caught(ladder: Ladder, prey: int, waiting: int) -> bool:
+    """Read the waiting positions. Only the hunter has choices, so one catch is enough."""
+    for _ in range(_MAX_ATARIS):
+        if waiting == 0:
+            break
+        waiting -= 1
+        board = ladder.boards[waiting]
+        if _can_capture(board, prey):
+            continue
+        way_out = last_liberty(board, board.chain[prey])
+        if not is_legal(board, way_out):
+            return True
+        play(board, way_out)
+        if in_atari(board, board.chain[prey]):
+            return True
+        first, second = two_liberties(board, prey)
+        if first != NOWHERE:
+            waiting = _chase(ladder, waiting, first, second)
+    return False
+
+
+@kernel
+def _chase(ladder: Ladder, top: int, first: int, second: int) -> int:
+    """Replace the top position with the hunter's promising ataris, and return how many now wait."""
+    board = ladder.boards[top]
+    first, second = min(first, second), max(first, second)  # The same order whatever the game's history.
+    try_first = _is_promising(board, board.to_move, first, second)
+    try_second = _is_promising(board, board.to_move, second, first)
+    if try_first and try_second and top + 1 < _MAX_BRANCHES:
+        ladder.boards[top + 1] = board
+        play(ladder.boards[top + 1], second)
+        play(board, first)
+        return top + 2
+    if try_first or try_second:
+        play(board, first if try_first else second)
+        return top + 1
+    return top
+
+
+@kernel
+def _is_promising(board: Board, hunter: int, atari: int, way_out: int) -> bool:
+    return _empty_sides(board, way_out, atari, NOWHERE) <= 2 and would_have_liberty(board, atari, hunter)
+
+
+@kernel
+def _empty_sides(board: Board, point: int, taken: int, also_taken: int) -> int:
+    """Count the empty sides of `point`, other than the two about to be taken."""
+    return sides_holding(board, point, EMPTY) - are_adjacent(point, taken) - are_adjacent(point, also_taken)
+
+
+@kernel
+def _can_capture(board: Board, prey: int) -> bool:
+    hunter, stone = opponent(board.stone[prey]), prey
+    for _ in range(board.chain_size[board.chain[prey]]):
+        for step in SIDES:
+            if (board.stone[stone + step] == hunter) & in_atari(board, board.chain[stone + step]):
+                return True
+        stone = board.next_stone[stone]
+    return False
+
+
+@kernel
+def two_liberties(board: Board, prey: int) -> tuple[int, int]:
+    """Return the liberties of a chain that is not in atari, or NOWHERE twice if it has more than two."""
+    first, second, stone = NOWHERE, NOWHERE, prey
+    for _ in range(board.chain_size[board.chain[prey]]):
+        for step in SIDES:
+            point = stone + step
+            if board.stone[point] == EMPTY and point != first and point != second:
+                if second != NOWHERE:
+                    return NOWHERE, NOWHERE
+                first, second = point, first
+        stone = board.next_stone[stone]
+    return first, second
