@@ -46,6 +46,7 @@ class Setup:
 
     options: Mapping[str, Any] = field(default_factory=dict)
     folder: Path = Path()  # Paths among the options are relative to this.
+    source: Mapping[str, Any] | None = None  # The job's `source`, for the games that run an external program.
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,9 @@ class GtpGame(Game):
             "move_seconds": number(given, "move_seconds", 0.01, 86_400),
             "restart": flag(given, "restart"),
         }
-        self._programs = Programs(setup.folder, self.options["restart"])
+        self._programs = Programs(setup.folder, self.options["restart"], setup.source)
+        self.builds = self._programs.builds
+        self.fixed_players = ("defaults",) if self.builds else ()
 
     def files(self) -> Sequence[Path]:
         return self._programs.files(self.options["command"])
@@ -62,9 +64,11 @@ class GtpGame(Game):
         ] + [
             SettingError(("genes", name), f"never reaches the engine. Write {{{name}}} in its command or its startup.")
             for name in names
-            if name not in used
+            if name not in used and not self.builds
         ]
-        for end in () if problems else ("default", "low", "high"):
+        if self.builds and not problems:
+            problems = self._programs.probe(self.options["command"], genes)
+        for end in () if problems else ("default",) if self.builds else ("default", "low", "high"):
             try:
                 self._seated(0, Player(Weights.of(genes, {gene.name: getattr(gene, end) for gene in genes})), 1)
             except (ProgramFault, OSError) as fault:
@@ -90,7 +94,8 @@ class GtpGame(Game):
 
     def _seated(self, seat: int, player: Player, seed: int) -> GtpEngine:
         values = {_SEED: engine_seed(seed), **(player.weights or {})}
-        program, _ = self._programs.running(seat, [filled(word, values) for word in self.options["command"]])
+        command = [filled(word, values) for word in self.options["command"]]
+        program, _ = self._programs.running(seat, command, player.weights)
         engine = GtpEngine(program, self.options["move_seconds"], self.options["size"], self.options["komi"])
         for line in self.options["startup"]:
             engine.ask(filled(line, values))

@@ -3,14 +3,18 @@
 import os
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from engine.errors import SettingError, shown
 from engine.external.pipes import Subprocess
+from engine.genes import Gene, Weights
 from engine.options import Options
 from evolve.games.digests import named_files
+from evolve.source.builds import Builds
+from evolve.source.cache import Entry
 
 _GAMES_FOLDERS = "/usr/games:/usr/local/games"  # Debian's engines, which are often not on PATH.
 
@@ -42,42 +46,67 @@ def one_line(text: object, *key: str | int) -> str:
     return str(text).lower() if isinstance(text, bool) else str(text)
 
 
+class _Running(NamedTuple):
+    program: Subprocess
+    arguments: tuple[str, ...]
+    build: Entry | None  # Holding it keeps the program's folder from being removed.
+
+    def serves(self, command: Sequence[str], build: Entry | None) -> bool:
+        return self.arguments == tuple(command[1:]) and (self.build and self.build.folder) == (build and build.folder)
+
+
 class Programs:
-    """A running program for each seat."""
+    """A running program for each seat. With a job's `source`, it runs in its player's own build."""
 
-    def __init__(self, folder: Path, restart: bool) -> None:
+    def __init__(self, folder: Path, restart: bool, source: Mapping[str, Any] | None = None) -> None:
         self._folder, self._restart = folder, restart
-        self._running: dict[int, Subprocess] = {}
+        self.builds = Builds(source) if source else None
+        self._running: dict[int, _Running] = {}
 
-    def find(self, program: str) -> str:
+    def find(self, program: str, build: Entry | None = None) -> str:
         """Return the program's path. Raises SettingError, keyed as in a job."""
-        if os.name != "posix":
-            raise SettingError(("game",), "outside programs need Linux or macOS. On Windows, use WSL.")
-        beside_job = str(self._folder / os.path.expanduser(program))
-        on_path = None if "/" in program else installed(program)
+        _check_system()
+        beside_job = str((build.folder if build else self._folder) / os.path.expanduser(program))
+        on_path = None if "/" in program or (build and os.path.isfile(beside_job)) else installed(program)
         if found := on_path or shutil.which(beside_job):
             return os.path.abspath(found)
         problem = "is not executable. Run chmod +x on it" if os.path.isfile(beside_job) else "is not found. Check it"
         raise SettingError(("options", "command"), f"the program {shown(program)} {problem}.")
 
-    def files(self, command: Sequence[str]) -> list[Path]:
-        """Return the program and the files that its arguments name."""
+    def files(self, command: Sequence[str], data: Sequence[str] = ()) -> list[Path]:
+        """Return the program, the files that its arguments name, and those in `data`, which are beside the job."""
+        if self.builds:
+            return [*self.builds.files(command), *named_files(data, self._folder)]
         with suppress(SettingError):
             command = [self.find(command[0]), *command[1:]]
-        return named_files(command, self._folder)
+        return named_files([*command, *data], self._folder)
 
-    def running(self, seat: int, command: Sequence[str]) -> tuple[Subprocess, bool]:
-        """Return the seat's program, and whether it has only just started."""
-        if seat in self._running and self._running[seat].command[1:] == tuple(command[1:]):
-            return self._running[seat], False
+    def probe(self, command: Sequence[str], genes: Sequence[Gene]) -> list[SettingError]:
+        """Find the program. With a `source`, first build the start, and check that the genes would reach it."""
+        _check_system()
+        start = Weights.of(genes, {})
+        if self.builds and (problems := self.builds.probe(command, start)):
+            return problems
+        self.find(command[0], self.builds.of(start) if self.builds else None)
+        return []
+
+    def running(self, seat: int, command: Sequence[str], weights: Weights | None = None) -> tuple[Subprocess, bool]:
+        """Return the seat's program, and whether it has only just started. A game fills its seats in order."""
+        build = self.builds.of(weights) if self.builds else None
+        for holder in sorted(other for other in self._running if other == seat or (build and other > seat)):
+            if self._running[holder].serves(command, build):  # The players of a pair change seats.
+                seats = {seat: holder, holder: seat}
+                self._running = {seats.get(other, other): running for other, running in self._running.items()}
+                return self._running[seat].program, False
         if seat in self._running:
-            self._running.pop(seat).close()
-        self._running[seat] = Subprocess([self.find(command[0]), *command[1:]], self._folder)
-        return self._running[seat], True
+            self._running.pop(seat).program.close()
+        program = Subprocess([self.find(command[0], build), *command[1:]], build.folder if build else self._folder)
+        self._running[seat] = _Running(program, tuple(command[1:]), build)
+        return program, True
 
     def close(self) -> None:
         while self._running:
-            self._running.popitem()[1].close()
+            self._running.popitem()[1].program.close()
 
     @contextmanager
     def one_game(self) -> Iterator[None]:
@@ -89,3 +118,8 @@ class Programs:
             raise
         if self._restart:
             self.close()
+
+
+def _check_system() -> None:
+    if os.name != "posix":
+        raise SettingError(("game",), "outside programs need Linux or macOS. On Windows, use WSL.")

@@ -31,20 +31,24 @@ class ScriptGame(Game):
             "game_seconds": self._seconds,
             "restart": restart,
         }
-        self._programs = Programs(setup.folder, restart)
+        self._programs = Programs(setup.folder, restart, setup.source)
+        self.builds = self._programs.builds
+        if self.builds and self.seats == 2:
+            raise SettingError(("seats",), "one build of a script holds one player's numbers. With `source`, give 1.")
+        self.fixed_players = ("defaults",) if self.builds else ()
 
     def files(self) -> Sequence[Path]:
         return self._programs.files(self.options["command"])
 
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
-        self._programs.find(self.options["command"][0])
-        return ()
+        return self._programs.probe(self.options["command"], genes)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         scores, slowest = [], 0.0
         for pairing in pairings:
             with self._programs.one_game():
-                program, began = self._programs.running(0, self.options["command"])[0], time.monotonic()
+                program, _ = self._programs.running(0, self.options["command"], pairing.players[0].weights)
+                began = time.monotonic()
                 answer = self._ask(program, pairing)
                 scores.append(answer["scores"])
                 slowest = max(slowest, time.monotonic() - began)

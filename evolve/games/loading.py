@@ -33,16 +33,19 @@ class GameSpec:
     reference: str  # A built-in name, `module:factory` or `file.py:factory`.
     options_json: str
     folder: str
+    source_json: str = "null"  # The job's `source`.
 
     @classmethod
-    def of(cls, reference: str, options: Mapping[str, Any], folder: Path) -> "GameSpec":
+    def of(
+        cls, reference: str, options: Mapping[str, Any], folder: Path, source: Mapping[str, Any] | None = None
+    ) -> "GameSpec":
         reference = reference.strip()
         name = reference.lower() if reference.lower() in _NAMED_GAMES else reference
         given = {key: value for key, value in options.items() if value is not None}
-        return cls(name, json.dumps(given), str(folder.absolute()))
+        return cls(name, json.dumps(given), str(folder.absolute()), json.dumps(source))
 
     @property
-    def source(self) -> str:
+    def module(self) -> str:
         """The module or file that holds the factory."""
         return _NAMED_GAMES.get(self.reference, self.reference).rpartition(":")[0]
 
@@ -52,12 +55,12 @@ def load_game(spec: GameSpec) -> Game:
     """Raises SettingError, keyed as in a job."""
     if spec.reference.endswith(".py"):
         raise SettingError(("game",), f"name the class too, as in {spec.reference}:MyGame.")
-    if not spec.source:
+    if not spec.module:
         raise SettingError(("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, _NAMED_GAMES)}")
     name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
     try:
         factory = getattr(_game_module(spec), name)
-        game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder)))
+        game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json)))
     except SettingError as error:
         raise SettingError(("options", *error.key), error.problem) from None
     except (Exception, SystemExit) as error:
@@ -111,7 +114,7 @@ _OWN_CODE = _digest(
 
 
 def _game_module(spec: GameSpec) -> ModuleType:
-    return import_source(spec.source, Path(spec.folder))
+    return import_source(spec.module, Path(spec.folder))
 
 
 def figures_of(game: Game, player: Player) -> list[Figure]:

@@ -44,7 +44,7 @@ def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
     genes = game.genes or [
         _declare(name, rule, game)
         for name, rule in rules.items()
-        if not _is_pattern(name) and not table_of_part(name, tables)
+        if not is_pattern(name) and not table_of_part(name, tables)
     ]
     if not genes:
         raise SettingError(("genes",), "the game has no genes. Declare some, as in 'speed: {low: 0, high: 9}'.")
@@ -88,7 +88,7 @@ def matching(selector: str, names: Collection[str]) -> list[str]:
     return next(filter(None, matches), [])
 
 
-def _is_pattern(name: str) -> bool:
+def is_pattern(name: str) -> bool:
     return "*" in name or "?" in name
 
 

@@ -17,6 +17,8 @@ from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, protocol_of
 from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
+from evolve.jobs.source_genes import Source, read_source
+from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
 MAX_CMA_GENES = 5_000
@@ -52,6 +54,7 @@ class Job:
     stages: Sequence[Stage]
     start: Weights
     start_file: WeightsFile | None
+    source: Source | None = None
 
 
 def find_job(name: str) -> Path:
@@ -92,12 +95,15 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
     if document.is_overridden(("game",)) and os.path.exists(settings.game.rpartition(":")[0]):
         folder = Path()
     stages: list[Stage] = []
+    source = None
     for number, stage_keys in enumerate(settings.stages or [{}]):
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
         with place.blame():
-            stages.append(
-                _build_stage(validate(StageSettings, merge(defaults, stage_keys)), settings.game, folder, place)
-            )
+            stage_settings = validate(StageSettings, merge(defaults, stage_keys))
+            if settings.source and not source:
+                source = read_source(settings.source, stage_settings.genes, folder, path.parent)
+            spec = GameSpec.of(settings.game, stage_settings.options, folder, source.for_games if source else None)
+            stages.append(_build_stage(stage_settings, spec, source, place))
             if Layout.of(stages[-1].genes) != Layout.of(stages[0].genes):
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
             if probe and (
@@ -105,7 +111,7 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
             ):
                 raise InputError("\n".join(str(document.error(place.full_key(f.key), f.problem)) for f in faults))
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
-    return Job(settings.name or path.stem, settings, stages, start, start_file)
+    return Job(settings.name or path.stem, settings, stages, start, start_file, source)
 
 
 @dataclass(frozen=True)
@@ -147,10 +153,13 @@ def _depth_in(data: Any, key: Key) -> int:
     return len(key)
 
 
-def _build_stage(settings: StageSettings, reference: str, folder: Path, place: _Place) -> Stage:
-    spec = GameSpec.of(reference, settings.options, folder)
+def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None, place: _Place) -> Stage:
     game = load_game(spec)
-    genes, configured = declared_genes(game, settings.genes), apply_rules(game, settings.genes)
+    if source and not is_built(game):
+        raise SettingError(("source",), f"{game.name} runs no program of yours. Use uci, gtp or script, or remove it.")
+    rules = source.rules(settings.genes) if source else settings.genes
+    genes, configured = declared_genes(game, rules), apply_rules(game, rules)
+    genes = source.with_own_numbers(genes) if source else genes
     _check_size(settings, configured)
     _check_seats(settings, game)
 

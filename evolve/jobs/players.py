@@ -14,6 +14,7 @@ from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile, read_weights, shipped_weights
 from evolve.external.programs import installed
+from evolve.source.builds import is_built
 from evolve.text.document import parse_yaml
 
 _CHAMPION, _ZERO = "champion", "zero"
@@ -51,7 +52,9 @@ def find_player(text: str, game: Game, genes: Sequence[Gene], folder: Path) -> E
         key, _, value = option.partition("=")
         options[key.strip()] = parse_yaml(value, text).data
     file, label = None, name.lower()
-    if label in game.fixed_players:
+    if label in game.fixed_players and is_built(game):  # The source as the run found it, whatever it holds by now.
+        player = Player(Weights.of(genes, {}))
+    elif label in game.fixed_players:
         player = Player(fixed=label)
     elif label == _ZERO:
         player = Player(Weights.of(genes, {gene.name: 0 for gene in genes if gene.problem(0) is None}))

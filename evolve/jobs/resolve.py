@@ -1,7 +1,9 @@
 """A job in the form that a run folder keeps: every default written out, every weights file copied in."""
 
 import io
+import json
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -38,6 +40,7 @@ class ResolvedJob:
             "game": spec.reference,
             "seed": job.settings.seed,
             "start": start,
+            **self._source(job),
             **({"stages": stages} if job.settings.stages else stages[0]),
         }
         self._whereabouts = {"folder": spec.folder, "scheduler": job.settings.scheduler}
@@ -49,6 +52,20 @@ class ResolvedJob:
         yaml.representer.sort_base_mapping_type_on_output = False
         yaml.dump(self.recipe | self._whereabouts, text)
         return text.getvalue()
+
+    def source_overrides(self, folder: Path) -> list[str]:
+        """Return what makes another job start from the same numbers in the source as this one, kept in `folder`."""
+        if not (source := self.recipe.get("source")):
+            return []
+        kept = {"found": source["found"], "numbers": str(folder.absolute() / source["numbers"])}
+        return [f"source.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in kept.items()]
+
+    def _source(self, job: Job) -> dict[str, Any]:
+        """The source's numbers are kept too, since the user may write others into it before the run ends."""
+        if not job.source:
+            return {}
+        numbers = self._pin(job.source.numbers_file(job.stages[0].game.name), "source")
+        return {"source": {**job.source.settings, "numbers": numbers}}
 
     def _stage(self, stage: Stage) -> dict[str, Any]:
         data = stage.settings.model_dump(exclude={"genes"})

@@ -27,7 +27,8 @@ Share = Annotated[Real, Field(ge=0, le=1)]
 Size = Annotated[Real, Field(ge=0, le=1e6)]
 Positive = Annotated[Real, Field(gt=0, le=1e6)]
 Reward = Annotated[Real, Field(ge=-1e100, le=1e100)]
-Players = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Players = Texts
 
 
 class Section(BaseModel):
@@ -172,6 +173,17 @@ class GeneRule(Section):
     symmetry: Literal["mirror", "square"] | None = None
 
 
+class SourceSettings(Section):
+    files: Annotated[Texts, Field(min_length=1)]
+    build: Any = []
+    root: str = "."
+    exclude: Texts = []
+    build_seconds: Positive = 600
+    cache_mb: Annotated[Real, Field(gt=0, le=1e9)] = 2048
+    found: dict[str, dict[str, Any]] = {}
+    numbers: str | None = None
+
+
 class StageSettings(Section):
     options: dict[str, Any] = {}
     seat: Annotated[Whole, Field(ge=1, le=2)] | None = None
@@ -191,11 +203,14 @@ class JobSettings(StageSettings):
     name: str | None = None
     seed: Annotated[Whole, Field(ge=0, lt=2**64)] = 1
     start: str | None = None
+    source: SourceSettings | None = None
     stages: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=100)] | None = None
     folder: str | None = None
     scheduler: str | None = None
     format: Whole = FORMAT
 
+
+_EXAMPLES = {"game": "game: go", "files": "files: [engine.c]"}  # Of the keys that are required.
 
 Model = TypeVar("Model", bound=Section)
 
@@ -210,7 +225,7 @@ def validate(model: type[Model], data: Any) -> Model:
     if isinstance(cause := context.get("error"), SettingError):
         raise SettingError((*key, *cause.key), cause.problem)
     if fault["type"] == "missing":
-        raise SettingError(key, "missing. Add it, as in 'game: go'.")
+        raise SettingError(key, f"missing. Add it, as in '{_EXAMPLES.get(str(key[-1]), key[-1])}'.")
     if fault["type"] == "literal_error":
         known = context["expected"].split("'")[1::2]
         raise SettingError(key, f"{shown(fault['input'])} is unknown. {suggest(str(fault['input']), known)}")

@@ -67,8 +67,9 @@ def resume_run(
 
 def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
     """Make a job the run's own, if it only adds to the one that the run has."""
-    job = load_job(path, probe=True)
-    stored, given = ResolvedJob(job_in(folder)), ResolvedJob(job)
+    stored = ResolvedJob(job_in(folder))
+    job = load_job(path, stored.source_overrides(folder), probe=True)
+    given = ResolvedJob(job)
     check_is_same_job(given.recipe, state, path)
     for name, text in stored.inputs.items():
         if given.inputs.get(name) != text:

@@ -23,7 +23,7 @@ class Engines:
 
     def __init__(self, setup: Setup, options: Options) -> None:
         self._options = options
-        self.programs = Programs(setup.folder, options["restart"])
+        self.programs = Programs(setup.folder, options["restart"], setup.source)
         self._guests: dict[Program, Programs] = {}
         self._engines: dict[Subprocess, UciEngine] = {}
 
@@ -40,7 +40,7 @@ class Engines:
             programs = self._guests.setdefault(guest, Programs(guest.folder, self._options["restart"]))
             program, _ = programs.running(place, guest.command)
         else:
-            program, _ = self.programs.running(place, self._options["command"])
+            program, _ = self.programs.running(place, self._options["command"], player.weights)
         if program not in self._engines:
             self._engines = {known: engine for known, engine in self._engines.items() if known.is_open}
             self._engines[program] = UciEngine(program, self._options["move_seconds"])
@@ -68,7 +68,8 @@ class Engines:
     def _seat(self, player: Player, place: int, chess960: bool) -> Seat:
         engine, search = self.running(player, place), self.search_of(player)
         values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
-        given = [*search.settings.items(), *(player.weights or {}).items(), *[("UCI_Chess960", "true")] * chess960]
+        genes = {} if self.programs.builds else player.weights or {}  # Those in a source are built in.
+        given = [*search.settings.items(), *genes.items(), *[("UCI_Chess960", "true")] * chess960]
         for name, value in given:
             if not (option := engine.options.get(option_key(name))):
                 raise engine.program.fault(f"has no option {name!r}")

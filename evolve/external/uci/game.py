@@ -36,6 +36,7 @@ class UciGame(Game):
         self.options = options = resolve_options(setup.options)
         self._rules = Adjudication(*(options[key] for key in Adjudication._fields))
         self._folder, self._engines = setup.folder, Engines(setup, options)
+        self.builds = self._engines.programs.builds
 
     @cached_property
     def _book(self) -> Book | None:
@@ -44,7 +45,7 @@ class UciGame(Game):
         return Book(self._folder / Path(self.options["book"]).expanduser(), self.options.get("book_plies"))
 
     def files(self) -> Sequence[Path]:
-        return self._engines.programs.files([*self.options.get("command", [""]), self.options.get("book", "")])
+        return self._engines.programs.files(self.options.get("command", [""]), [self.options.get("book", "")])
 
     def book_size(self) -> int:
         return len(self._book or ())
@@ -64,6 +65,8 @@ class UciGame(Game):
         if "command" not in self.options:
             cure = "give the program and its arguments, as in [./engine, --fast]."
             return [SettingError(("options", "command"), cure)] if genes else problems
+        if self.builds and (faults := self._engines.programs.probe(self.options["command"], genes)):
+            return faults
         try:
             declared = self._declared(UNTUNED)
         except (ProgramFault, OSError) as fault:
@@ -73,7 +76,7 @@ class UciGame(Game):
         settings = setting_problems(declared, self.options["settings"])
         return [
             *problems,
-            *gene_problems(declared, genes),
+            *gene_problems(declared, () if self.builds else genes),
             *(SettingError(("options", "settings", *error.key), error.problem) for error in settings),
         ]
 
@@ -90,6 +93,8 @@ class UciGame(Game):
             raise error
 
     def untuned_values(self, genes: Sequence[Gene]) -> Mapping[str, float]:
+        if self.builds:
+            return {}  # `defaults` has weights then, like any other player.
         try:
             declared = self._declared(UNTUNED)
         except (ProgramFault, OSError):
