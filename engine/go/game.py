@@ -8,7 +8,6 @@ from random import Random
 import numpy as np
 
 from engine.exhibits import Gallery, Replay
-from engine.external.pipes import Subprocess
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.exhibits import pattern_galleries, replay_of
@@ -20,20 +19,14 @@ from engine.go.genes.static import STATIC_GENES
 from engine.go.options import check_go_player, playouts_of, resolve_options
 from engine.go.playouts.odds import policy_of
 from engine.go.playouts.policy_games import PolicyGames, play_policy_games
-from engine.go.referee.contestants import (
-    Contestant,
-    ContestProgram,
-    GtpEngine,
-    RandomContestant,
-    WeightsContestant,
-    engine_seed,
-)
+from engine.go.referee.contestants import Contestant, ContestProgram, GtpEngine, RandomContestant, WeightsContestant
 from engine.go.referee.referee import referee
 from engine.go.rules.board import empty_board
 from engine.go.rules.state import CAPPED, REPEATED, GameState, Outcome
 from engine.go.static.evaluator import Evaluator
 from engine.go.static.games import Seat, play_static_game
 from engine.go.static.score import static_weights_of
+from engine.gtp.client import start_engine
 from engine.kernels.jit import compiled
 from engine.options import Options
 
@@ -105,10 +98,7 @@ class GoGame(Game):
             return RandomContestant()
         if player.program.protocol == "contest":
             return ContestProgram(player.program, seconds)
-        command = [word.replace("{seed}", str(engine_seed(seed))) for word in player.program.command]
-        return GtpEngine(
-            programs.enter_context(closing(Subprocess(command, player.program.folder))), seconds, size, komi
-        )
+        return GtpEngine(programs.enter_context(closing(start_engine(player.program, seed))), seconds, size, komi)
 
     def _play_policy_games(self, pairings: Sequence[Pairing]) -> Results:
         """Each result is the mean of many games between two playout policies. The random player's is all zeros."""

@@ -1,1 +1,1 @@
-"""The Go bot behind the Go Text Protocol, version 2."""
+"""The Go Text Protocol, version 2: both of its sides, and the Go bot behind it."""

@@ -1,18 +1,60 @@
-"""GTP's lines: ids, comments, arguments and replies."""
+"""An engine's side of GTP, for any game: ids, comments, arguments and replies."""
 
 import inspect
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TextIO
 
+from engine import __version__
 from engine.errors import InputError
-from engine.go.rules.board import BLACK, WHITE
+from engine.files import MAX_LINE
 
 Handler = Callable[..., object]
 
 SYNTAX_ERROR = "syntax error"
-_COLOURS = {"b": BLACK, "black": BLACK, "w": WHITE, "white": WHITE}
+_COLOURS = {"b": 1, "black": 1, "w": 2, "white": 2}
+_PREFIX = "on_"
+
+
+class BaseSession:
+    """The commands that every engine has. Each method named `on_COMMAND` is a handler."""
+
+    def __init__(self) -> None:
+        self.handlers: dict[str, Handler] = {
+            name.removeprefix(_PREFIX): getattr(self, name) for name in dir(self) if name.startswith(_PREFIX)
+        }
+
+    def serve_stdin(self) -> None:
+        serve(_commands(), sys.stdout, self.handlers)
+
+    def on_protocol_version(self) -> int:
+        return 2
+
+    def on_name(self) -> str:
+        return "Yenilmez"
+
+    def on_version(self) -> str:
+        return __version__
+
+    def on_known_command(self, name: str) -> str:
+        return str(name.lower() in self.handlers).lower()
+
+    def on_list_commands(self) -> str:
+        return "\n".join(self.handlers)
+
+    def on_quit(self) -> None:
+        """The protocol ends the session."""
+
+
+def _commands() -> Iterator[str]:
+    """A line that is too long stands for one unknown command."""
+    while line := sys.stdin.buffer.readline(MAX_LINE + 1):
+        is_too_long = len(line) > MAX_LINE
+        while len(line) > MAX_LINE and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(MAX_LINE + 1)
+        yield "?" if is_too_long else line.decode(errors="surrogateescape").lstrip("\ufeff")
 
 
 def serve(lines: Iterable[str], output: TextIO, handlers: Mapping[str, Handler]) -> None:
@@ -44,6 +86,7 @@ def _call(handlers: Mapping[str, Handler], command: str, words: list[str]) -> st
 
 
 def read_colour(word: str) -> int:
+    """Return 1 for Black and 2 for White."""
     if word.lower() not in _COLOURS:
         raise InputError(SYNTAX_ERROR)
     return _COLOURS[word.lower()]

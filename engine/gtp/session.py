@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine import __version__
 from engine.errors import InputError
 from engine.genes import Weights
 from engine.go.formats.sgf_reader import read_sgf
@@ -26,48 +25,25 @@ from engine.go.rules.vertex import drawing, format_vertex, read_vertex
 from engine.go.search.searcher import SearchRequest
 from engine.gtp.clock import Clock
 from engine.gtp.handicap import fixed_points, most_fixed_stones
-from engine.gtp.protocol import SYNTAX_ERROR, Handler, read_colour, read_count, read_number
+from engine.gtp.protocol import SYNTAX_ERROR, BaseSession, read_colour, read_count, read_number
 
-_PREFIX = "on_"
 _RESIGN_BELOW = 0.03  # A win rate,
 _PLAYOUTS_TO_RESIGN = 500  # over at least so many playouts.
 _PLAYOUTS_TO_PLACE = 500
 
 
-class Session:
+class Session(BaseSession):
     """A `courteous` engine passes as soon as that wins with the dead stones taken off, and resigns lost games."""
 
     def __init__(self, weights: Weights, playouts: int, threads: int, courteous: bool) -> None:
+        super().__init__()
         self._weights, self._playouts, self._threads, self._courteous = weights, playouts, threads, courteous
         self._clock = Clock()
         self._begin(GameRecord(MAX_SIZE, 7.5))
-        self.handlers: dict[str, Handler] = {
-            name.removeprefix(_PREFIX): getattr(self, name) for name in dir(self) if name.startswith(_PREFIX)
-        }
 
     def _begin(self, record: GameRecord) -> None:
         self._record, self._player = record, GoPlayer(self._weights, record.size, self._threads)
         self._clock.restart()
-
-    # About the engine
-
-    def on_protocol_version(self) -> int:
-        return 2
-
-    def on_name(self) -> str:
-        return "Yenilmez"
-
-    def on_version(self) -> str:
-        return __version__
-
-    def on_known_command(self, name: str) -> str:
-        return str(name.lower() in self.handlers).lower()
-
-    def on_list_commands(self) -> str:
-        return "\n".join(self.handlers)
-
-    def on_quit(self) -> None:
-        """The protocol ends the session."""
 
     # Setting up
 

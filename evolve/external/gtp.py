@@ -9,10 +9,11 @@ from engine.external.processes import ProgramFault
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.formats.sgf_writer import as_sgf
-from engine.go.referee.contestants import GtpEngine, engine_seed
+from engine.go.referee.contestants import GtpEngine
 from engine.go.referee.referee import referee
 from engine.go.rules.board import MAX_SIZE, MIN_SIZE, empty_board
 from engine.go.rules.state import CAPPED, GameState
+from engine.gtp.client import engine_seed
 from engine.options import Options, flag, number, whole, with_defaults
 from evolve.external.programs import Programs, command_of, one_line
 from evolve.external.templates import filled, names_in

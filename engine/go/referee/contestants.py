@@ -15,6 +15,7 @@ from engine.go.rules.random_play import random_move
 from engine.go.rules.state import GameState
 from engine.go.rules.vertex import format_vertex, read_vertex
 from engine.go.search.searcher import SearchRequest
+from engine.gtp.client import GtpClient
 
 # To check that it is deterministic, a program is asked twice on its first moves and on every tenth.
 _FIRST_MOVES_CHECKED, _CHECK_EVERY = 3, 10
@@ -87,31 +88,14 @@ class ContestProgram(Contestant):
         return point
 
 
-def engine_seed(seed: int) -> int:
-    """Return a game's seed as `{seed}` gives it to an engine, which keeps it in an int and may take 0 for none."""
-    return (seed >> 4) % (2**31 - 1) + 1
-
-
-class GtpEngine(Contestant):
+class GtpEngine(GtpClient, Contestant):
     """A GTP engine at the start of a game. A breach of the protocol raises ProgramFault, and is never a result."""
 
     def __init__(self, program: Subprocess, seconds: float, size: int, komi: float) -> None:
-        self._program, self._seconds, self._moves_known = program, seconds, 0
+        super().__init__(program, seconds)
+        self._moves_known = 0
         for command in (f"boardsize {size}", "clear_board", f"komi {komi:g}"):
             self.ask(command)
-
-    def ask(self, command: str, may_fail: bool = False) -> str:
-        """Return the answer. If the command may fail and does, that is empty."""
-        self._program.expect_silence()
-        self._program.say(command, self._seconds)
-        while not (first := self._program.hear()):
-            pass
-        if not first.startswith(("=", "?")):
-            raise self._program.fault(f"answered {shown(command)} with {shown(first)}, which is not GTP")
-        answer = "\n".join([first[1:], *iter(self._program.hear, "")]).strip()
-        if first.startswith("?") and not may_fail:
-            raise self._program.fault(f"refused {shown(command)}: {shown(answer)}")
-        return answer if first.startswith("=") else ""
 
     def move(self, state: GameState, seen: Container[bytes]) -> int | None:
         self._catch_up(state)
