@@ -30,6 +30,7 @@ class Replay(NamedTuple):
     columns: str  # A letter for each. The board is square.
     explanation: str
     frames: Sequence[Frame]
+    on_squares: bool = False  # Pieces stand between the lines, and the rows count from the top, as in Othello.
 
 
 @runtime_checkable

@@ -24,18 +24,20 @@ _MARKS = (
 
 def read_text(path: Path, limit: int, fallback: str | None = None) -> str:
     """Return a file's text as `read_stream` does."""
+    return read_stream(io.BytesIO(read_bytes(path, limit)), str(path), limit, fallback)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), limit, fallback)
+            return _read_within(limit, stream, str(path))
     except OSError as error:
         raise InputError(f"{path}: can't be read ({error.strerror}). Check the path.") from None
 
 
 def read_stream(stream: BinaryIO, name: str, limit: int, fallback: str | None = None) -> str:
     """Return UTF-8 text, or UTF-16 with a BOM, or else in the `fallback` encoding, with plain newlines."""
-    data = stream.read(limit + 1)
-    if len(data) > limit:
-        raise InputError(f"{name}: larger than the limit of {limit // MIB} MiB. Check that it is the right file.")
+    data = _read_within(limit, stream, name)
     encoding = _encoding_of(data)
     try:
         text = data.decode(encoding)
@@ -47,6 +49,13 @@ def read_stream(stream: BinaryIO, name: str, limit: int, fallback: str | None = 
     if "\0" in text:
         raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16 without a BOM. Save it as UTF-8.")
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+
+
+def _read_within(limit: int, stream: BinaryIO, name: str) -> bytes:
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name}: larger than the limit of {limit // MIB} MiB. Check that it is the right file.")
+    return data
 
 
 def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:

@@ -13,7 +13,7 @@ from numba.core import codegen, compiler
 from engine.kernels.cache import keep_on_disk
 from engine.kernels.structs import reserve, struct
 
-__all__ = ["compiled", "inlined", "kernel", "reserve", "struct"]
+__all__ = ["compiled", "inlined", "kernel", "recursive", "reserve", "struct"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -76,6 +76,15 @@ def inlined(function: Function) -> Function:
         Function,
         extending.register_jitable(forceinline=True, pipeline_class=_KernelCompiler, **_KERNEL_OPTIONS)(function),
     )
+
+
+def recursive(function: Function) -> Function:
+    """A kernel that calls itself, after a `return` that doesn't. Python can call it only with Numba switched off."""
+    dispatcher = numba.njit(pipeline_class=_KernelCompiler, **_KERNEL_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:  # A constant argument must not get a version of its own, which couldn't be linked.
+        template = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda given, named: template(tuple(map(numba.types.unliteral, given)), named)
+    return cast(Function, dispatcher)
 
 
 @functools.cache

@@ -1,10 +1,11 @@
 // Steps through the game, and colours each move by its rank among the moves of that position.
 (() => {
   const element = (id) => document.getElementById(id);
-  const { columns, frames } = JSON.parse(element("game").textContent);
+  const { columns, frames, on_squares: onSquares } = JSON.parse(element("game").textContent);
   const size = columns.length, board = element("board"), slider = element("frame");
   const centre = (point) => ({ cx: (point % size) + 1, cy: Math.floor(point / size) + 1 });
-  const vertex = (point) => columns[point % size] + (size - Math.floor(point / size));
+  const rowName = (row) => (onSquares ? row + 1 : size - row);
+  const vertex = (point) => columns[point % size] + rowName(Math.floor(point / size));
 
   function draw(parent, tag, attributes, text = "") {
     const shape = parent.appendChild(document.createElementNS(board.namespaceURI, tag));
@@ -17,9 +18,10 @@
     board.replaceChildren();
     draw(board, "rect", { class: "wood", x: 0.5, y: 0.5, width: size, height: size });
     for (let line = 1; line <= size; line++) {
-      draw(board, "path", { class: "grid", d: `M1 ${line}H${size}M${line} 1V${size}` });
+      const between = `M.5 ${line - 0.5}h${size}v1H.5zM${line - 0.5} .5v${size}h1V.5z`;
+      draw(board, "path", { class: "grid", fill: "none", d: onSquares ? between : `M1 ${line}H${size}M${line} 1V${size}` });
       draw(board, "text", { x: line, y: 0.2 }, columns[line - 1]);
-      draw(board, "text", { x: 0.15, y: line }, size + 1 - line);
+      draw(board, "text", { x: 0.15, y: line }, rowName(line - 1));
     }
   }
 

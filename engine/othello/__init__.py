@@ -1,0 +1,1 @@
+"""Othello: bitboard rules, an evaluation by pattern tables, and an alpha-beta bot."""

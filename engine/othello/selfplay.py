@@ -1,0 +1,100 @@
+"""Whole batches of games at one ply, in one kernel. A game is written as its squares, without the passes."""
+
+from collections.abc import Sequence
+from ctypes import Structure
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.genes import Weights
+from engine.kernels.jit import compiled, kernel, reserve, struct
+from engine.kernels.rng import Rng, random_below, seed_rng
+from engine.othello.bits import first_square, popcount, without_first
+from engine.othello.evaluation import WON, Position, Tables, evaluate, make_move, make_pass, set_position, tables_of
+from engine.othello.rules import BLACK, BLACK_START, MAX_MOVES, WHITE_START, final_lead
+
+
+@struct
+class SelfPlay(Structure):
+    # So many of a game's first moves are random, when they are Black's and when they are White's.
+    black_random_moves: int
+    white_random_moves: int
+    rng: Rng
+    position: Position
+    child: Position
+
+
+_NO_TABLES = reserve(Tables)
+
+
+def play_one_ply(
+    black: Weights | None, white: Weights | None, seeds: Sequence[int], opening_moves: int
+) -> list[tuple[bytes, int]]:
+    """Return the squares and Black's lead in a game from each seed. A side without weights plays at random."""
+    state = SelfPlay(*(MAX_MOVES if side is None else opening_moves for side in (black, white)))
+    black_tables, white_tables = (_NO_TABLES if side is None else tables_of(side) for side in (black, white))
+    squares = np.empty((len(seeds), MAX_MOVES), np.uint8)
+    lengths, leads = np.empty((2, len(seeds)), np.int64)
+    unsigned_seeds = np.array(seeds, np.uint64)
+    compiled(_play_games)(state, black_tables, white_tables, unsigned_seeds.view(np.int64), squares, lengths, leads)
+    text, starts = squares.tobytes(), range(0, squares.size, MAX_MOVES)
+    games = [text[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
+    return list(zip(games, leads.tolist(), strict=True))
+
+
+@kernel
+def _play_games(
+    state: SelfPlay,
+    black: Tables,
+    white: Tables,
+    seeds: NDArray[np.int64],
+    squares: NDArray[np.uint8],
+    lengths: NDArray[np.int64],
+    leads: NDArray[np.int64],
+) -> None:
+    """Play a game from each seed, and fill in its row of `squares`, its length and Black's lead."""
+    position = state.position
+    for game in range(len(seeds)):
+        seed_rng(state.rng, int(seeds[game]))
+        set_position(position, BLACK_START, WHITE_START, BLACK)
+        length = 0
+        while position.moves:
+            is_black = position.colour == BLACK
+            if length < (state.black_random_moves if is_black else state.white_random_moves):
+                square = random_move(position.moves, state.rng)
+            else:
+                square = greedy_move(position, state.child, black if is_black else white)
+            squares[game, length] = square
+            length += 1
+            advance(position, square)
+        lengths[game] = length
+        leads[game] = position.colour * final_lead(position.player, position.opponent)
+
+
+@kernel
+def advance(position: Position, square: int) -> None:
+    """Make a move, and any pass that it forces. There are then no moves only if the game is over."""
+    make_move(position, position, square)
+    if position.moves == 0:
+        make_pass(position, position)
+
+
+@kernel
+def random_move(moves: int, rng: Rng) -> int:
+    for _ in range(random_below(rng, popcount(moves))):
+        moves = without_first(moves)
+    return first_square(moves)
+
+
+@kernel
+def greedy_move(position: Position, child: Position, tables: Tables) -> int:
+    """Return the move to the best position, and the first such square in a tie."""
+    moves, best, best_value = position.moves, 0, -2 * WON
+    while moves:
+        square = first_square(moves)
+        make_move(child, position, square)
+        value = -evaluate(child, tables)
+        if value > best_value:
+            best, best_value = square, value
+        moves = without_first(moves)
+    return best
