@@ -23,7 +23,7 @@ _DIGITS = np.zeros((64, _LANES), np.int16)
 _EMPTY_CELLS = np.zeros((PHASES, _LANES), np.int32)
 for _lane, (_pattern, _squares) in enumerate(_PLACED):
     _DIGITS[_squares[::-1], _lane] = 3 ** np.arange(len(_squares))
-    _EMPTY_CELLS[:, _lane] = LAYOUT.starts[f"pattern_{_pattern.name}"] + _pattern.fillings * np.arange(PHASES)
+    _EMPTY_CELLS[:, _lane] = LAYOUT.starts[_pattern.gene] + _pattern.fillings * np.arange(PHASES)
     _EMPTY_CELLS[:, _lane] += _pattern.fillings // 2
 
 _MOBILITY, _SAFE_MOBILITY, _POTENTIAL_MOBILITY, _QUADRANT = (

@@ -7,29 +7,31 @@ from engine.genes import Weights
 from engine.othello.board import COLOUR_NAMES, COLUMNS, Board, square_name
 from engine.othello.evaluation import Position, evaluate, make_move, set_position, tables_of
 from engine.othello.genes import PHASE_OF
+from engine.othello.patterns import PATTERNS
 from engine.othello.rules import BLACK, WHITE
 
+(_CORNER,) = (pattern for pattern in PATTERNS if pattern.name == "corner_3x3")
 _CORNERS_SHOWN = 12
 _EMPTIES_SHOWN = 24
 
 
 def corner_galleries(weights: Weights) -> list[Gallery]:
-    values = weights["pattern_corner_3x3"][PHASE_OF[_EMPTIES_SHOWN]]
-    grids = np.stack(np.unravel_index(np.arange(len(values)), [3] * 9), axis=1).reshape(-1, 3, 3)
-    mirror_images = np.ravel_multi_index(tuple(grids.transpose(2, 1, 0).reshape(9, -1)), [3] * 9)
-    ranked = [filling for filling in np.argsort(values, kind="stable") if filling <= mirror_images[filling]]
-    legend = f"The corner is at the top left, and Black is to move. The number is its weight with {_EMPTIES_SHOWN} empty squares."
+    values = weights[_CORNER.gene][PHASE_OF[_EMPTIES_SHOWN]]
+    distinct = np.unique(_CORNER.symmetry_labels())
+    ranked = distinct[np.argsort(values[distinct], kind="stable")].tolist()
+    legend = (
+        "The corner is at the top left, and Black is to move. "
+        f"The number is the pattern's weight with {_EMPTIES_SHOWN} empty squares."
+    )
     return [
-        Gallery(
-            title,
-            legend,
-            [
-                Diagram(["".join("O-X"[digit] for digit in row) for row in grids[filling]], f"{values[filling]:+.0f}")
-                for filling in fillings[:_CORNERS_SHOWN]
-            ],
-        )
+        Gallery(title, legend, [_diagram(filling, values[filling]) for filling in fillings[:_CORNERS_SHOWN]])
         for title, fillings in (("The best corners", ranked[::-1]), ("The worst corners", ranked))
     ]
+
+
+def _diagram(filling: int, weight: float) -> Diagram:
+    marks = np.base_repr(filling, 3).zfill(9).translate(str.maketrans("012", "O-X"))
+    return Diagram([marks[:3], marks[3:6], marks[6:]], f"{weight:+.0f}")
 
 
 def replay_of(squares: bytes, weights: Weights, opening_moves: int) -> Replay:

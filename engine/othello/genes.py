@@ -22,7 +22,7 @@ def _table(name: str, shape: tuple[int, ...], meaning: str, symmetry: NDArray[np
 
 def _pattern_table(pattern: Pattern) -> Table:
     labels = pattern.fillings * np.arange(PHASES, dtype=np.int32)[:, np.newaxis] + pattern.symmetry_labels()
-    return _table(f"pattern_{pattern.name}", labels.shape, f"By phase and filling: {pattern.meaning}", labels)
+    return _table(pattern.gene, labels.shape, f"By phase and filling: {pattern.meaning}", labels)
 
 
 def _count_table(name: str, counted: str) -> Table:

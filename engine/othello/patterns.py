@@ -19,6 +19,10 @@ class Pattern:
     squares: tuple[int, ...]
 
     @property
+    def gene(self) -> str:
+        return f"pattern_{self.name}"
+
+    @property
     def fillings(self) -> int:
         return int(3 ** len(self.squares))
 
