@@ -1,9 +1,11 @@
 """Weights files: a game's gene values as JSON, with a record of where they came from."""
 
+import functools
 import json
 import math
 import os
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +20,7 @@ from engine.genes.packing import pack_table, unpack_tables
 
 FORMAT = 2  # It added tables. A file without any is still written as format 1.
 CHAMPION_FILE = "champion.json"
+_BEST_OF_A_RUN = (CHAMPION_FILE, "latest.json", "first-best.json")
 _MAX_BYTES = 256 * MIB
 _KEYS = ("format", "game", "weights", "provenance")
 _ROW_OF_NUMBERS = re.compile(r"\[\n\s*([-\d][-+\d.e,\s]*?)\s*\]")
@@ -82,12 +85,25 @@ def named_weights(name: Path, game: str) -> Path:
 
 
 def read_weights(path: Path) -> WeightsFile:
-    """Read a weights file, or the champion of a run folder. Raises InputError."""
-    if path.is_dir():
-        if not (path / CHAMPION_FILE).exists():
-            raise InputError(f"{path}: holds no {CHAMPION_FILE}. Give a finished run, or a weights file.")
-        path /= CHAMPION_FILE
-    return parse_weights(read_text(path, _MAX_BYTES), path)
+    """Read a weights file, or a run folder's champion, or its latest weights if it has none yet. Raises InputError."""
+    if not path.is_dir():
+        return parse_weights(read_text(path, _MAX_BYTES), path)
+    found = next((path / name for name in _BEST_OF_A_RUN if (path / name).exists()), None)
+    if found is None:
+        raise InputError(f"{path}: holds no weights. Give a run that has finished a generation, or a weights file.")
+    if found.name != CHAMPION_FILE:
+        _note_unfinished(found, found.stat().st_mtime_ns)
+    try:
+        return read_weights(found)
+    except InputError as error:
+        if not (path / "checkpoint.npz").exists():
+            raise
+        raise InputError(f"{error} Or have it written afresh: evolve resume {path}") from None
+
+
+@functools.cache
+def _note_unfinished(file: Path, modified: int) -> None:
+    print(f"note: {file.parent} has no champion yet, so its latest weights are used: {file.name}", file=sys.stderr)
 
 
 def parse_weights(text: str, path: Path) -> WeightsFile:

@@ -49,13 +49,15 @@ def _flat_keys(data: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
-    """A game may only gain genes, and only Yenilmez may raise its version."""
+    """A game may only gain genes, not reshape them, and only Yenilmez may raise its version."""
     game, known = job.stages[0].game, set(state.gene_names)
     may_go_on = game.version == state.game_version or (has_built_in_version(game) and game.version > state.game_version)
-    if not may_go_on or [name for name in job.start if name in known] != state.gene_names:
+    tables = shapes(job)
+    kept = [name for name in job.start if name in known and tables.get(name) == state.tables.get(name)]
+    if not may_go_on or kept != state.gene_names:
         change = "has other genes" if may_go_on else f"is at version {game.version}"
         latest = f" --set start={folder / LATEST_FILE}" if (folder / LATEST_FILE).exists() else ""
-        gone = ", ".join([name for name in state.gene_names if name not in job.start][:_NAMES_SHOWN])
+        gone = ", ".join(sorted(known - set(kept))[:_NAMES_SHOWN])
         first = f"delete {gone} from {LATEST_FILE} and " * bool(gone and latest)
         raise InputError(
             f"{folder}: was trained on version {state.game_version} of {game.name}, which now {change}, so old and new "
@@ -83,5 +85,9 @@ def take_in_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
         return
     names = ", ".join([name for name in job.start if name not in known][:_NAMES_SHOWN])
     progress.warn(f"the game has new genes, which keep their defaults until this stage ends: {names}.")
-    state.current.add_genes(is_old, job.start.vector)
-    state.gene_names = list(job.start)
+    state.current.add_genes(is_old, job.start)
+    state.gene_names, state.tables = list(job.start), shapes(job)
+
+
+def shapes(job: Job) -> dict[str, list[int]]:
+    return {name: list(shape) for name, shape in job.start.layout.tables.items()}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.weights import CHAMPION_FILE
+from engine.weights import CHAMPION_FILE, read_weights
 from evolve.games.loading import files_digest
 from evolve.jobs.job import Job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
-from evolve.run.continuity import check_is_same_game, check_is_same_job, take_in_new_genes, take_in_new_version
+from evolve.run.continuity import check_is_same_game, check_is_same_job, shapes, take_in_new_genes, take_in_new_version
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
@@ -88,13 +88,20 @@ def holds_job(folder: Path, job: Job) -> bool:
 def _first_state(job: Job) -> Checkpoint:
     version = job.stages[0].game.version
     recipe, files = ResolvedJob(job).recipe, files_digest(job.stages[0].spec)
-    return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files)
+    return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files, tables=shapes(job))
 
 
 def _is_finished(job: Job, state: Checkpoint, folder: Path) -> bool:
     generations = job.stages[state.stage].settings.generations
     if generations < state.generation:
         raise InputError(f"{folder}: has played {state.generation} generations already. Give at least that many.")
-    return (
-        len(state.outcomes) == len(job.stages) and generations == state.generation and (folder / CHAMPION_FILE).exists()
-    )
+    return len(state.outcomes) == len(job.stages) and generations == state.generation and _has_champion(folder)
+
+
+def _has_champion(folder: Path) -> bool:
+    """One that is missing or damaged is rebuilt from the checkpoint."""
+    try:
+        read_weights(folder / CHAMPION_FILE)
+    except InputError:
+        return False
+    return True

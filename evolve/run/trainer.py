@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import __version__
+from engine.game import Player
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE, WeightsFile
 from evolve.games.errors import GameFailed
@@ -13,6 +14,7 @@ from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.store.gene_columns import GeneColumns
 from evolve.store.history import Entry, History, HistoryRow, Reading
 from evolve.training.evaluator import Measurement
 from evolve.training.evolution import Generation
@@ -24,20 +26,22 @@ from evolve.workers.pools import Pool
 from evolve.workers.runner import GameRunner
 
 _CHECKPOINT_SECONDS = 5.0  # The journal keeps the games in between.
+_SAVING_SHARE = 0.05  # Of the time, at most, which matters with large tables.
 
 
 class Trainer:
     def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
         self._job, self._folder, self._state, self._progress = job, folder, state, progress
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
-        self._csv = CsvOutput(folder, progress.warn)
+        self._csv, self._columns = CsvOutput(folder, progress.warn), GeneColumns(job.start)
         self._runner = GameRunner(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
-        self._saved_at = self._clock = time.monotonic()
+        self._clock, self._next_save = time.monotonic(), 0.0
 
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
         state = self._state
-        self._history.rewind((state.stage, state.generation), self._job.start)
+        start = dict(zip(self._columns.names, self._columns.values(self._job.start).tolist(), strict=True))
+        self._history.rewind((state.stage, state.generation), start)
         self._csv.rewrite()
         if (state.stage, state.generation) == (0, 0):
             save_checkpoint(state, self._folder)
@@ -63,13 +67,8 @@ class Trainer:
             generation, measured = training.advance()
             self._record(generation, measured)
             self._progress.generation_ends(generation, measured)
-            if (
-                time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS
-                or state.generation == stage.settings.generations
-            ):
-                assert generation.leader.weights is not None
-                self._write(LATEST_FILE, generation.leader.weights, generation.leader.name)
-                self._save()
+            if time.monotonic() > self._next_save or state.generation == stage.settings.generations:
+                self._save_with_latest(generation.leader)
         if len(state.outcomes) > state.stage:  # The run had ended here.
             return training.candidate(state.outcomes[state.stage]["champion"])
         self._progress.playoff_begins()
@@ -81,7 +80,7 @@ class Trainer:
         state = self._state
         state.games += state.outcomes[-1]["playoff_games"]
         state.stage, state.current = state.stage + 1, StageState(champion.vector)
-        self._save()
+        self._save_with_latest(Player(champion, name=f"the champion of stage {state.stage - 1}"))
 
     def _record(self, generation: Generation, measured: Measurement | None) -> None:
         state, rewards = self._state, generation.rewards
@@ -108,17 +107,23 @@ class Trainer:
             Reading(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
             for name, unit, estimate, games, score in (measured.metrics if measured else ())
         ]
-        entry, genes = Entry(row, readings), generation.mean.vector
+        entry, genes = Entry(row, readings), self._columns.values(generation.mean)
         self._history.append(entry, genes)
         self._csv.append(entry, genes)
         if place == (0, 0) and state.current.first_best is not None:
-            self._write(FIRST_BEST_FILE, Weights(generation.mean.names, state.current.first_best), FIRST_BEST)
+            self._write(FIRST_BEST_FILE, Weights(generation.mean.layout, state.current.first_best), FIRST_BEST)
+
+    def _save_with_latest(self, leader: Player) -> None:
+        assert leader.weights is not None
+        began = time.monotonic()
+        self._write(LATEST_FILE, leader.weights, leader.name)
+        self._save()
+        self._next_save = began + max(_CHECKPOINT_SECONDS, (time.monotonic() - began) / _SAVING_SHARE)
 
     def _save(self) -> None:
         self._history.sync()
         save_checkpoint(self._state, self._folder)
         self._journal.clear()
-        self._saved_at = time.monotonic()
 
     def _plot(self) -> None:
         from evolve.report.plot import plot_runs  # Slow to import.

@@ -16,6 +16,7 @@ from engine.genes import Vector
 from engine.weights import WeightsFile, read_weights
 from evolve.store.csv_output import GENES, HISTORY, PLACE_COLUMNS, YARDSTICKS
 from evolve.store.folder import FIRST_BEST_FILE, LATEST_FILE, is_run, locked
+from evolve.store.gene_columns import CHANGE_SUFFIX
 from evolve.store.history import Entry, History, HistoryRow, Place, Reading, has_gaps
 
 _TEXTS, _COUNTS = ("yardstick", "unit"), ("games", "capped")
@@ -48,7 +49,9 @@ def import_history(folder: Path, home: Path, warn: Callable[[str], None]) -> Non
     games = max((entry.row.games or 0 for entry in entries), default=0)
     if has_gaps(entry.place for entry in entries) or (latest and latest.provenance.get("training_games", 0) > games):
         history.note("generations are missing")
-    names = list(latest.values) if latest else genes.header[len(PLACE_COLUMNS) :]
+    names = genes.header[len(PLACE_COLUMNS) :]
+    if latest:  # It tells the genes from any column that was added.
+        names = [name + CHANGE_SUFFIX * isinstance(value, np.ndarray) for name, value in latest.values.items()]
     History(home).replace(entries, names, _gene_rows(genes, names, [entry.place for entry in entries[:-1]]))
     for table in tables if latest or entries else ():  # A run that never began has nothing to lose.
         if table.fault:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.genes import Vector
+from engine.genes import Vector, Weights
 from evolve.optimizers.base import State
 from evolve.stats.elo import Elo
 
@@ -32,12 +32,12 @@ class StageState:
     anchor_elo: Elo = field(default_factory=lambda: Elo(0.0, 0.0, 0.0))  # Over the start.
     held: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
 
-    def add_genes(self, is_old: NDArray[np.bool_], defaults: Vector) -> None:
-        """Widen every player to a game that has gained genes. `is_old` marks the places that it had before."""
+    def add_genes(self, is_old: NDArray[np.bool_], defaults: Weights) -> None:
+        """Widen every player to a game that has gained genes. `is_old` marks the genes that it had before."""
 
         def widened(weights: Vector) -> Vector:
-            wide = defaults.copy()
-            wide[is_old] = weights
+            wide = defaults.vector.copy()
+            wide[defaults.layout.by_place(is_old.tolist())] = weights
             return wide
 
         self.start, self.finalists = widened(self.start), [widened(finalist) for finalist in self.finalists]

@@ -1,0 +1,26 @@
+"""The weights of a run that has no sound champion."""
+
+import json
+
+from tests.support.runs import SMALL_PLAYOFF, champion
+
+
+def test_a_stopped_run_gives_its_latest_weights_with_a_note(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations: 2", SMALL_PLAYOFF), "--out", "run")
+    (tmp_path / "run/champion.json").unlink()
+    latest = json.loads((tmp_path / "run/latest.json").read_text())
+    assert evolve("export", "run", "--output", "out.json").err.count("its latest weights are used") == 1
+    assert json.loads((tmp_path / "out.json").read_text()) == latest
+    evolve("match", "run", "zero", "--pairs", 1)
+    evolve("run", toy_job("generations: 1", "start: run", SMALL_PLAYOFF), "--out", "next")
+    assert champion(tmp_path / "next")["provenance"]["start"] == latest["provenance"]
+
+
+def test_a_truncated_champion_is_rebuilt(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations: 2", SMALL_PLAYOFF), "--out", "run")
+    path = tmp_path / "run/champion.json"
+    whole = path.read_bytes()
+    path.write_bytes(whole[:100])
+    assert "evolve resume run" in evolve("export", "run", "--output", "out.json", status=2).err
+    evolve("resume", "run")
+    assert path.read_bytes() == whole
