@@ -18,7 +18,11 @@ _BOTS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    length = 2 if words and words[0].lower() == "play" else 1
+    length = _command_length(words)
+    if _names_a_users_game(words):
+        from engine.turns.cli import answer_command, play_command
+
+        return (play_command if length == 2 else answer_command)(words[length - 1], words[length:])
     command = _parser().parse_args([word.lower() for word in words[:length]])
     status: int = import_module(command.module.format(command.game)).main(words[length:])
     return status
@@ -27,10 +31,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run_process() -> int:
     """Do as `main` does, in a process that does nothing else and so can start and end sooner."""
     gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
-    sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # Numba would load it, for nothing.
+    if not _names_a_users_game(sys.argv[1:]):
+        sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # Numba would load it, for nothing.
     status = main()
     gc.freeze()
     return status
+
+
+def _command_length(words: Sequence[str]) -> int:
+    return 2 if words and words[0].lower() == "play" else 1
+
+
+def _names_a_users_game(words: Sequence[str]) -> bool:
+    return any(":" in word or word.endswith(".py") for word in words[: _command_length(words)] if word[:1] != "-")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -39,7 +52,8 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module, purpose) in _BOTS.items():
         commands.add_parser(name, help=purpose).set_defaults(game=name, module=module)
-    play = commands.add_parser("play", help="play a champion in the terminal")
+    commands.add_parser("FILE.py:Class", help="answer the moves so far in a TurnGame of your own")
+    play = commands.add_parser("play", help="play a champion in the terminal", epilog="Or name your FILE.py:Class.")
     play.add_argument("game", choices=("go", "tictactoe", "mastermind"))
     play.set_defaults(module="engine.{}.terminal")
     return parser

@@ -8,8 +8,9 @@ from random import Random
 import numpy as np
 
 from engine.errors import shown
-from engine.game import LOSS, WIN, Game, Pairing, Player, Results
+from engine.game import LOSS, WIN, Game, Pairing, Player, Results, TurnGame
 from engine.genes import Gene, Table, Weights
+from engine.turns.checks import rule_problems
 
 __all__ = ["check_game"]
 
@@ -18,6 +19,8 @@ def check_game(game: Game, games: int = 6, genes: Sequence[Gene] = ()) -> list[s
     """Play a few games, and return a sentence for each fault. `genes` serves a game that declares none."""
     if problem := declaration_problem(game):
         return [f"the game {problem}"]
+    if isinstance(game, TurnGame) and (problems := rule_problems(game, genes or game.genes)):
+        return problems
     pairings = trial_pairings(game, genes or game.genes, games)
     try:
         together = game.play(pairings)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 from random import Random
-from typing import Any, Literal, NamedTuple, Protocol, SupportsFloat, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, SupportsFloat, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ __all__ = [
     "SettingError",
     "Setup",
     "Table",
+    "TurnGame",
     "Weights",
     "book_place",
 ]
@@ -213,3 +215,14 @@ class RecordingGame(Protocol):
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
         """Do as `play` does, and give a record of each game."""
+
+
+if TYPE_CHECKING:
+    from engine.turns.game import TurnGame
+else:
+
+    def __getattr__(name: str) -> Any:
+        """TurnGame builds on this module, and other games' bots go without it, so it is imported when asked for."""
+        if name != "TurnGame":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(".turns.game", __package__).TurnGame

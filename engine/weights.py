@@ -43,6 +43,11 @@ class WeightsFile:
         except SettingError as error:
             raise self._error(str(error.key[0]), error.problem) from None
 
+    def trained_game(self) -> str:
+        """Return the game as its job named it. A user's own game may have the same `game` as a built-in one."""
+        job = self.provenance.get("job")
+        return str(job.get("game") if isinstance(job, dict) and "game" in job else self.game.lower())
+
     def trained_options(self) -> dict[str, Any]:
         return self.trained_settings("options")
 

@@ -47,9 +47,10 @@ def export(
     output: Annotated[
         Path, typer.Option(metavar="FILE", help="Weights (.json), a bot (.py) or engine options (.txt).")
     ],
+    job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take a bot's game from this job.")] = None,
 ) -> None:
     """Freeze a champion into a weights file, a standalone bot or an engine's options."""
     from evolve.export.formats import export as write_export
 
-    write_export(source, output)
+    write_export(source, output, job)
     print(output)

@@ -1,35 +1,63 @@
 """Freezing a champion into a file of its own: weights, a standalone bot, or an engine's options."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from engine.errors import InputError, SettingError
 from engine.files import write_atomically
-from engine.game import BUILT_IN_GAMES
+from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import WeightsFile, read_weights
 from evolve.export.options_text import as_options
 from evolve.export.standalone import standalone_bot
+from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
+from evolve.jobs.job import find_job, load_job
+from evolve.store.folder import JOB_FILE
+from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
 
 
-def export(source: Path, output: Path) -> None:
+def export(source: Path, output: Path, job: str | None = None) -> None:
     """`source` is a run folder or a weights file, and the suffix of `output` picks the form."""
     form = output.suffix.lower()
     if form not in (".json", ".py", ".txt"):
         raise InputError(f"{output}: end the name in .json for weights, .py for a bot, or .txt for engine options.")
     champion = read_weights(source)
-    if champion.game.lower() in BUILT_IN_GAMES:
-        game = load_game(GameSpec.of(champion.game, {}, Path()))
-        champion.weights_for(game.name, game.genes)
-    elif form == ".py":
-        raise InputError(
-            f"{output}: only the built-in games have bots, and {champion.game} is none. Use .json or .txt."
-        )
+    if champion.trained_game() in BUILT_IN_GAMES and not job:
+        _check_built_in(champion)
+    forms: dict[str, Callable[[WeightsFile], str]] = {
+        ".json": WeightsFile.as_json,
+        ".py": partial(_bot, source=source, job=job),
+        ".txt": as_options,
+    }
     try:
-        text = {".json": WeightsFile.as_json, ".py": standalone_bot, ".txt": as_options}[form](champion)
+        text = forms[form](champion)
     except SettingError as error:
         raise InputError(f"{champion.path}: {error}") from None
     with writing(output):
         write_atomically(output, text)
         if form == ".py":
             output.chmod(output.stat().st_mode | 0o111)
+
+
+def _check_built_in(champion: WeightsFile) -> None:
+    game = load_game(GameSpec.of(champion.game, {}, Path()))
+    champion.weights_for(game.name, game.genes)
+
+
+def _bot(champion: WeightsFile, source: Path, job: str | None) -> str:
+    """A weights file never chooses code to run, so a user's game comes from `job` or from the run's folder."""
+    if job or (champion.trained_game() not in BUILT_IN_GAMES and (source / JOB_FILE).exists()):
+        stage = (load_job(find_job(job)) if job else job_in(source)).stages[-1]
+        weights = champion.weights_for(stage.game.name, stage.genes)
+        if isinstance(stage.game, TurnGame):
+            return turn_game_bot(replace(champion, values=dict(weights)), stage.spec, stage.game)
+    if champion.game.lower() not in BUILT_IN_GAMES:
+        raise InputError(
+            f"{source}: only the built-in games and a TurnGame have bots. If {champion.game} is a TurnGame, "
+            "give its run folder, or name its job with --job. Otherwise use .json or .txt."
+        )
+    _check_built_in(champion)
+    return standalone_bot(champion)

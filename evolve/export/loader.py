@@ -32,7 +32,7 @@ class Bundle:
     def load(self, name: str) -> Any:
         if not self.root:
             self.root = "yenilmez_bot_" + hashlib.sha256(ascii(self.sources).encode()).hexdigest()[:12]
-            sys.meta_path.insert(0, self)  # type: ignore[arg-type]
+            sys.meta_path.insert(0, self)
         return importlib.import_module(f"{self.root}.{name}")
 
     def find_spec(self, full_name: str, path: object = None, target: object = None) -> ModuleSpec | None:

@@ -48,7 +48,8 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
     document = Document("the command line", {"game": _DEFAULT_GAME})
     if paths:
         file = read_weights(paths[0])
-        if file.game.lower() in BUILT_IN_GAMES:
+        has_own_game = file.trained_game() not in BUILT_IN_GAMES and (paths[0] / JOB_FILE).exists()
+        if file.game.lower() in BUILT_IN_GAMES and not has_own_game:
             document = Document(str(file.path), {"game": file.game, "options": file.trained_options()})
         elif (paths[0] / JOB_FILE).exists():
             return load_job(paths[0] / JOB_FILE, overrides, probe=True)

@@ -11,8 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from engine.errors import InputError
 from engine.exhibits import ExhibitingGame
 from engine.files import write_atomically
-from engine.game import Player
+from engine.game import Player, TurnGame
+from engine.turns.replay import text_replay
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
+from evolve.games.errors import describe_error
 from evolve.jobs.job import Job
 from evolve.report.charts import lay_out, render
 from evolve.report.curves import Curves, read_curves
@@ -53,6 +55,7 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> Non
         hidden_weights=max(len(file.values) - MOST_ROWS, 0),
         repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
         resume=f"evolve resume {run}",
+        text_frames=_text_frames(job, file, warn),
         **_exhibits(job, file),
     )
     with writing(output):
@@ -82,3 +85,14 @@ def _exhibits(job: Job | None, file: WeightsFile) -> dict[str, Any]:
         "galleries": game.galleries(player),
         "replay": {**replay._asdict(), "frames": [f._asdict() for f in replay.frames]},
     }
+
+
+def _text_frames(job: Job | None, file: WeightsFile, warn: Callable[[str], None]) -> list[dict[str, str]]:
+    if job is None or not isinstance(game := job.stages[-1].game, TurnGame):
+        return []
+    try:
+        player = Player(file.weights_for(file.game, job.stages[-1].genes))
+        return [frame._asdict() for frame in text_replay(game, player, Seeds(job.settings.seed).take(Use.MATCH, 1)[0])]
+    except Exception as error:
+        warn(f"the page lacks its replay, since the game failed: {describe_error(error)}")
+        return []

@@ -27,6 +27,6 @@ def summarise(folder: Path) -> str:
         f"  evolve resume {run} --set generations={2 * stages[-1]['generations']}",
         f"  evolve export {run} --output {exported}",
     ]
-    if champion.game in BUILT_IN_GAMES:
+    if champion.trained_game() in BUILT_IN_GAMES:
         lines.append(f"  engine play {champion.game} --weights {exported}")
     return "\n".join(lines)

@@ -3,18 +3,20 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
 import numpy as np
 
 from engine.conformance import outcome_of, repeat_problem
-from engine.game import Pairing, Player, Results
+from engine.game import Pairing, Player, Results, TurnGame
+from engine.turns.checks import rule_problems
 from evolve.games.loading import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import GaSettings, TwinsSettings
 from evolve.optimizers.genome import Genome
+from evolve.run.process_check import process_problem
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Use
@@ -32,7 +34,7 @@ _MOST_LISTED = 5
 class StageCheck:
     problems: list[str]
     games: int
-    seconds: float  # On one worker.
+    seconds: float | None  # On one worker. None if the game is too faulty to time.
 
 
 def check_job(job: Job) -> list[StageCheck]:
@@ -49,11 +51,15 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
         title = f"{job.name}, stage {number}" if len(checks) > 1 else job.name
         lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve over about {check.games:,} games")
         lines += [f"  problem: {problem}" for problem in check.problems] or ["  no problem found"]
-    expected = timedelta(seconds=math.ceil(sum(check.seconds for check in checks) / workers))
+    if any(check.seconds is None for check in checks):
+        return "\n".join(lines)
+    expected = timedelta(seconds=math.ceil(sum(check.seconds or 0 for check in checks) / workers))
     return "\n".join([*lines, f"Expected run time: about {expected} on {workers} worker{'s' * (workers > 1)}"])
 
 
 def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
+    if faults := _turn_game_faults(stage):
+        return StageCheck(faults, _game_count(stage), None)
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
     seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Use.MATCH, _SEEDS)
 
@@ -89,6 +95,13 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
     return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)
 
 
+def _turn_game_faults(stage: Stage) -> list[str]:
+    if not isinstance(stage.game, TurnGame):
+        return []
+    genes = [replace(each.gene, frozen=each.frozen) for each in stage.configured_genes]
+    return rule_problems(stage.game, genes) or list(filter(None, [process_problem(stage.spec)]))
+
+
 def _is_one_game(pairings: Sequence[Pairing], results: Results) -> bool:
     records = {record.text.replace(str(seed), "") for record, (_, seed) in zip(results.records, pairings, strict=False)}
     return len(records or {outcome_of(results, game) for game in range(len(pairings))}) == 1
@@ -99,10 +112,10 @@ def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
     if isinstance(optimizer, GaSettings) and optimizer.mutation.kind == "reset":
         return
     sigma = optimizer.mutation.sigma if isinstance(optimizer, GaSettings) else optimizer.sigma
-    free = [configured.gene for configured in stage.configured_genes if not configured.frozen]
+    numbers, first_slots = np.unique(genome.gene_of_slot, return_index=True)
     lost = [
         f"{gene.name} (±{sigma * step:.2g})"
-        for gene, step in zip(free, genome.steps, strict=True)
+        for gene, step in zip([genome.genes[number] for number in numbers], genome.steps[first_slots], strict=True)
         if gene.kind != "real" and sigma * step < _LEAST_USEFUL_STEP
     ]
     if lost:

@@ -1,0 +1,4 @@
+game: breakthrough.py:Breakthrough
+name: breakthrough
+generations: 20
+optimizer: {population: 16}
