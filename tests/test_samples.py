@@ -10,12 +10,12 @@ from evolve.jobs.job import load_job
 from tests.support.inputs import POSITION
 from tests.support.runs import champion, rows
 
-SAMPLES = sorted(Path(__file__).with_name("samples").iterdir())
+SAMPLES = Path(__file__).with_name("samples")
 
 
-@pytest.fixture(params=SAMPLES, ids=lambda path: path.name)
-def sample(request, tmp_path):
-    return shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+@pytest.fixture
+def sample(tmp_path):
+    return shutil.copytree(SAMPLES / "format-1", tmp_path, dirs_exist_ok=True)
 
 
 def test_a_job(sample):

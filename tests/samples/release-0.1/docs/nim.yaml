@@ -1,0 +1,2 @@
+game: nim.py:Nim
+generations: 10
