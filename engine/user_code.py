@@ -24,10 +24,10 @@ def import_source(source: str, folder: Path) -> ModuleType:
             sys.path.append(str(path.parent))  # It may import the files beside it.
         found = importlib.util.spec_from_file_location(name, path)
         assert found
-        assert found.loader
         sys.modules[name] = importlib.util.module_from_spec(found)
         try:
-            found.loader.exec_module(sys.modules[name])
+            # Cached bytecode would miss an edit that keeps the file's size and the second of its date.
+            exec(compile(path.read_bytes(), path, "exec"), vars(sys.modules[name]))
         except BaseException:
             del sys.modules[name]
             raise
