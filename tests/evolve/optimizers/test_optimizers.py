@@ -64,6 +64,21 @@ def test_crossover_keeps_a_group_together(crossover):
     assert {tuple(child.genome) for child in children} - {tuple(parent.genome) for parent in parents}
 
 
+@pytest.mark.parametrize("crossover", ["uniform", "two_point", "blend"])
+def test_two_children_share_out_what_their_parents_had(crossover):
+    keys = {"population": 20, "elites": 0, "crossover": crossover, "mutation": {"probability": 0}}
+    genes = [Gene(f"g{number}", -99, 99, step=1) for number in range(12)]
+    parents, children = next_generation(validate(GaSettings, keys), genome_of(genes))
+    sums = [first.genome + second.genome for first in parents for second in parents]
+    for first, second in zip(children[0::2], children[1::2], strict=True):
+        assert any(np.allclose(first.genome + second.genome, total) for total in sums)
+
+
+def test_a_whole_gene_freezes_to_the_nearest_whole_number():
+    genome = genome_of([Gene("count", -9, 9, kind="integer", step=1)])
+    assert [genome.freeze(np.array([value]))["count"] for value in (-1.6, -0.4, 0.4, 0.6, 20)] == [-2, 0, 0, 1, 9]
+
+
 def test_elites_keep_their_genes_but_earn_their_fitness_again():
     parents, children = next_generation(validate(GaSettings, {"population": 9, "elites": 3}), genome_of(Darts.genes))
     assert [child.genome.tolist() for child in children[:3]] == [parent.genome.tolist() for parent in parents[:3]]
