@@ -1,5 +1,6 @@
 import gc
 import io
+import os
 import shutil
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from engine import cli
 from evolve.cli import main
+from evolve.games.loading import forget_games
 from tests.support.programs import SUPPORT, program
 from tests.support.workers import InProcessExecutor
 
@@ -14,6 +16,20 @@ from tests.support.workers import InProcessExecutor
 def pytest_collection_finish():
     """The garbage collector need never look through the imported libraries again."""
     gc.freeze()
+
+
+def pytest_runtest_logfinish():
+    """Nor through what earlier tests left, such as Numba's compiled code."""
+    forget_games()
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_compiling(tmp_path_factory):
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        from tests.support.compiling import compile_in_turn  # Numba is slow to import.
+
+        compile_in_turn(tmp_path_factory.getbasetemp().parent)
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +53,7 @@ def evolve(capsys, tmp_path, monkeypatch, quick_runs):
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0):
+        forget_games()  # As a new process would.
         capsys.readouterr()
         returned = main([str(argument) for argument in arguments])
         printed = capsys.readouterr()

@@ -19,7 +19,7 @@ def test_python_trains_as_the_command_does_and_leaves_no_worker(evolve, toy_job,
     assert "Its gain over the start" in found.summary
 
 
-def test_python_takes_a_mapping_and_a_class(tmp_path):
+def test_python_takes_a_mapping_and_a_class(tmp_path, quick_runs):
     job = {"game": Darts, "generations": 30, "optimizer": {"population": 32}}
     assert trainer.train(job, tmp_path / "run", jobs=1, quiet=True).weights == pytest.approx(TARGET, abs=0.7)
     with pytest.raises(trainer.InputError, match="Did you mean 'generations'"):

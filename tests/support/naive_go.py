@@ -1,6 +1,15 @@
 """Go as the rule book says it, with no cleverness: the answer that the engine is tested against."""
 
+from functools import cache
+
 EMPTY, BLACK, WHITE = 0, 1, 2
+
+
+@cache
+def neighbours(point, size):
+    row, column = point
+    around = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+    return tuple(other for other in around if all(1 <= line <= size for line in other))
 
 
 class NaiveGo:
@@ -14,9 +23,7 @@ class NaiveGo:
         self.captures = {BLACK: 0, WHITE: 0}
 
     def neighbours(self, point):
-        row, column = point
-        around = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
-        return [other for other in around if other in self.stones]
+        return neighbours(point, self.size)
 
     def connected(self, start, belongs):
         """Return the area around `start` whose points all belong, and the points that border it."""

@@ -84,9 +84,7 @@ def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, toy_job, tmp_path, kin
     evolve("run", job, "--out", "run", "--jobs", 1)
     game.write_text(game.read_text().replace('Gene("count"', 'Gene("spin", 0, 9, default=4), Gene("count"'))
     for generations, is_warned in ((13, True), (15, False)):
-        resumed = start("resume", "run", "--jobs", 1, "--set", f"generations={generations}")
-        assert ("new genes" in resumed.communicate()[1]) == is_warned
-        assert resumed.returncode == 0
+        assert ("new genes" in evolve("resume", "run", "--set", f"generations={generations}").err) == is_warned
     assert champion(tmp_path / "run")["weights"] == champion(tmp_path / "long")["weights"] | {"spin": 4}
     assert rows(tmp_path / "run/genes.csv") == [row | {"spin": "4"} for row in rows(tmp_path / "long/genes.csv")]
 
@@ -96,8 +94,7 @@ def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, toy_job, tmp_
     game, before = tmp_path / "toy_game.py", rows(tmp_path / "run/genes.csv")
     sound = game.read_text()
     game.write_text(sound.replace('Gene("count"', 'Gene("spin", 0, 9), Gene("count"').replace("leads = []", "1 / 0"))
-    broken = start("resume", "run", "--jobs", 1, "--set", "generations=13")
-    assert "division by zero" in broken.communicate()[1]
+    assert "division by zero" in evolve("resume", "run", "--set", "generations=13", status=1).err
     game.write_text(sound)
     evolve("resume", "run", "--jobs", 1)
     assert rows(tmp_path / "run/genes.csv")[:-1] == before
@@ -111,9 +108,8 @@ def test_a_changed_game_or_job_is_refused_with_the_way_forward(evolve, toy_job, 
     assert "`optimizer.population` was 16" in evolve("resume", "run", status=2).err
     job.write_text(job.read_text().replace("population: 18", "population: 16"))
     game.write_text(game.read_text().replace("version = 1", "version = 2"))
-    refused = start("resume", "run", "--set", "generations=4")
-    way_forward = refused.communicate()[1].partition("begin anew: evolve ")[2].split()
-    assert refused.returncode == 2
+    refusal = evolve("resume", "run", "--set", "generations=4", status=2).err
+    way_forward = refusal.partition("begin anew: evolve ")[2].split()
     assert "generations: 2" in job.read_text()
     evolve(*way_forward, "--out", "anew", "--jobs", 1)
     assert champion(tmp_path / "anew")["provenance"]["start"]["role"] == "generation 1's mean"

@@ -14,7 +14,6 @@ import psutil
 import pytest
 
 import engine
-from evolve.games.loading import forget_games
 from tests.support.programs import skip_unless
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, wait_until
 
@@ -114,7 +113,6 @@ def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, t
     (tmp_path / "job.yaml").write_text(json.dumps(job | {"optimizer": {"population": 8}}))
     for sign in (1, -1):
         (tmp_path / "game.py").write_text(script % sign)
-        forget_games()  # As a new trainer's process would.
         evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
         assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
         wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children())
