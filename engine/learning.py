@@ -62,6 +62,7 @@ class LearningPlan:
     value_scale: float | None = None  # A value is tanh(sum / scale). Without one, the trainer finds a scale.
     choice_scale: float | None = None  # A choice is a softmax of sum / scale.
     settings: Mapping[str, Any] = field(default_factory=dict)  # The game's defaults for the keys under `learning`.
+    frees: bool = False  # The game declares these genes frozen only for jobs without learning.
 
 
 @runtime_checkable

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from engine.errors import SettingError, suggest
 from engine.genes.gene import Gene, Shape, Vector
 
+LARGE = 10_000  # Players with tables, and more weights than this, are shared and never copied.
+
 
 class Layout:
     """Where each gene is in a vector. A table takes a place for every cell, row by row."""
@@ -33,8 +35,16 @@ class Layout:
         return [math.prod(shape) for shape in self.shapes.values()]
 
     @cached_property
+    def is_large(self) -> bool:
+        return bool(self.tables) and sum(self.sizes) > LARGE
+
+    @cached_property
     def starts(self) -> dict[str, int]:
         return dict(zip(self.names, itertools.accumulate(self.sizes, initial=0), strict=False))
+
+    @cached_property
+    def gene_of_place(self) -> NDArray[np.int32]:
+        return self.by_place(range(len(self.names))).astype(np.int32)
 
     def span(self, name: str) -> slice:
         return slice(self.starts[name], self.starts[name] + math.prod(self.shapes[name]))
@@ -85,11 +95,18 @@ class Weights(Mapping[str, Any]):
         if name not in layout.starts:
             raise KeyError(f"no gene is named {name!r}. {suggest(str(name), self.names)}")
         if name in layout.tables:
-            table = self.vector[layout.span(name)].reshape(layout.tables[name])
+            table = self.part(layout.span(name)).reshape(layout.tables[name])
             table.flags.writeable = False
             return table
-        value = float(self.vector[layout.starts[name]])
+        value = self._at(layout.starts[name])
         return int(value) if value.is_integer() else value
+
+    def part(self, span: slice) -> Vector:
+        """Return a run of the vector, which can be much cheaper than the whole."""
+        return self.vector[span]
+
+    def _at(self, place: int) -> float:
+        return float(self.vector[place])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -121,6 +138,40 @@ class Weights(Mapping[str, Any]):
     def __reduce__(self) -> tuple[object, ...]:
         packed = narrowest(self.vector)
         return _unpack_weights, (self.layout, packed.tobytes(), packed.dtype.str)
+
+
+class PatchedWeights(Weights):
+    """Large weights that differ from a shared `base` in few places, as when the large tables are frozen."""
+
+    def __init__(self, base: Weights, places: NDArray[np.int32], patch: Vector) -> None:
+        self.layout, self.base, self._places, self._patch = base.layout, base, places, patch
+
+    @cached_property
+    def vector(self) -> Vector:  # type: ignore[override]
+        vector = self.part(slice(0, len(self.base.vector))).view()
+        vector.flags.writeable = False
+        return vector
+
+    def part(self, span: slice) -> Vector:
+        start, stop, _ = span.indices(len(self.base.vector))
+        patched = slice(*self._places.searchsorted([start, stop]))
+        if patched.start == patched.stop:
+            return self.base.vector[start:stop]
+        values = self.base.vector[start:stop].copy()
+        values[self._places[patched] - start] = self._patch[patched]
+        return values
+
+    def _at(self, place: int) -> float:
+        return float(self.part(slice(place, place + 1))[0])
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.base.digest.encode() + self._places.tobytes() + self._patch.tobytes()).hexdigest()[
+            :32
+        ]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return PatchedWeights, (self.base, self._places, self._patch)
 
 
 def narrowest(values: NDArray[Any]) -> NDArray[Any]:

@@ -28,10 +28,8 @@ def identity(player: Player, added: Sequence[Gene] = ()) -> str:
 
 
 def _values(weights: Weights, added: Sequence[Gene]) -> bytes:
-    layout = weights.layout
-    changed = [gene for gene in added if np.any(weights[gene.name] != np.asarray(gene.default))]
-    if layout.tables.keys() - {gene.name for gene in added} or any(gene.shape for gene in changed):
+    if weights.layout.tables:
         return weights.digest.encode()  # It is taken only once, which matters for large tables.
-    names = {gene.name for gene in added}
-    older = weights.vector[layout.by_place([name not in names for name in layout.names])] if added else weights.vector
-    return older.tobytes() + "".join(f"{gene.name}={float(weights[gene.name])}" for gene in changed).encode()
+    older = np.delete(weights.vector, [weights.layout.starts[gene.name] for gene in added]) if added else weights.vector
+    changed = [f"{gene.name}={float(weights[gene.name])}" for gene in added if weights[gene.name] != gene.default]
+    return older.tobytes() + "".join(changed).encode()

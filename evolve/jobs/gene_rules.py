@@ -2,7 +2,7 @@
 
 import fnmatch
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -57,9 +57,12 @@ def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
     return genes
 
 
-def apply_rules(game: Game, rules: Mapping[str, GeneRule]) -> list[ConfiguredGene]:
+def apply_rules(game: Game, rules: Mapping[str, GeneRule], freed: Container[str] = ()) -> list[ConfiguredGene]:
     """Apply the rules in order: the patterns, the exact names, and then the parts of tables. Raises SettingError."""
-    genes = {gene.name: _as_declared(gene) for gene in declared_genes(game, rules)}
+    genes = {
+        gene.name: ConfiguredGene(gene) if gene.name in freed else _as_declared(gene)
+        for gene in declared_genes(game, rules)
+    }
     tables = {name for name, configured in genes.items() if configured.gene.shape}
     parts = {name: table for name in rules if name not in genes and (table := table_of_part(name, tables))}
     for selector, rule in sorted(rules.items(), key=lambda item: (item[0] in parts, item[0] in genes)):

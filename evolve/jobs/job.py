@@ -11,12 +11,14 @@ from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Layout, Weights
+from engine.genes.values import LARGE
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
+from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, protocol_of
-from evolve.jobs.schema import FORMAT, CmaSettings, JobSettings, StageSettings, validate
+from evolve.jobs.schema import FORMAT, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
@@ -35,6 +37,7 @@ class Stage:
     configured_genes: Sequence[ConfiguredGene]
     opponents: Sequence[Entrant]
     yardsticks: Sequence[Entrant]
+    learning: Learning | None = None
 
     @property
     def free_count(self) -> int:
@@ -99,7 +102,7 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
     for number, stage_keys in enumerate(settings.stages or [{}]):
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
         with place.blame():
-            stage_settings = validate(StageSettings, merge(defaults, stage_keys))
+            stage_settings = place.with_typed_records(check_stage_keys(merge(defaults, stage_keys)))
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
             spec = GameSpec.of(settings.game, stage_settings.options, folder, source.for_games if source else None)
@@ -111,6 +114,10 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
             ):
                 raise InputError("\n".join(str(document.error(place.full_key(f.key), f.problem)) for f in faults))
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
+    for number, stage in enumerate(stages if probe else ()):
+        with _Place(document, path.parent, ("stages", number) if settings.stages else ()).blame():
+            if stage.learning:
+                probe_records(stage.learning, start)
     return Job(settings.name or path.stem, settings, stages, start, start_file, source)
 
 
@@ -133,6 +140,16 @@ class _Place:
             yield
         except SettingError as error:
             raise self.document.error(self.full_key(error.key), error.problem) from None
+
+    def with_typed_records(self, settings: StageSettings) -> StageSettings:
+        """Records that are named on the command line are looked for in the current folder first."""
+        if not settings.learning or not self.document.is_overridden(self.full_key(("learning", "from"))):
+            return settings
+        sources = [
+            os.path.abspath(name) if name != SELF_PLAY and os.path.exists(name) else name
+            for name in settings.learning.sources
+        ]
+        return settings.model_copy(update={"learning": settings.learning.model_copy(update={"sources": sources})})
 
     def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene]) -> Entrant:
         typed_here = self.document.is_overridden(self.full_key(key)) and player_file(text, Path(), game.fixed_players)
@@ -158,7 +175,11 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     if source and not is_built(game):
         raise SettingError(("source",), f"{game.name} runs no program of yours. Use uci, gtp or script, or remove it.")
     rules = source.rules(settings.genes) if source else settings.genes
-    genes, configured = declared_genes(game, rules), apply_rules(game, rules)
+    genes = declared_genes(game, rules)
+    learning = plan_learning(settings, game, genes, Path(spec.folder))
+    configured = apply_rules(game, rules, learning.genes if learning and learning.plan.frees else ())
+    if learning:
+        check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes
     _check_size(settings, configured)
     _check_seats(settings, game)
@@ -168,7 +189,8 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
 
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
-    return Stage(settings, spec, game, genes, configured, opponents, players(("yardsticks", "players"), yardsticks))
+    measured_against = players(("yardsticks", "players"), yardsticks)
+    return Stage(settings, spec, game, genes, configured, opponents, measured_against, learning)
 
 
 def _check_seats(settings: StageSettings, game: Game) -> None:
@@ -195,6 +217,8 @@ def _check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> Non
         raise SettingError(
             ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
         )
+    if size > LARGE and free <= LARGE:
+        size = LARGE  # The players share their frozen tables.
     rivals = population - 1 if tournament.pairing == "round_robin" else 1
     games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
     if games > _MAX_GAMES_A_GENERATION or population * size > _MAX_POPULATION_VALUES:

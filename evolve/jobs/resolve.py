@@ -68,11 +68,13 @@ class ResolvedJob:
         return {"source": {**job.source.settings, "numbers": numbers}}
 
     def _stage(self, stage: Stage) -> dict[str, Any]:
-        data = stage.settings.model_dump(exclude={"genes"})
+        data = stage.settings.model_dump(exclude={"genes", "learning"})
         data["options"] = dict(stage.game.options)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)
         data["genes"] = {name: rule.model_dump(exclude_none=True) for name, rule in stage.settings.genes.items()}
+        if stage.learning:
+            data["learning"] = stage.learning.settings.model_dump(by_alias=True)
         return data
 
     def _players(self, entrants: Sequence[Entrant]) -> list[str]:

@@ -43,9 +43,10 @@ class Section(BaseModel):
             data = {"kind": data}
         if not isinstance(data, dict):
             raise SettingError((), f"give a mapping, with keys such as {', '.join(list(cls.model_fields)[:3])}.")
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data:
-            if key not in cls.model_fields:
-                raise SettingError((key,), f"unknown key. {suggest(key, cls.model_fields)}")
+            if key not in known:
+                raise SettingError((key,), f"unknown key. {suggest(key, known)}")
         return {key: value for key, value in data.items() if value is not None}
 
 
@@ -148,6 +149,33 @@ class PlayoffSettings(Section):
     verdict_pairs: Several = 200
 
 
+SELF_PLAY = "self_play"
+
+
+class LearningSettings(Section):
+    sources: Annotated[list[str], BeforeValidator(_as_list), Field(alias="from", min_length=1)] = [SELF_PLAY]
+    genes: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    rate: Annotated[Real, Field(gt=0)] = 0.1
+    decay: Annotated[Share, Field(alias="lambda")] = 0.7
+    l2: Size = 0
+    share: Annotated[Share, Field(gt=0)] = 0.25
+    passes: Annotated[Several, Field(le=100)] = 1
+    window: Annotated[Several, Field(le=1000)] = 1
+    held_out: Annotated[Share, Field(le=0.5)] = 0.05
+    evolve: Annotated[list[Literal["rate", "lambda"]], BeforeValidator(_as_list)] = []
+
+    @property
+    def uses_self_play(self) -> bool:
+        return SELF_PLAY in self.sources
+
+
+def _learning(data: Any) -> Any:
+    """A lone word or a list is what it learns from."""
+    if isinstance(data, bool):
+        return {} if data else None
+    return {"from": data} if isinstance(data, str | list) else data
+
+
 def _table_or(scalar: type) -> BeforeValidator:
     """Nested lists are left for their table to check."""
     adapter: TypeAdapter[Any] = TypeAdapter(scalar, config=ConfigDict(allow_inf_nan=False))
@@ -194,6 +222,7 @@ class StageSettings(Section):
     yardsticks: YardstickSettings = YardstickSettings.model_construct()
     playoff: PlayoffSettings = PlayoffSettings.model_construct()
     genes: dict[str, GeneRule] = {}
+    learning: Annotated[LearningSettings | None, BeforeValidator(_learning)] = None
 
 
 class JobSettings(StageSettings):

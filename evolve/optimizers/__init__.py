@@ -1,5 +1,8 @@
 """The optimisers, all on DEAP populations behind one interface."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from evolve.jobs.schema import CmaSettings, OptimizerSettings, TwinsSettings
 from evolve.optimizers.base import Optimizer
 from evolve.optimizers.cma import Cma
@@ -8,9 +11,11 @@ from evolve.optimizers.genome import Genome
 from evolve.optimizers.twins import Twins
 
 
-def make_optimizer(settings: OptimizerSettings, genome: Genome) -> Optimizer:
+def make_optimizer(
+    settings: OptimizerSettings, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None
+) -> Optimizer:
     if isinstance(settings, TwinsSettings):
         return Twins(settings, genome)
     if isinstance(settings, CmaSettings):
         return Cma(settings, genome)
-    return GeneticAlgorithm(settings, genome)
+    return GeneticAlgorithm(settings, genome, learnt_slots)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Gene, Table, Vector, Weights
+from engine.genes.values import LARGE, PatchedWeights
 from evolve.jobs.gene_rules import ConfiguredGene
 
 
@@ -25,7 +26,7 @@ class Genome:
             is_frozen, self.size + np.cumsum(is_frozen) - 1, np.cumsum(is_free)[representatives] - 1
         )
         self.frozen_values, self._is_one_to_one = values[is_frozen], self.size == len(values)
-        self.genes, self.gene_of_slot = genes, self.layout.by_place(range(len(genes))).astype(np.int32)[is_free]
+        self.gene_of_slot = self.layout.gene_of_place[is_free]
 
         def by_slot(by_gene: Sequence[object]) -> NDArray[Any]:
             return np.array(by_gene)[self.gene_of_slot]
@@ -47,6 +48,9 @@ class Genome:
         self.high: Vector = (self._highest - self.origin) / self.steps
         self.groups = _groups(genes, self.gene_of_slot)
         self.group_count = int(self.groups.max(initial=-1)) + 1
+        self._base: Weights | None = None
+        if self.layout.is_large and np.count_nonzero(~is_frozen) <= LARGE:
+            self._base, self._evolving = Weights(self.layout, values), np.flatnonzero(~is_frozen).astype(np.int32)
 
     def clip(self, genomes: Vector) -> Vector:
         clipped = np.maximum(genomes, self.low)
@@ -54,8 +58,8 @@ class Genome:
 
     def freeze(self, genome: Vector) -> Weights:
         """Return the weights that a genome plays with, and would ship as."""
-        values = np.empty(self.size + len(self.frozen_values))
-        free, values[self.size :] = values[: self.size], self.frozen_values
+        values = np.empty(self.size + (0 if self._base else len(self.frozen_values)))
+        free = values[: self.size]
         np.multiply(genome, self.steps, out=free)
         free += self.origin
         np.maximum(free, self._lowest, out=free)
@@ -64,6 +68,9 @@ class Genome:
         free += 0.0  # No negative zeros.
         if self._choices:
             free[self.is_choice] = self._choice_values[self._first_choices + free[self.is_choice].astype(np.int64)]
+        if self._base:
+            return PatchedWeights(self._base, self._evolving, free[self.sources[self._evolving]])
+        values[self.size :] = self.frozen_values
         return Weights(self.layout, values if self._is_one_to_one else values.take(self.sources))
 
     def mean(self, genomes: Vector) -> Vector:

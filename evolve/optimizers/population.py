@@ -1,11 +1,13 @@
 """DEAP individuals, and the global generators from which DEAP's operators draw."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from deap import base
+from numpy.typing import NDArray
 
 from engine.genes import Vector
 
@@ -19,8 +21,9 @@ class Fitness(base.Fitness):
 class Individual:
     """A genome is replaced, never changed in place, so individuals may share one."""
 
-    def __init__(self, genome: Vector) -> None:
+    def __init__(self, genome: Vector, traits: Mapping[str, NDArray[Any]] | None = None) -> None:
         self.genome = genome
+        self.traits = dict(traits or {})  # What else it inherits, such as a learner's state. Crossover averages them.
         self.fitness = Fitness()
 
 

@@ -4,12 +4,15 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine import __version__
 from engine.game import Player
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE, WeightsFile
 from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
+from evolve.learning.teacher import LearningDiverged
 from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.csv_output import CsvOutput
@@ -54,6 +57,11 @@ class Trainer:
                 champion = self._run_stage()
         except GameFailed as failure:
             self._keep_players(failure)
+            raise
+        except LearningDiverged:
+            last = state.current.start if state.current.mean is None else state.current.mean
+            self._write(LATEST_FILE, Weights(self._job.start.layout, last), "the last mean before learning diverged")
+            self._save()
             raise
         self._write(CHAMPION_FILE, champion, "the champion")
         self._plot()
@@ -107,6 +115,7 @@ class Trainer:
             Reading(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
             for name, unit, estimate, games, score in (measured.metrics if measured else ())
         ]
+        readings += [Reading(name, unit, *[float(value)] * 3, 0, None) for name, value, unit in generation.losses]
         entry, genes = Entry(row, readings), self._columns.values(generation.mean)
         self._history.append(entry, genes)
         self._csv.append(entry, genes)
@@ -138,7 +147,11 @@ class Trainer:
                 failure.add_note(f"The weights of seat {seat} are in {self._folder / f'failed-seat-{seat}.json'}.")
 
     def _write(self, name: str, weights: Weights, role: str) -> None:
-        WeightsFile(self._job.stages[0].game.name, dict(weights), self._provenance(role)).write(self._folder / name)
+        stage, values = self._job.stages[0], dict(weights)
+        for gene in stage.genes:
+            if gene.added and gene.shape and np.all(values[gene.name] == gene.default):
+                del values[gene.name]  # So a job that leaves a game's newer tables alone writes the files that it did.
+        WeightsFile(stage.game.name, values, self._provenance(role)).write(self._folder / name)
 
     def _provenance(self, role: str) -> dict[str, Any]:
         """Nothing here depends on the machine or the clock, so that equal runs write equal files."""

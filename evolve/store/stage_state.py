@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import astuple
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
+from evolve.learning.state import LearningState, Scales
 from evolve.stats.elo import Elo
 from evolve.training.state import PastChampion, StageState
 
@@ -23,6 +25,8 @@ def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
     }
     present = {key: array for key, array in kept.items() if array is not None}
     groups: dict[str, Mapping[str, Any]] = {"kept": present, "optimizer": state.optimizer}
+    if learning := _encode_learning(state.learning):
+        groups["learning"] = learning
     plain = {
         "generation": state.generation,
         "rung_elo": astuple(state.anchor_elo),
@@ -45,5 +49,34 @@ def decode_stage(plain: Mapping[str, Any], arrays: Mapping[str, Any]) -> StageSt
         hall_of_fame=list(map(PastChampion, plain["past_generations"], kept.get("past", ()))),
         anchor=kept.get("rung"),
         anchor_elo=Elo(*plain["rung_elo"]),
+        learning=_decode_learning({key: arrays[f"learning.{key}"] for key in plain.get("learning", ())}),
         held=kept["held"].astype(np.bool_) if "held" in kept else None,
     )
+
+
+def _encode_learning(state: LearningState) -> dict[str, Any]:
+    arrays: dict[str, Any] = {}
+    if state.games:
+        transcripts = [transcript for games in state.games for transcript in games]
+        arrays["transcripts"] = np.frombuffer(b"".join(transcripts), np.uint8)
+        arrays["transcript_starts"] = np.cumsum([0, *map(len, transcripts)])
+        arrays["games"] = np.array([len(games) for games in state.games])
+    if scales := state.scales:
+        arrays |= {"scales": np.array([scales.value, scales.choice, scales.damping]), "features": scales.features}
+    if state.records_checksum is not None:
+        arrays["records_checksum"] = np.array(state.records_checksum)
+    return arrays
+
+
+def _decode_learning(arrays: Mapping[str, Any]) -> LearningState:
+    state = LearningState()
+    if "games" in arrays:
+        content = arrays["transcripts"].tobytes()
+        transcripts = (content[start:end] for start, end in pairwise(arrays["transcript_starts"].tolist()))
+        state.games = [list(islice(transcripts, count)) for count in arrays["games"].tolist()]
+    if "scales" in arrays:
+        value, choice, damping = arrays["scales"].tolist()
+        state.scales = Scales(value, choice, arrays["features"], damping)
+    if "records_checksum" in arrays:
+        state.records_checksum = int(arrays["records_checksum"])
+    return state

@@ -1,12 +1,13 @@
-"""One generation: the optimiser breeds a population, a tournament scores it, and the optimiser is told."""
+"""One generation: the optimiser breeds a population, which may learn, and is then told how it did in a tournament."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.game import Player
+from engine.game import Figure, Player
 from engine.genes import Vector, Weights
 from evolve.jobs.job import Stage
+from evolve.learning.teacher import Teacher
 from evolve.optimizers import make_optimizer
 from evolve.optimizers.population import seeded
 from evolve.stats.seeds import Seeds, Use
@@ -21,6 +22,7 @@ _RECENCY = 8  # The running average of the means covers about the last eighth of
 @dataclass(frozen=True)
 class Generation:
     number: int
+    losses: list[Figure]  # Of its children's lessons.
     rewards: Vector  # Each individual's fitness.
     standings: Standings
     diversity: float  # The genes' mean standard deviation, in steps.
@@ -31,10 +33,14 @@ class Generation:
 class Evolution:
     """All that it learns goes into `state`, from which another Evolution can carry on."""
 
-    def __init__(self, stage: Stage, state: StageState, roster: Roster, evaluator: Evaluator) -> None:
+    def __init__(
+        self, stage: Stage, state: StageState, roster: Roster, evaluator: Evaluator, teacher: Teacher | None
+    ) -> None:
         self._settings, self._state, self._roster, self._evaluator = stage.settings, state, roster, evaluator
-        self._genome = roster.genome
-        self._optimizer = make_optimizer(self._settings.optimizer, self._genome)
+        self._genome, self._teacher = roster.genome, teacher
+        self._optimizer = make_optimizer(
+            self._settings.optimizer, self._genome, teacher.learnt_slots if teacher else None
+        )
         if state.optimizer:
             self._optimizer.state = state.optimizer
 
@@ -42,6 +48,7 @@ class Evolution:
         state, number = self._state, seeds.generation
         with seeded(seeds.take(Use.OPTIMIZER, 1)[0]) as rng:
             population = self._optimizer.ask(number, rng)
+            losses = self._teacher.teach(population, number, rng) if self._teacher else []
         weights = [self._genome.freeze(individual.genome) for individual in population]
         standings = self._compete(weights, seeds)
         for individual, fitness in zip(population, standings.fitness.tolist(), strict=False):
@@ -55,7 +62,7 @@ class Evolution:
         state.optimizer, state.generation = self._optimizer.state, number + 1
         leader = self._roster.leader((ranked[0] if self._roster.best_leads else mean).vector, number)
         diversity = float(np.std([individual.genome for individual in population], axis=0).mean())
-        return Generation(number, standings.fitness[: len(weights), 0], standings, diversity, mean, leader)
+        return Generation(number, losses, standings.fitness[: len(weights), 0], standings, diversity, mean, leader)
 
     def _compete(self, population: list[Weights], seeds: Seeds) -> Standings:
         players = [

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.genes import Weights
 from evolve.jobs.job import Stage
+from evolve.learning.teacher import Teacher
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator, Measurement
 from evolve.training.evolution import Evolution, Generation
@@ -21,9 +22,12 @@ class StageTraining:
     def __init__(self, stage: Stage, number: int, seed: int, state: StageState, runner: GameRunner) -> None:
         self._stage, self._number, self._seed, self._state = stage, number, seed, state
         play = partial(runner.play, stage.spec)
-        self._evaluator: Evaluator = (SoloEvaluator if stage.is_solo else SelfPlayEvaluator)(stage, play)
+        evaluator_class = SoloEvaluator if stage.is_solo else SelfPlayEvaluator
+        self._evaluator: Evaluator = evaluator_class(stage, play)
         self._roster = Roster(stage, state)
-        self._evolution = Evolution(stage, state, self._roster, self._evaluator)
+        self._teacher = Teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
+        tournament = evaluator_class(stage, self._teacher.play) if self._teacher else self._evaluator
+        self._evolution = Evolution(stage, state, self._roster, tournament, self._teacher)
         self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator)
 
     def advance(self) -> tuple[Generation, Measurement | None]:
@@ -36,7 +40,11 @@ class StageTraining:
         players, yardsticks = candidates(self._stage, self._state, self._roster), self._roster.yardsticks()
         champion, record = play_off(self._stage.game, self._evaluator, players, yardsticks, self._seeds())
         assert champion.weights is not None
-        return champion.weights, {"generations": self._state.generation, **record}
+        return champion.weights, {
+            "generations": self._state.generation,
+            **record,
+            **(self._teacher.summary if self._teacher else {}),
+        }
 
     def candidate(self, name: str) -> Weights:
         """Return the one that a playoff's record names."""

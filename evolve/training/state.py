@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Vector, Weights
+from evolve.learning.state import LearningState
 from evolve.optimizers.base import State
 from evolve.stats.elo import Elo
 
@@ -30,6 +31,7 @@ class StageState:
     hall_of_fame: list[PastChampion] = field(default_factory=list)  # The latest measured players, newest first.
     anchor: Vector | None = None  # The snapshot that progress is measured against, once the start is outgrown.
     anchor_elo: Elo = field(default_factory=lambda: Elo(0.0, 0.0, 0.0))  # Over the start.
+    learning: LearningState = field(default_factory=LearningState)
     held: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
 
     def add_genes(self, is_old: NDArray[np.bool_], defaults: Weights) -> None:
@@ -48,3 +50,6 @@ class StageState:
         held = ~is_old
         held[is_old] = False if self.held is None else self.held
         self.held = held
+        if scales := self.learning.scales:
+            features, scales.features = scales.features, np.zeros(len(is_old))
+            scales.features[is_old] = features

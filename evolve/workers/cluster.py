@@ -1,10 +1,9 @@
 """Playing on a Dask cluster, through joblib's backend for it."""
 
 import itertools
-import pickle
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -15,9 +14,11 @@ from joblib._dask import DaskDistributedBackend
 
 from engine.errors import InputError
 from evolve.games.errors import RunError
-from evolve.games.loading import GameSpec, fingerprint, forget_games
-from evolve.workers.pools import WorkerDied
-from evolve.workers.worker import Report, Task, refusal, run_task
+from evolve.games.loading import GameSpec, fingerprint
+from evolve.workers.cluster_worker import NAMESPACE, clear_scheduler, clear_up, run_cluster_task
+from evolve.workers.pools import Finished, Tasks, WorkerDied
+from evolve.workers.shipping import Shipper, pack
+from evolve.workers.worker import refusal
 
 _CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30  # With no worker at all.
@@ -39,23 +40,45 @@ def connect(address: str) -> Iterator["ClusterPool"]:
 
 def _clear_workers(client: Client) -> None:
     with suppress(Exception):  # The scheduler may be gone.
-        client.run(forget_games, on_error="ignore", callback_timeout=_CONNECT_SECONDS)
+        client.run(
+            clear_up,
+            client.run_on_scheduler(clear_scheduler, client.id),
+            on_error="ignore",
+            callback_timeout=_CONNECT_SECONDS,
+        )
+
+
+class _SchedulerStore:
+    """The scheduler keeps the large things. Dask would park them on a worker, which may die."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def put(self, key: str, content: bytes | None) -> None:
+        try:
+            self._client.set_metadata([NAMESPACE, self._client.id, key], content)
+        except OSError as error:
+            raise RunError(f"the scheduler took no weights ({error!r}). Check that it is running.") from None
+
+    def drop(self, key: str) -> None:
+        self.put(key, None)
 
 
 class ClusterPool:
     def __init__(self, client: Client) -> None:
-        self._client = client
+        self._client, self._shipper = client, Shipper(_SchedulerStore(client))
         self._vetted: set[GameSpec] = set()
         self.size = 1
 
-    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
+    def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
         self.size = self._await_workers()
         tasks = iter(tasks)
         first = next(tasks)
         self._vet_workers(first[1].spec)
-        # As bytes, a task stays with the scheduler. Dask would park a large object on a worker, which may die.
+        keys = tuple(self._shipper.stock(shared)), tuple(self._shipper.keys)
+        # As bytes, a task stays with the scheduler too.
         calls = (
-            delayed(run_task)(number, pickle.dumps(task._replace(fingerprint=fingerprint(task.spec))))
+            delayed(run_cluster_task)(number, pack(task), self._client.id, *keys, fingerprint(task.spec))
             for number, task in itertools.chain([first], tasks)
         )
         backend = _Backend(self._client, self.size)

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.game import Pairing, Player
 from evolve.games.identity import identity
 from evolve.games.loading import GameSpec, files_digest, load_game
-from evolve.workers.worker import Row
+from evolve.workers.playing import Row
 
 FORMAT = 1
 

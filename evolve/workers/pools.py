@@ -1,17 +1,20 @@
 """Where tasks run: in this machine's processes or, through `cluster`, on Dask's."""
 
 import os
-import pickle
 from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, closing
-from typing import Protocol
+from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
 from engine.errors import InputError
-from evolve.workers.worker import Report, Task, run_task, start_worker
+from evolve.workers.shipping import FolderStore, Shipper, pack
+from evolve.workers.worker import Task, run_task, start_worker
+
+Tasks = Iterable[tuple[int, Task]]
+Finished = Generator[tuple[int, Any], None, None]
 
 
 class WorkerDied(Exception):
@@ -22,17 +25,22 @@ class Pool(Protocol):
     @property
     def size(self) -> int: ...
 
-    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
-        """Draw numbered tasks as workers come free, and report in the order of finishing. Raises WorkerDied."""
+    def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
+        """Draw numbered tasks as workers come free, and yield their results as they finish. Raises WorkerDied.
+
+        `shared` includes every large thing that the tasks refer to.
+        """
 
 
 class LocalPool:
     """Two or more worker processes. With a size of 1, joblib plays the games in this process, unprotected."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
+        self.size, self._store = size, FolderStore()
+        self._shipper = Shipper(self._store)
 
-    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
+    def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
+        self._shipper.stock(shared)
         parallel = Parallel(
             self.size,
             backend="loky",
@@ -43,7 +51,7 @@ class LocalPool:
             initargs=(os.getpid(),),
         )
         try:
-            yield from parallel(delayed(run_task)(number, _packed(task)) for number, task in tasks)
+            yield from parallel(delayed(run_task)(number, pack(task), self._store.folder) for number, task in tasks)
         except BrokenExecutor as error:
             raise _death(error) from None
 
@@ -51,6 +59,29 @@ class LocalPool:
         """joblib would keep its workers, and so their programs, for minutes more."""
         if self.size > 1:
             get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+        self._store.close()
+
+
+class WorkerProcess:
+    """One process, which is started on first use, and again after a death."""
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+
+    def run_task(self, *arguments: Any) -> tuple[int, Any]:
+        """Raises WorkerDied."""
+        self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
+        try:
+            finished: tuple[int, Any] = self._executor.submit(run_task, *arguments).result()
+        except BrokenExecutor as error:
+            self.close()
+            raise _death(error) from None
+        return finished
+
+    def close(self) -> None:
+        if self._executor:
+            self._executor.shutdown(kill_workers=True)
+        self._executor = None
 
 
 class LoneWorker:
@@ -59,26 +90,17 @@ class LoneWorker:
     size = 1
 
     def __init__(self) -> None:
-        self._executor: ProcessPoolExecutor | None = None
+        self._process, self._store = WorkerProcess(), FolderStore()
+        self._shipper = Shipper(self._store)
 
-    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
-        self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
-        try:
-            for number, task in tasks:
-                yield self._executor.submit(run_task, number, _packed(task)).result()
-        except BrokenExecutor as error:
-            self.close()
-            raise _death(error) from None
+    def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
+        self._shipper.stock(shared)
+        for number, task in tasks:
+            yield self._process.run_task(number, pack(task), self._store.folder)
 
     def close(self) -> None:
-        if self._executor:
-            self._executor.shutdown(kill_workers=True)
-        self._executor = None
-
-
-def _packed(task: Task) -> bytes:
-    """joblib's own pickler looks at each array in Python, which is several times slower."""
-    return pickle.dumps(task, pickle.HIGHEST_PROTOCOL)
+        self._process.close()
+        self._store.close()
 
 
 def _death(error: BrokenExecutor) -> WorkerDied:

@@ -7,13 +7,16 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from engine.game import Pairing, Results
+from engine.game import Pairing, Player, Results
 from evolve.games.errors import ATTEMPTS, GameFailed, RunError
 from evolve.games.loading import GameSpec
 from evolve.workers.journal import Journal, game_keys
+from evolve.workers.playing import PlayGames, Report, Row, results_of
 from evolve.workers.pools import Pool, WorkerDied
-from evolve.workers.worker import Report, Row, Task, results_of
+from evolve.workers.worker import Task, TaskFailed
 
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
 _SHORTEST_TASK, _LONGEST_TASK = 0.005, 2.0
@@ -25,13 +28,17 @@ class _Batch:
     spec: GameSpec
     pairings: Sequence[Pairing]
     rows: dict[int, Row]
+    transcribe: bool
     underway: dict[int, list[int]] = field(default_factory=dict)  # Each task's games, under the first of them.
+
+    @cached_property
+    def players(self) -> list[Player]:
+        return list({id(player): player for pairing in self.pairings for player in pairing.players}.values())
 
     @property
     def most_a_task(self) -> int:
-        """One game's time says nothing of an outside program's."""
-        has_program = any(player.program for pairing in self.pairings for player in pairing.players)
-        return 1 if has_program else len(self.pairings)
+        """One game's time says nothing of an external program's."""
+        return 1 if any(player.program for player in self.players) else len(self.pairings)
 
     def unplayed(self) -> list[int]:
         return [game for game in range(len(self.pairings)) if game not in self.rows]
@@ -48,11 +55,11 @@ class GameRunner:
     _seconds_a_game: float = math.inf
     _retries: int = 0
 
-    def play(self, spec: GameSpec, pairings: Sequence[Pairing]) -> Results:
+    def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
         """Raises RunError if a game keeps failing."""
         known = self.journal.found if self.journal else {}
         keys = game_keys(spec, pairings) if known else []  # Otherwise they can wait until the workers are busy.
-        batch = _Batch(spec, pairings, {game: known[key] for game, key in enumerate(keys) if key in known})
+        batch = _Batch(spec, pairings, {game: known[key] for game, key in enumerate(keys) if key in known}, transcribe)
         deaths = 0
         while unplayed := batch.unplayed():
             try:
@@ -63,6 +70,22 @@ class GameRunner:
                 for suspects in list(batch.underway.values()) if deaths > 1 else ():
                     self._play_suspects(batch, suspects)
         return results_of([batch.rows[game] for game in range(len(pairings))])
+
+    def perform(self, what: str, tasks: Sequence[Task], shared: Sequence[object]) -> list[Any]:
+        """Return the results of other tasks than games, which refer to the `shared` things. Raises RunError."""
+        results: dict[int, Any] = {}
+        for _ in range(ATTEMPTS):
+            waiting = [(number, task) for number, task in enumerate(tasks) if number not in results]
+            try:
+                with closing(self.pool.run(waiting, shared)) as finished:
+                    results.update(finished)
+                return [results[number] for number in range(len(tasks))]
+            except WorkerDied as death:
+                self.on_warning(f"a worker died. Its {what} is done again.")
+                cause = str(death)
+            except TaskFailed as failure:
+                cause = str(failure)
+        raise RunError(f"{what} failed {ATTEMPTS} times: {cause}")
 
     def _shares(self, games: list[int], most: int) -> Iterator[list[int]]:
         """Cut ever smaller shares, so that the workers finish together."""
@@ -80,11 +103,14 @@ class GameRunner:
         def tasks() -> Iterator[tuple[int, Task]]:
             for share in shares:
                 underway[share[0]] = share
-                yield share[0], Task(batch.spec, [batch.pairings[game] for game in share], self.record)
+                yield (
+                    share[0],
+                    PlayGames(batch.spec, [batch.pairings[game] for game in share], self.record, batch.transcribe),
+                )
 
-        with closing(self.pool.run(tasks())) as reports:
-            for report in reports:
-                self._accept(batch, underway.pop(report.number), report)
+        with closing(self.pool.run(tasks(), [player.weights for player in batch.players])) as reports:
+            for number, report in reports:
+                self._accept(batch, underway.pop(number), report)
 
     def _accept(self, batch: _Batch, share: list[int], report: Report) -> None:
         rows = dict(zip(share, report.rows, strict=False))
@@ -92,8 +118,6 @@ class GameRunner:
         if self.journal and rows:
             keys = game_keys(batch.spec, [batch.pairings[game] for game in rows])
             self.journal.add(dict(zip(keys, rows.values(), strict=True)))
-        if report.refusal:
-            raise RunError(f"a worker is refused: {report.refusal}")
         if report.failure:
             raise GameFailed(batch.pairings[share[len(rows)]], report.failure)
         if report.retried_error:

@@ -1,45 +1,45 @@
 """What runs inside a worker process."""
 
 import os
-import pickle
+import shutil
 import threading
 import time
-from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from pathlib import Path
+from typing import Any, Protocol
 
-import numpy as np
+from threadpoolctl import threadpool_limits
 
-from engine.conformance import check_results
 from engine.external.processes import guarded_group
-from engine.game import Game, Pairing, Record, RecordingGame, Results
-from evolve.games.errors import ATTEMPTS, describe_error
+from engine.game import Game
+from evolve.games.errors import RunError, describe_error
 from evolve.games.loading import GameSpec, fingerprint, load_game
+from evolve.workers.shipping import folders_in_use, unpack
 
-# One game's odds, scores, margins, whether it was capped, any record and any extras, as JSON can hold them.
-Row = list[Any]
-
-_EXTRAS = {"digests": 0, "out_of_time": None}  # The fields of Results that a game may leave out, with their blanks.
-
-
-class Task(NamedTuple):
-    spec: GameSpec
-    pairings: Sequence[Pairing]
-    record: bool
-    fingerprint: str | None = None  # Of the code that the worker must have.
+# A sum that several threads share out rounds differently for each number of them.
+_ONE_THREAD = dict.fromkeys(
+    [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
+    "1",
+)
+_single_threaded: set[GameSpec] = set()
 
 
-class Report(NamedTuple):
-    number: int
-    rows: list[Row]
-    seconds: float
-    failure: str | None = None  # The error of the game after the last row, which failed every attempt.
-    retried_error: str | None = None  # The error of a game that was then played again with success.
-    refusal: str | None = None  # Why this worker must not play at all.
+class Task(Protocol):
+    """Work on a game, whose result depends on the task alone."""
+
+    @property
+    def spec(self) -> GameSpec: ...
+
+    def perform(self, game: Game) -> Any: ...
+
+
+class TaskFailed(RunError):
+    """A task raised an error, which this puts into words."""
 
 
 def start_worker(trainer: int) -> None:
     """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
     os.dup2(2, 1)  # What a game prints is no result.
+    os.environ.update(_ONE_THREAD)  # For the libraries that are yet to be loaded.
     if os.name == "posix":
         guard = guarded_group()
         os.setpgid(0, guard.pid)
@@ -47,9 +47,11 @@ def start_worker(trainer: int) -> None:
 
 
 def _watch(trainer: int, guard: object) -> None:
-    """Hold the guard's input open for as long as the trainer lives."""
+    """Hold the guard's input open for as long as the trainer lives, and then clear up what it can't."""
     while os.getppid() == trainer:
         time.sleep(0.1)
+    for folder in folders_in_use():
+        shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
@@ -57,51 +59,27 @@ def refusal(spec: GameSpec, trainers: str) -> str | None:
     """Say why this worker must not play for a trainer with this fingerprint, or return None."""
     cure = "Give every worker the trainer's release and game files, and restart it."
     try:
+        _game_of(spec)
         return None if fingerprint(spec) == trainers else f"it runs different code from the trainer's. {cure}"
     except Exception as error:
         return f"it can't load the game ({error}). {cure}"
 
 
-def run_task(number: int, task: Task | bytes) -> Report:
-    """Play a task's games. If they fail together, find the one to blame."""
-    task = cast(Task, pickle.loads(task)) if isinstance(task, bytes) else task
-    if task.fingerprint and (reason := refusal(task.spec, task.fingerprint)):
-        return Report(number, [], 0, refusal=reason)
-    game, began = load_game(task.spec), time.perf_counter()
-    rows: list[Row] = []
-    retried_error = None
-    if len(task.pairings) > 1:
-        try:
-            rows = _play(game, task.pairings, task.record)
-        except (Exception, SystemExit) as error:
-            retried_error = describe_error(error)
-    for pairing in task.pairings[len(rows) :]:
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                rows += _play(game, [pairing], task.record)
-                break
-            except (Exception, SystemExit) as error:
-                retried_error = describe_error(error)
-                if attempt == ATTEMPTS:
-                    return Report(number, rows, 0, failure=retried_error)
-    return Report(number, rows, time.perf_counter() - began, retried_error=retried_error)
+def run_task(number: int, packed: bytes, folder: Path | None, trainers: str | None = None) -> tuple[int, Any]:
+    """`folder` has the task's large things, and `trainers` is the fingerprint of the code that it must run on."""
+    task: Task = unpack(packed, folder)
+    if trainers and (reason := refusal(task.spec, trainers)):
+        raise RunError(f"a worker is refused: {reason}")
+    try:
+        return number, task.perform(_game_of(task.spec))
+    except (Exception, SystemExit) as error:
+        raise TaskFailed(describe_error(error)) from None
 
 
-def _play(game: Game, pairings: Sequence[Pairing], record: bool) -> list[Row]:
-    results = game.record(pairings) if record and isinstance(game, RecordingGame) else game.play(pairings)
-    check_results(game, results, len(pairings))
-    columns = (results.odds, results.scores, results.margins, results.capped)
-    records: Sequence[Record | None] = results.records or [None] * len(pairings)
-    rows = [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
-    if names := [name for name in _EXTRAS if len(getattr(results, name))]:
-        for row, *values in zip(rows, *(getattr(results, name) for name in names), strict=True):
-            row.append({name: None if value is None else int(value) for name, value in zip(names, values, strict=True)})
-    return rows
-
-
-def results_of(rows: Sequence[Row]) -> Results:
-    odds, scores, margins, capped, records, *_ = zip(*rows, strict=False)
-    extras = [row[5] if len(row) > 5 else {} for row in rows]
-    more = {name: [found.get(name, blank) for found in extras] for name, blank in _EXTRAS.items() if any(extras)}
-    written = [Record(*record) for record in records if record]
-    return Results(np.array(odds), np.array(scores), np.array(margins), np.array(capped), written, **more)
+def _game_of(spec: GameSpec) -> Game:
+    if spec not in _single_threaded:
+        threadpool_limits(1)  # The game may compute as it loads,
+        load_game(spec)
+        threadpool_limits(1)  # and may bring libraries of its own.
+        _single_threaded.add(spec)
+    return load_game(spec)

@@ -1,0 +1,1 @@
+"""Learning from positions, which a child does before it plays and keeps: a memetic, or Lamarckian, algorithm."""

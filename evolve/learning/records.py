@@ -1,0 +1,42 @@
+"""Reading a user's game records into transcripts, and setting some games aside."""
+
+import zlib
+from collections.abc import Callable, Sequence
+
+from engine.errors import InputError
+from engine.files import MIB
+from engine.genes import Weights
+from evolve.jobs.learning_rules import Learning, records_in
+
+MAX_RECORDS, MAX_BYTES = 20_000_000, 1024 * MIB
+
+
+def read_records(learning: Learning, start: Weights, warn: Callable[[str], None]) -> tuple[list[bytes], int]:
+    """Return the transcripts, and how many damaged records were skipped. Raises InputError."""
+    transcripts, size = [], 0
+    skipped, first_error = 0, None
+    for record in records_in(learning, start):
+        if isinstance(record, InputError):
+            skipped, first_error = skipped + 1, first_error or record
+            continue
+        transcripts.append(record)
+        size += len(record)
+        if len(transcripts) > MAX_RECORDS or size > MAX_BYTES:
+            limit = f"{MAX_RECORDS:,} records, or {MAX_BYTES // MIB:,} MiB once read"
+            raise InputError(f"learning.from: passes the limit of {limit}. Name fewer files.")
+    if skipped:
+        warn(f"skipped {skipped:,} damaged of {skipped + len(transcripts):,} records. The first: {first_error}")
+    return transcripts, skipped
+
+
+def is_held_out(transcript: bytes, share: float) -> bool:
+    """A game's own content decides, so it is on the same side in every generation and run, and so are its copies."""
+    return zlib.crc32(transcript) < share * 2**32
+
+
+def split(transcripts: Sequence[bytes], share: float) -> tuple[list[bytes], list[bytes]]:
+    """Return the games to learn from and those that are held out, unless that would be all of them."""
+    parts: tuple[list[bytes], list[bytes]] = ([], [])
+    for transcript in transcripts:
+        parts[is_held_out(transcript, share)].append(transcript)
+    return parts if parts[0] else (parts[1], [])

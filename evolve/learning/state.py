@@ -1,0 +1,20 @@
+"""What learning remembers between generations, beside what each individual inherits."""
+
+from dataclasses import dataclass, field
+
+from engine.genes import Vector
+
+
+@dataclass
+class Scales:
+    value: float
+    choice: float
+    features: Vector  # Each gene's typical feature value, or 0 until one is seen.
+    damping: float = 1.0  # Divides the rate.
+
+
+@dataclass
+class LearningState:
+    games: list[list[bytes]] = field(default_factory=list)  # The transcripts of the latest generations, oldest first.
+    scales: Scales | None = None
+    records_checksum: int | None = None  # To notice that the user's records have changed.

@@ -1,0 +1,142 @@
+"""Giving each generation's children their lessons, on the trainer's side."""
+
+import math
+import zlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.game import Figure, Pairing, Results
+from engine.genes import Gene
+from evolve.games.errors import RunError
+from evolve.jobs.job import Stage
+from evolve.jobs.schema import GaSettings
+from evolve.learning.batches import CHOICE, Loss
+from evolve.learning.lessons import Calibration, Learnt, Lesson
+from evolve.learning.records import read_records, split
+from evolve.learning.space import Space
+from evolve.learning.state import LearningState, Scales
+from evolve.optimizers.genome import Genome
+from evolve.optimizers.population import Individual
+from evolve.workers.runner import GameRunner
+from evolve.workers.shipping import Shared
+
+_ACCUMULATORS, _ADJUSTMENTS = "accumulators", "adjustments"  # What an individual inherits beside its genome.
+_ADJUSTMENT_NOISE = 0.2
+_CALIBRATION_GAMES = 256
+_DIVERGED = 3.0  # Times the loss before the lesson, or that of knowing nothing.
+
+
+class LearningDiverged(RunError):
+    """The stage's state is still that of the generation before."""
+
+
+class Teacher:
+    def __init__(self, stage: Stage, state: LearningState, genome: Genome, runner: GameRunner) -> None:
+        assert stage.learning
+        assert isinstance(stage.settings.optimizer, GaSettings)
+        self._elites = stage.settings.optimizer.elites  # They come first, and survive unchanged.
+        self._stage, self._state, self._runner = stage, state, runner
+        self._plan, self._settings = stage.learning.plan, stage.learning.settings
+        self._space = Shared(Space(genome, np.array([gene.name in stage.learning.genes for gene in stage.genes])))
+        self.learnt_slots = self._space.value.learns
+        self.summary: dict[str, int] = {}  # For the champion's provenance.
+        self._records: tuple[list[bytes], list[bytes]] = ([], [])
+        if stage.learning.paths:
+            records, skipped = read_records(stage.learning, genome.freeze(np.zeros(genome.size)), runner.on_warning)
+            self._records = split(records, self._settings.held_out)
+            self.summary = {
+                "records": len(records),
+                "records_held_out": len(self._records[1]),
+                "records_skipped": skipped,
+            }
+            checksum = zlib.crc32(b"".join(records))
+            if state.records_checksum not in (None, checksum):
+                runner.on_warning("the records have changed since this stage began. It goes on with the new ones.")
+            state.records_checksum = checksum
+
+    def play(self, pairings: Sequence[Pairing]) -> Results:
+        """Play a generation's tournament, and keep its games for the next."""
+        if not self._settings.uses_self_play:
+            return self._runner.play(self._stage.spec, pairings)
+        results = self._runner.play(self._stage.spec, pairings, transcribe=True)
+        self._state.games = [*self._state.games, list(results.transcripts)][-self._settings.window :]
+        return results
+
+    def teach(self, population: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
+        """Let each child learn from its own random share of the games, and return the losses. Raises RunError."""
+        played = split([game for games in self._state.games for game in games], self._settings.held_out)
+        games, held_out = (records + own_games for records, own_games in zip(self._records, played, strict=True))
+        if not games:
+            return []
+        children = population[self._elites if generation else 0 :]
+        scales = self._state.scales or self._calibrated(games)
+        lessons = [
+            self._lesson(child, scales, self._drawn(games, rng), held_out[place :: len(children)], rng)
+            for place, child in enumerate(children)
+        ]
+        outcomes: list[Learnt] = self._runner.perform("learning", lessons, [self._space])
+        self._check(outcomes, generation)
+        for child, learnt in zip(children, outcomes, strict=True):
+            child.genome, child.traits = learnt.genome, child.traits | {_ACCUMULATORS: learnt.accumulators}
+            scales.features = np.where(scales.features > 0, scales.features, learnt.feature_scales)
+        self._state.scales = scales
+        return [*_loss_figures(outcomes), *self._setting_figures(lessons)]
+
+    def _calibrated(self, games: list[bytes]) -> Scales:
+        value, choice = self._plan.value_scale, self._plan.choice_scale
+        if scale := value or choice:
+            return Scales(value or scale, choice or scale, np.ones(len(self._stage.genes)))
+        genes = (configured.gene for configured in self._stage.configured_genes)
+        ranges = [Gene(gene.name, gene.low, gene.high, kind=gene.kind) for gene in genes]
+        task = Calibration(self._stage.spec, self._space, ranges, games[:: math.ceil(len(games) / _CALIBRATION_GAMES)])
+        scales: Scales = self._runner.perform("learning", [task], [self._space])[0]
+        return scales
+
+    def _drawn(self, games: list[bytes], rng: np.random.Generator) -> list[bytes]:
+        share = rng.permutation(len(games))[: math.ceil(self._settings.share * len(games))]
+        return [games[number] for _ in range(self._settings.passes) for number in rng.permutation(share).tolist()]
+
+    def _lesson(
+        self, child: Individual, scales: Scales, games: list[bytes], held_out: list[bytes], rng: np.random.Generator
+    ) -> Lesson:
+        settings = self._settings
+        rate, decay = settings.rate, settings.decay
+        if settings.evolve:  # Population-based training: a child inherits its parents' settings, with noise.
+            noise = (
+                _ADJUSTMENT_NOISE * rng.standard_normal(2) * [name in settings.evolve for name in ("rate", "lambda")]
+            )
+            child.traits = child.traits | {_ADJUSTMENTS: child.traits.get(_ADJUSTMENTS, 0) + noise}
+            rate_factor, odds_factor = np.exp(child.traits[_ADJUSTMENTS]).tolist()
+            rate, decay = rate * rate_factor, decay * odds_factor / (decay * odds_factor + 1 - decay)
+        start = (child.genome, child.traits.get(_ACCUMULATORS))
+        return Lesson(self._stage.spec, self._space, scales, *start, rate, decay, settings.l2, games, held_out)
+
+    def _check(self, outcomes: Sequence[Learnt], generation: int) -> None:
+        before = sum((learnt.before for learnt in outcomes), Loss())
+        after = sum((learnt.after for learnt in outcomes), Loss())
+        if not all(np.isfinite(learnt.genome).all() and np.isfinite(learnt.accumulators).all() for learnt in outcomes):
+            cause = "its steps overflowed"
+        elif not after.nats <= _DIVERGED * max(before.nats, before.blind_nats) + 1e-6:
+            cause = f"a lesson raised the loss from {before.mean:.3g} to {after.mean:.3g}"
+        else:
+            return
+        raise LearningDiverged(
+            f"learning diverged in generation {generation}: {cause}. "
+            f"Begin a new run with a `learning.rate` well below {self._settings.rate:g}."
+        )
+
+    def _setting_figures(self, lessons: Sequence[Lesson]) -> Iterator[Figure]:
+        values = {"rate": [lesson.rate for lesson in lessons], "lambda": [lesson.decay for lesson in lessons]}
+        return (Figure(name, float(np.mean(values[name])), "learner's setting") for name in self._settings.evolve)
+
+
+def _loss_figures(outcomes: Sequence[Learnt]) -> Iterator[Figure]:
+    parts = {"training": [learnt.training for learnt in outcomes], "held-out": [learnt.held_out for learnt in outcomes]}
+    for part, losses in parts.items():
+        for kind in sorted(set().union(*losses)):
+            total = sum((by_kind.get(kind, Loss()) for by_kind in losses), Loss())
+            if total.positions:
+                yield Figure(part, total.mean, f"{kind} loss")
+            if total.positions and kind == CHOICE:
+                yield Figure(part, total.hits / total.positions, "top-move accuracy")

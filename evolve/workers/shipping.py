@@ -1,0 +1,142 @@
+"""Packing a task for a worker. Large things, such as tables, go to each worker once and not with every task."""
+
+import io
+import pickle
+import shutil
+import tempfile
+import uuid
+import weakref
+from collections import OrderedDict, deque
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from engine.files import MIB
+from engine.genes import Weights
+from engine.genes.values import PatchedWeights
+
+Value = TypeVar("Value")
+
+_BATCHES_KEPT = 3  # Playing, measuring and learning take turns, and each wants its own things again.
+_CACHE_BYTES, _LEAST_CACHED = 256 * MIB, 4
+
+
+class Shared(Generic[Value]):
+    """A large value that many tasks need, and none changes."""
+
+    def __init__(self, value: Value) -> None:
+        self.value, self.key = value, uuid.uuid4().hex
+
+
+class Store(Protocol):
+    """Where workers find the large things."""
+
+    def put(self, key: str, content: bytes) -> None: ...
+
+    def drop(self, key: str) -> None: ...
+
+
+class FolderStore:
+    """A private temporary folder, made on first use."""
+
+    def __init__(self) -> None:
+        self.folder: Path | None = None
+        self.keys: set[str] = set()
+
+    def put(self, key: str, content: bytes) -> None:
+        if self.folder is None:
+            self.folder = Path(tempfile.mkdtemp(prefix="yenilmez-"))
+            self._remove = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        (self.folder / key).write_bytes(content)
+        self.keys.add(key)
+
+    def drop(self, key: str) -> None:
+        assert self.folder
+        (self.folder / key).unlink(missing_ok=True)
+        self.keys.remove(key)
+
+    def close(self) -> None:
+        if self.folder:
+            self._remove()
+        self.folder, self.keys = None, set()
+
+
+class Shipper:
+    """The trainer's side."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._batches: deque[set[str]] = deque(maxlen=_BATCHES_KEPT)
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """Of all that is in the store."""
+        return frozenset().union(*self._batches)
+
+    def stock(self, things: Iterable[object]) -> frozenset[str]:
+        """Store the large ones among the things that a batch of tasks refers to, and return their keys."""
+        wholes = (thing.base if isinstance(thing, PatchedWeights) else thing for thing in things)
+        stored, wanted = self.keys, {key: thing for thing in wholes if (key := _key_of(thing))}
+        for key in wanted.keys() - stored:
+            thing = wanted[key]
+            content = (thing.layout, thing.compact) if isinstance(thing, Weights) else thing
+            self._store.put(key, pickle.dumps(content, pickle.HIGHEST_PROTOCOL))
+        self._batches.append(set(wanted))
+        for key in stored - self.keys:
+            self._store.drop(key)
+        return frozenset(wanted)
+
+
+def pack(task: object) -> bytes:
+    """Pickle a task, with only a key for each of its large things."""
+    content = io.BytesIO()
+    _Pickler(content, pickle.HIGHEST_PROTOCOL).dump(task)
+    return content.getvalue()
+
+
+class _Pickler(pickle.Pickler):
+    def persistent_id(self, thing: object) -> str | None:
+        return _key_of(thing)
+
+
+def _key_of(thing: Any) -> str | None:
+    if type(thing) is Weights:
+        return thing.digest if thing.layout.is_large else None
+    return thing.key if type(thing) is Shared else None
+
+
+_cache: OrderedDict[Path, tuple[object, int]] = OrderedDict()  # A worker's, with each thing's size.
+
+
+def unpack(content: bytes, folder: Path | None) -> Any:
+    """The worker's side. Return a task, with its large things from the cache or else from `folder`."""
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, key: str) -> object:
+            assert folder
+            return _fetch(folder / key)
+
+    return Unpickler(io.BytesIO(content)).load()
+
+
+def folders_in_use() -> set[Path]:
+    return {path.parent for path in list(_cache)}
+
+
+def _fetch(path: Path) -> object:
+    if path not in _cache:
+        with path.open("rb") as stream:
+            thing, size = pickle.load(stream), stream.tell()
+        if isinstance(thing, tuple):
+            thing = Weights(thing[0], thing[1].astype(np.float64))
+            thing.vector.flags.writeable, size = False, size + thing.vector.nbytes
+            thing.digest = path.name
+        for stale in [known for known in _cache if not known.exists()]:
+            del _cache[stale]
+        _cache[path] = thing, size
+        while len(_cache) > _LEAST_CACHED and sum(size for _, size in _cache.values()) > _CACHE_BYTES:
+            _cache.popitem(last=False)
+    _cache.move_to_end(path)
+    return _cache[path][0]

@@ -1,0 +1,97 @@
+"""The compiled losses, against dense NumPy that follows the textbook."""
+
+import numpy as np
+import pytest
+
+from engine.genes import Gene, Table, Weights
+from engine.learning import ChoiceExamples, Features, ValueExamples
+from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.learning.batches import batches
+from evolve.learning.learner import Learner
+from evolve.learning.space import Space
+from evolve.learning.state import Scales
+from evolve.optimizers.genome import Genome
+
+SCALE, RATE = 7.0, 0.3
+GENES = [Gene("fixed", -9, 9, default=2), Table("table", (2, 4), -90, 90, default=1, symmetry="mirror")]
+TIES = np.eye(5)[[0, 1, 2, 2, 1, 3, 4, 4, 3]]  # From the nine places to the five weights.
+LEARNS = np.array([0, 1, 1, 1, 1])
+
+
+class Giving:
+    def __init__(self, examples):
+        self.examples = lambda transcripts, weights: [examples]
+
+
+def learnt(examples, decay=0.0, l2=0.0):
+    genome = Genome([ConfiguredGene(gene) for gene in GENES], Weights.of(GENES, {}))
+    learner = Learner(Space(genome, np.array([False, True])), np.zeros(5), None, Scales(SCALE, SCALE, np.ones(2)))
+    (batch,) = batches(Giving(examples), [b"game"], learner.weights)
+    loss = learner.learn(batch, RATE, decay, l2)
+    return genome.freeze(learner.outcome()[0]).vector, loss
+
+
+def random_rows(rng, count):
+    """No row has two tied cells, whose steps would come one after the other."""
+    dense = rng.normal(size=(count, 9)).round(2) * [1, 1, 0, 1, 0, 0, 1, 0, 1] * (rng.random((count, 9)) < 0.7)
+    offsets = rng.normal(size=count)
+    rows = [[(cell, row[cell]) for cell in np.flatnonzero(row)] for row in dense]
+    return dense @ TIES, offsets, Features.from_rows(rows, offsets)
+
+
+@pytest.mark.parametrize(("decay", "l2"), [(0, 0), (0.7, 0), (1, 0.5)])
+def test_values_follow_the_lambda_return(decay, l2):
+    rng = np.random.default_rng(1)
+    (dense, offsets, features), sides = random_rows(rng, 30), rng.choice([-1, 1], 30)
+    starts, results = [0, 12, 12, 13, 30], [1, 0, -1, 0.3]
+    first = np.array([2.0, 1, 1, 1, 1])
+    weights, squares, nats = first.copy(), np.full(5, 10.0), 0
+    for begin, end, result in zip(starts, starts[1:], results, strict=False):
+        target = result
+        for row in reversed(range(begin, end)):
+            value = sides[row] * np.tanh((dense[row] @ weights + offsets[row]) / SCALE)
+            nats -= (1 + result) / 2 * np.log((1 + value) / 2) + (1 - result) / 2 * np.log((1 - value) / 2)
+            pull = sides[row] * (target - value) * dense[row] - l2 * (weights - first) / SCALE * (dense[row] != 0)
+            squares += pull**2
+            weights += RATE * SCALE * pull / np.sqrt(squares) * LEARNS
+            target = decay * target + (1 - decay) * value
+    vector, loss = learnt(ValueExamples(features, starts, sides, results), decay, l2)
+    assert vector == pytest.approx(TIES @ weights, abs=1e-4)
+    assert (vector[0], loss.positions, loss.nats) == (2, 30, pytest.approx(nats, rel=1e-5))
+
+
+def test_choices_follow_the_softmax_gradient():
+    rng = np.random.default_rng(2)
+    (dense, offsets, features), starts = random_rows(rng, 40), range(0, 41, 5)
+    targets = rng.dirichlet(np.ones(5), 8)
+    weights, squares, nats, hits = np.array([2.0, 1, 1, 1, 1]), np.full(5, 10.0), 0, 0
+    for moves, offset, target in zip(dense.reshape(8, 5, 5), offsets.reshape(8, 5), targets, strict=True):
+        odds = np.exp((moves @ weights + offset) / SCALE)
+        odds /= odds.sum()
+        nats, hits = nats - target @ np.log(odds), hits + (odds.argmax() == target.argmax())
+        pull = (target - odds) @ moves
+        squares += pull**2
+        weights += RATE * SCALE * pull / np.sqrt(squares) * LEARNS
+    vector, loss = learnt(ChoiceExamples(features, starts, targets.ravel()))
+    assert vector == pytest.approx(TIES @ weights, abs=1e-4)
+    assert (loss.positions, loss.nats, loss.hits) == (8, pytest.approx(nats, rel=1e-5), hits)
+
+
+@pytest.mark.parametrize(
+    ("examples", "message"),
+    [
+        (ValueExamples(Features([0, 1], [9]), [0, 1], [1], [1]), "from 0 to 8"),
+        (ValueExamples(Features([0, 1], [-1]), [0, 1], [1], [1]), "from 0 to 8"),
+        (ValueExamples(Features([0, 2], [1]), [0, 1], [1], [1]), "`starts` must rise from 0 to 1"),
+        (ValueExamples(Features([0, 1], [1], [np.nan]), [0, 1], [1], [1]), "`values` must be 1 finite"),
+        (ValueExamples(Features([0, 1], [1]), [0, 2], [1], [1]), "`game_starts`"),
+        (ValueExamples(Features([0, 1], [1]), [0, 1], [0], [1]), "`sides`"),
+        (ValueExamples(Features([0, 1], [1]), [0, 1], [1], [64]), "`results`"),
+        (ChoiceExamples(Features([0, 1], [1]), [0, 1], [0.5]), "add up to 1"),
+        (ChoiceExamples(Features([0, 1], [1]), [0, 0, 1], [1]), "add up to 1"),
+        ({"features": 1}, "Give ValueExamples"),
+    ],
+)
+def test_unsound_examples_never_reach_a_kernel(examples, message):
+    with pytest.raises(ValueError, match=message):
+        learnt(examples)

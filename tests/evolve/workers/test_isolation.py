@@ -1,0 +1,66 @@
+"""A result doesn't depend on which worker played it, or on what that worker played before."""
+
+import numpy as np
+import pytest
+
+from engine.game import Pairing, Player, Table, Weights
+from evolve.games.loading import GameSpec
+from evolve.workers.playing import PlayGames
+from evolve.workers.shipping import FolderStore, Shipper, pack, unpack
+from tests.support.runs import champion
+
+PLUG_INS = """
+import numpy as np
+from threadpoolctl import threadpool_info
+from engine.game import Game, Gene, Results
+
+class Negating(Game):
+    genes = [Gene("a", 1, 9, 5)]
+
+    def play(self, pairings):
+        leads = []
+        for (first, second), seed in pairings:
+            leads.append(first["a"] - second["a"])
+            first.weights.vector *= -1
+        return Results.from_leads(leads, [False] * len(leads))
+
+class Threads(Game):
+    seats, exact, genes = 1, True, [Gene("a", 0, 9)]
+
+    def play_one(self, players, rng):
+        return [max(library["num_threads"] for library in threadpool_info())]
+"""
+SMALL = "generations: 5\noptimizer: {population: 12}\nplayoff: {pairs: 2, verdict_pairs: 4}\nyardsticks: {pairs: 2}"
+
+
+def test_a_game_that_changes_its_players_reaches_no_other_game(evolve, tmp_path):
+    (tmp_path / "games.py").write_text(PLUG_INS)
+    (tmp_path / "job.yaml").write_text(f"game: games.py:Negating\n{SMALL}")
+    evolve("run", "job.yaml", "--out", "run")
+    assert champion(tmp_path / "run")["provenance"]["stages"][0]["verdict"][0]["wins"] == 8
+
+
+@pytest.mark.real_worker
+def test_a_lone_worker_has_one_thread_for_its_sums(evolve, tmp_path):
+    (tmp_path / "games.py").write_text(PLUG_INS)
+    (tmp_path / "job.yaml").write_text(f"game: games.py:Threads\n{SMALL}")
+    evolve("run", "job.yaml", "--out", "run", "--jobs", 1)
+    assert champion(tmp_path / "run")["provenance"]["stages"][0]["verdict"][0]["reward"] == 1
+
+
+def test_a_large_table_goes_to_a_worker_once_and_is_dropped_when_long_unused(tmp_path):
+    table = np.random.default_rng(0).random(100_000)
+    weights, store = Weights.of([Table("table", 100_000, 0, 1)], {"table": table}), FolderStore()
+    shipper = Shipper(store)
+    shipper.stock([weights])
+    task = pack(PlayGames(GameSpec.of("go", {}, tmp_path), [Pairing((Player(weights),), 1)]))
+    first, second = (unpack(task, store.folder).pairings[0].players[0].weights for _ in range(2))
+    assert len(task) < 2000
+    assert first is second
+    assert first == weights
+    assert not first.vector.flags.writeable
+    for _ in range(3):
+        shipper.stock([])
+    assert not list((folder := store.folder).iterdir())
+    store.close()
+    assert not folder.exists()
