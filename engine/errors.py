@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_NEAR = 0.66  # At difflib's usual 0.6, "time" is near "optimizer".
+
 
 class InputError(ValueError):
     """Bad input. The message names the place and the cure; the commands print it and exit 2."""
@@ -23,8 +25,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """Return a sentence that offers the nearest known word, or else lists the first few."""
     names = list(known)
     by_lower_case = {name.lower(): name for name in names}
-    nearest = difflib.get_close_matches(word.lower()[:200], by_lower_case, n=1)
-    if nearest:
+    nearest = difflib.get_close_matches(word.lower()[:200], by_lower_case, n=1, cutoff=_NEAR)
+    if nearest and by_lower_case[nearest[0]] != word:
         return f"Did you mean {by_lower_case[nearest[0]]!r}?"
     if not names:
         return "Remove it."

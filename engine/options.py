@@ -9,11 +9,15 @@ from engine.genes import Gene
 Options = Mapping[str, Any]
 
 
+class UnknownOption(SettingError):
+    """The key is at fault, whatever its value."""
+
+
 def with_defaults(given: Options, defaults: Options, whose: str) -> dict[str, Any]:
     """Fill in the defaults, and refuse any key that has none."""
     for key in given:
         if key not in defaults:
-            raise SettingError((key,), f"not an option of {whose}. {suggest(key, defaults)}")
+            raise UnknownOption((key,), f"not an option of {whose}. {suggest(key, defaults)}")
     return {**defaults, **given}
 
 

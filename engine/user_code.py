@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import importlib.util
 import os
+import re
 import sys
 import sysconfig
 import traceback
@@ -42,4 +43,15 @@ def error_line(error: BaseException, *other_folders: str) -> str:
     libraries = ("<", *(os.path.join(folder, "") for folder in folders))
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
     place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames[-1:])
-    return f"{type(error).__name__}: {error}{place}"
+    clash = _clash(error, frames[-1].filename) if frames else ""
+    return f"{type(error).__name__}: {error}{place}{clash}"
+
+
+def _clash(error: BaseException, source: str) -> str:
+    """Code that imports its own engine.py or evolve.py gets our package of that name, and misses something in it."""
+    if isinstance(error, ImportError | AttributeError):
+        for name in re.findall(r"'(engine|evolve)['.]", str(error)):
+            for path in (Path(source).with_name(f"{name}.py"), Path(source).with_name(name)):
+                if path.exists() and not (path.parent / "engine" / "user_code.py").exists():
+                    return f". Yenilmez's own `{name}` package hides {path}. Rename yours, as in my_{path.name}"
+    return ""

@@ -11,8 +11,9 @@ from engine.mastermind.rules import Code, Codes, Numbers, Reply, Shape
 
 _KINDS = {"b": 0, "black": 0, "r": 0, "red": 0, "exact": 0, "w": 1, "white": 1}  # Places in a Reply.
 _LABEL = re.compile(r"^\s*((guess|turn|row)\b\s*(#?\d\d?\s*[.):])?|#\d\d?[.):]?\s|\d\d?[.)]\s)", re.IGNORECASE)
-_HEADING = re.compile(r"\W*(guess|turn|row)", re.IGNORECASE)
-_HEADING_WORDS = {*_KINDS, "guess", "guesses", "code", "pegs", "reply", "replies", "feedback", "result", "score"}
+_NUMBERING = ("turn", "row", "round", "no")
+_GUESSES = ("guess", "guesses", "code")
+_HEADING_WORDS = {*_NUMBERING, *_GUESSES, "peg", "reply", "replies", "feedback", "result", "score", "and"}
 _FILLERS = ("peg", "pegs", "and")
 
 
@@ -22,16 +23,45 @@ class Turn(NamedTuple):
     place: str = ""  # Where it was written, and how.
 
 
+class _Columns(NamedTuple):
+    """The order of a table's columns, as its header gives it."""
+
+    numbered: bool = False  # The turn's number comes first.
+    counts_before: int = 0  # Counts of pegs that come before the guess.
+    white_first: bool = False
+
+    def guess_first(self, words: list[str], is_labelled: bool) -> list[str]:
+        words = words[1:] if self.numbered and not is_labelled and words and len(words[0]) < 3 else words
+        before, rest = words[: self.counts_before], words[self.counts_before :]
+        after = len(rest) - (self.counts_before == 1)
+        return [*rest[:after], *before, *rest[after:]]
+
+
+def _columns_named(line: str) -> _Columns | None:
+    """Return None unless the line is a header."""
+    words = [word if word in _HEADING_WORDS else word.removesuffix("s") for word in words_of(line)]
+    if not set(words) <= {*_HEADING_WORDS, *_KINDS} or set(words) <= set(_KINDS):
+        return None
+    if line.lstrip().startswith("#") and not set(words) & set(_KINDS):  # Only a comment.
+        return None
+    guess = next((place for place, word in enumerate(words) if word in _GUESSES), None)
+    kinds = [_KINDS[word] for word in words if word in _KINDS]
+    before = sum(word in _KINDS for word in words[: guess or 0])
+    numbered = (bool(guess) and words[0] in _NUMBERING) or bool(re.match(r'\s*"?#"?[,;\t]', line))
+    return _Columns(numbered, before, kinds[:1] == [1])
+
+
 def read_history(lines: Sequence[tuple[str, str]], shape: Shape, palette: Palette | None) -> tuple[list[Turn], Palette]:
     """Read a guess and its reply from each line, which comes after the name of its place."""
-    written = []
+    written, columns = [], _Columns()
     for place, line in lines:
         text = _LABEL.sub("", line).partition("#")[0].strip()
-        words = words_of(text)
-        if words and not (_HEADING.match(line) and set(words) <= _HEADING_WORDS):
+        if headed := _columns_named(line):
+            columns = headed
+        elif words := columns.guess_first(words_of(text), is_labelled=bool(_LABEL.match(line))):
             with _blame(place, line):
                 colours, rest = take_code(words, shape.pegs, [s.lower() for s in palette.symbols] if palette else ())
-                reply = read_reply(" ".join(rest) or "none" * text.endswith("-"), shape.pegs)
+                reply = read_reply(" ".join(rest) or "none" * text.endswith("-"), shape.pegs, columns.white_first)
             written.append((place, line, colours, reply))
     used: list[str] = []
     for place, line, colours, _ in written if palette is None else ():
@@ -54,7 +84,7 @@ def _blame(place: str, line: str) -> Iterator[None]:
         raise InputError(f"{place}: in {shown(line.strip())}, {error}") from None
 
 
-def read_reply(text: str, pegs: int) -> Reply:
+def read_reply(text: str, pegs: int, white_first: bool = False) -> Reply:
     """Read `1 2`, `1 black 2 white`, `white 2 red 1`, `1b2w`, `BWW` or `none`."""
     words = [word.removesuffix("s") for word in re.findall(r"[0-9]+|[^\W\d_]+", text.lower()) if word not in _FILLERS]
     numbers = [int(word) for word in words if word.isdecimal() and len(word) < 9]
@@ -64,7 +94,7 @@ def read_reply(text: str, pegs: int) -> Reply:
     if words in (["none"], ["nothing"], ["0"]) or text.strip() == "-":
         counts = [0, 0]
     elif len(words) == len(numbers) == 2:
-        counts = numbers
+        counts = numbers[::-1] if white_first else numbers
     elif words and len(words) == len(kinds):
         counts = [kinds.count(0), kinds.count(1)]
     elif words and len(words) == 2 * len(numbers) == 2 * len(kinds) == 2 * len(set(kinds)):

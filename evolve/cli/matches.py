@@ -8,6 +8,7 @@ import typer
 
 from engine.errors import InputError
 from evolve.cli.arguments import AsJson, Jobs, Scheduler, Sets
+from evolve.cli.output import give
 
 commands = typer.Typer()
 
@@ -49,7 +50,7 @@ def match(
         raise InputError("--sprt: a game of one seat has no Elo to test. Leave it out, and read the gap's interval.")
     with open_match(lineup, out, jobs, scheduler) as context:
         result = play_scoreboard(context, pairs) if is_puzzle else play_match(context, pairs, hypotheses)
-    print(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_match)(result))
+    give(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_match)(result))
 
 
 @commands.command()
@@ -77,4 +78,4 @@ def tournament(
     is_puzzle = lineup.stage.game.seats == 1
     with open_match(lineup, out, jobs, scheduler) as context:
         result = play_scoreboard(context, pairs) if is_puzzle else play_round_robin(context, pairs or usual_pairs)
-    print(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result))
+    give(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evolve.cli.arguments import RunFolder
+from evolve.cli.output import give
 
 commands = typer.Typer()
 
@@ -24,7 +25,7 @@ def plot(
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
     plot_runs(folders, output, Progress().warn)
-    print(output)
+    give(output)
 
 
 @commands.command()
@@ -38,7 +39,7 @@ def report(
 
     output = output or folder / REPORT_FILE
     write_report(folder, output, Progress().warn)
-    print(output)
+    give(output)
 
 
 @commands.command()
@@ -53,4 +54,4 @@ def export(
     from evolve.export.formats import export as write_export
 
     write_export(source, output, job)
-    print(output)
+    give(output)

@@ -11,13 +11,20 @@ class Stopped(BaseException):
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    handlers = {number: signal.signal(number, _stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    """A library that is being imported may turn the exception into another, which is then turned back."""
+    received: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        received.append(number)
+        raise Stopped(number)
+
+    handlers = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
+    except Exception:
+        if not received:
+            raise
+        raise Stopped(received[0]) from None
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _stop(number: int, frame: object) -> None:
-    raise Stopped(number)

@@ -10,8 +10,9 @@ import typer
 
 from engine.errors import InputError
 from evolve.cli.arguments import JobName, Jobs, RunFolder, Scheduler, Sets
+from evolve.cli.output import give
 from evolve.cli.signals import Stopped
-from evolve.games.errors import RunError
+from evolve.errors import RunError
 
 commands = typer.Typer()
 
@@ -37,7 +38,7 @@ def run(
     pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
     with _resumable(folder), pool as workers, Progress().live() as progress:
         start_run(loaded, folder, workers, progress)
-    print(summarise(folder))
+    give(summarise(folder))
 
 
 @commands.command()
@@ -56,7 +57,7 @@ def resume(
 
     with _resumable(folder), Progress().live() as progress:
         had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None)
-    print(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+    give(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
 
 
 @commands.command()
@@ -69,7 +70,7 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
 
     loaded = load_job(find_job(job), sets or (), probe=True)
     checks = check_job(loaded)
-    print(format_check(loaded, checks, jobs or cpu_count()))
+    give(format_check(loaded, checks, jobs or cpu_count()))
     if any(stage.problems for stage in checks):
         raise typer.Exit(1)
 
@@ -95,7 +96,7 @@ def sweep(
     planned = plan_sweep(find_job(job), key, values, sets or (), out)
     with Progress().live() as progress:
         table = run_sweep(planned, jobs, scheduler, progress)
-    print(table)
+    give(table)
 
 
 @contextmanager

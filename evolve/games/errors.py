@@ -1,17 +1,14 @@
-"""The errors of work that began and could not finish."""
+"""The errors of games that fail."""
 
 import os
 
 from engine.external.processes import ProgramFault
 from engine.game import Pairing
 from engine.user_code import error_line
+from evolve.errors import RunError as RunError
 
 TRAINER_FOLDER = os.path.dirname(os.path.dirname(__file__))
 ATTEMPTS = 3  # At a game that fails.
-
-
-class RunError(RuntimeError):
-    """The commands print the message and exit 1. What was finished is kept."""
 
 
 class GameFailed(RunError):

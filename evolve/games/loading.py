@@ -5,8 +5,8 @@ import gc
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +15,7 @@ import engine
 from engine.conformance import declaration_problem
 from engine.errors import SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
+from engine.options import UnknownOption
 from engine.user_code import import_source
 from evolve.games.digests import digest_of
 from evolve.games.errors import TRAINER_FOLDER, RunError, describe_error
@@ -34,6 +35,7 @@ class GameSpec:
     options_json: str
     folder: str
     source_json: str = "null"  # The job's `source`.
+    unset: tuple[str, ...] = ()  # Options that the job names without a value, so that they take their defaults.
 
     @classmethod
     def of(
@@ -42,7 +44,8 @@ class GameSpec:
         reference = reference.strip()
         name = reference.lower() if reference.lower() in _NAMED_GAMES else reference
         given = {key: value for key, value in options.items() if value is not None}
-        return cls(name, json.dumps(given), str(folder.absolute()), json.dumps(source))
+        unset = tuple(key for key in options if key not in given)
+        return cls(name, json.dumps(given), str(folder.absolute()), json.dumps(source), unset)
 
     @property
     def module(self) -> str:
@@ -58,9 +61,13 @@ def load_game(spec: GameSpec) -> Game:
     if not spec.module:
         raise SettingError(("game",), f"{shown(spec.reference)} is not a game. {suggest(spec.reference, _NAMED_GAMES)}")
     name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
+    if spec.module in ("engine", "evolve"):
+        raise SettingError(("game",), f"{spec.module} is Yenilmez's own package. Write {spec.module}.py:{name}.")
     try:
         factory = getattr(_game_module(spec), name)
-        game: Game = factory(Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json)))
+        setup = Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json))
+        game: Game = factory(setup)
+        _check_unset(factory, setup, [key for key in spec.unset if key not in getattr(game, "options", ())])
     except SettingError as error:
         raise SettingError(("options", *error.key), error.problem) from None
     except (Exception, SystemExit) as error:
@@ -68,6 +75,22 @@ def load_game(spec: GameSpec) -> Game:
     if problem := declaration_problem(game):
         raise SettingError(("game",), f"{spec.reference} {problem}")
     return game
+
+
+def _check_unset(factory: Callable[[Setup], object], setup: Setup, keys: list[str]) -> None:
+    """Only the game knows its options, so offer it these keys. It may well object to their lack of a value."""
+    for key in keys:
+        try:
+            factory(replace(setup, options={**setup.options, key: None}))
+        except UnknownOption:
+            raise
+        except Exception:
+            continue
+
+
+def runs_programs(reference: str) -> bool:
+    """Is this one of the games that run an outside program?"""
+    return reference.strip().lower() in _NAMED_GAMES.keys() - BUILT_IN_GAMES.keys()
 
 
 def has_built_in_version(game: Game) -> bool:
@@ -123,6 +146,6 @@ def figures_of(game: Game, player: Player) -> list[Figure]:
         figures = [Figure(*figure) for figure in game.figures(player)]
         if not all(math.isfinite(figure.value) for figure in figures):
             raise ValueError("each must be a finite number")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise RunError(f"the game's figures for {player.name} failed: {describe_error(error)}") from None
     return figures

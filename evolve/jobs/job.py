@@ -14,12 +14,14 @@ from engine.genes import Gene, Layout, Weights
 from engine.genes.values import LARGE
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
+from evolve.jobs.as_typed import keep_text_as_typed
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, protocol_of
 from evolve.jobs.schema import FORMAT, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
+from evolve.jobs.whereabouts import game_folder
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
@@ -91,10 +93,11 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False) -> 
 
 
 def build_job(document: Document, path: Path, probe: bool = False) -> Job:
+    keep_text_as_typed(document)
     with _Place(document, path.parent, ()).blame():
         settings = validate(JobSettings, document.data)
     defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
-    folder = path.parent / (settings.folder or "")
+    folder = game_folder(path, settings)
     if document.is_overridden(("game",)) and os.path.exists(settings.game.rpartition(":")[0]):
         folder = Path()
     stages: list[Stage] = []

@@ -40,22 +40,24 @@ def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
                 assign(document, ("stages", number, *key), value)
 
 
-def parse_assignment(assignment: str) -> tuple[Key, Any]:
+def parse_assignment(assignment: str) -> tuple[Key, Document]:
     dotted, equals, text = assignment.partition("=")
     parts = dotted.strip().split(".")
     if not equals or not all(parts) or len(parts) > MAX_DEPTH:
         raise InputError(f"--set {shown(assignment)}: write KEY=VALUE, as in optimizer.population=32.")
-    value = parse_yaml(text, f"--set {dotted}").data
+    value = parse_yaml(text, f"--set {dotted}")
     if "genes" in parts[:-2]:  # A gene's name may hold dots.
-        name = slice(parts.index("genes") + 1, None if isinstance(value, dict) else -1)
+        name = slice(parts.index("genes") + 1, None if isinstance(value.data, dict) else -1)
         parts[name] = [".".join(parts[name])]
     if parts[0] == "stages" and len(parts) > 1 and parts[1].isdecimal():
         return ("stages", int(parts[1]), *parts[2:]), value
     return tuple(parts), value
 
 
-def assign(document: Document, key: Key, value: Any) -> None:
+def assign(document: Document, key: Key, given: Document) -> None:
     document.overridden.add(key)
+    document.spellings |= {(*key, *inner): spelling for inner, spelling in given.spellings.items()}
+    value = given.data
     if key[0] != "stages" or len(key) == 1:
         document.data = merge(document.data, _nested(key, value))
         return

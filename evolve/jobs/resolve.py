@@ -43,14 +43,14 @@ class ResolvedJob:
             **self._source(job),
             **({"stages": stages} if job.settings.stages else stages[0]),
         }
-        self._whereabouts = {"folder": spec.folder, "scheduler": job.settings.scheduler}
+        self.folder, self._scheduler = spec.folder, job.settings.scheduler
 
     def to_yaml(self) -> str:
         yaml, text = YAML(typ="safe", pure=True), io.StringIO()
         yaml.width = 120
         yaml.Representer = _Representer
         yaml.representer.sort_base_mapping_type_on_output = False
-        yaml.dump(self.recipe | self._whereabouts, text)
+        yaml.dump(self.recipe | {"folder": self.folder, "scheduler": self._scheduler}, text)
         return text.getvalue()
 
     def source_overrides(self, folder: Path) -> list[str]:

@@ -88,14 +88,14 @@ def format_match(result: dict[str, Any]) -> str:
         "{} against {}: ".format(*result["players"]) + format_setting(result),
         f"{tally.games:,} games: {tally.wins:g} won, {tally.draws:g} drawn, {tally.losses:g} lost ({tally.score:.1%})"
         + reused,
-        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, tally.pair_counts))}",
+        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(str(round(count)) for count in tally.pair_counts)}",
         f"Elo (95% interval): {tally.elo}"
         + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),
     ]
     if sprt := result.get("sprt"):
         verdict = {
-            "H1": "H1 accepted: the lead is {elo1:g} Elo rather than {elo0:g}",
-            "H0": "H0 accepted: the lead is {elo0:g} Elo rather than {elo1:g}",
+            "H1": "H1 accepted: the lead is nearer to {elo1:g} Elo than to {elo0:g}",
+            "H0": "H0 accepted: the lead is nearer to {elo0:g} Elo than to {elo1:g}",
             "undecided": "undecided between {elo0:g} and {elo1:g} Elo; "
             + ("the openings are used up, so give more of them" if "out_of_openings" in sprt else "give more --pairs"),
         }[sprt["verdict"]]

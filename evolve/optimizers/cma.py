@@ -56,7 +56,7 @@ class Cma:
 
     def tell(self, generation: int, population: Sequence[Individual]) -> None:
         strategy = self._strategy
-        with self._threads.limit(limits=1), np.errstate(invalid="ignore"):
+        with self._threads.limit(limits=1), np.errstate(all="ignore"):
             strategy.update([_Sample(individual) for individual in population])
         # A gene held at its bound loses all variance, and rounding can take that below zero.
         strategy.diagD = np.fmax(strategy.diagD, _LEAST_VARIANCE**0.5)

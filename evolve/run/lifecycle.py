@@ -53,7 +53,8 @@ def resume_run(
         take_in_new_version(job, state, progress)
         take_in_new_genes(job, state, progress)
         if state.game_files != (files := files_digest(job.stages[0].spec)):
-            progress.warn("the game's files have changed. If its play has too, this run now mixes old and new games.")
+            changed = f"the game's files have changed, in {resolved.folder}"
+            progress.warn(f"{changed}. If its play has too, this run now mixes old and new games.")
             state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             if overrides:

@@ -1,6 +1,7 @@
 """Naming and holding a run's folder. It imports little, so that `status` starts at once."""
 
 import itertools
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,19 +9,19 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from engine.errors import InputError
-from evolve.store.csv_output import HISTORY
-from evolve.store.history import ENTRIES_FILE
 from evolve.text.outputs import file_name
+from evolve.text.run_files import JOB_FILE as JOB_FILE
+from evolve.text.run_files import STARTED_MARK
+from evolve.text.run_files import is_run as is_run
 
-JOB_FILE = "job.yaml"
 JOURNAL_FILE = "games.journal"
 PLOT_FILE = "fitness.png"
 LATEST_FILE = "latest.json"
 FIRST_BEST_FILE = "first-best.json"
 CURRENT, PREVIOUS = "checkpoint.npz", "checkpoint-previous.npz"
-STARTED_MARK = ".starting"
 
 _LOCK_FILE = ".lock"
+_PATIENCE_SECONDS = 0.5  # `is_locked` holds the lock for an instant.
 
 
 def default_folder(name: str) -> Path:
@@ -28,12 +29,6 @@ def default_folder(name: str) -> Path:
     stem = file_name(name)
     folders = (Path("runs", stem if number == 1 else f"{stem}-{number}") for number in itertools.count(1))
     return next(folder for folder in folders if not folder.exists())
-
-
-def is_run(folder: Path) -> bool:
-    """People call their own jobs job.yaml too, so that file alone doesn't tell."""
-    signs = (STARTED_MARK, ENTRIES_FILE, HISTORY, CURRENT, PREVIOUS)
-    return (folder / JOB_FILE).is_file() and any((folder / name).exists() for name in signs)
 
 
 def check_is_free(folder: Path) -> None:
@@ -51,13 +46,27 @@ def check_is_empty(folder: Path, unless: str) -> None:
         raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
 
 
+def is_locked(folder: Path) -> bool:
+    """Is a trainer at work there? This changes nothing in the folder."""
+    if sys.platform == "win32":  # There the file goes when the lock does.
+        return (folder / _LOCK_FILE).exists()
+    import fcntl
+
+    try:
+        with (folder / _LOCK_FILE).open("rb") as stream:
+            fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and be its only writer. The system frees the lock if this process dies."""
     lock = FileLock(folder / _LOCK_FILE)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=_PATIENCE_SECONDS)
     except Timeout:
         raise InputError(f"{folder}: in use by another process. Wait for it, or stop it.") from None
     except OSError as error:

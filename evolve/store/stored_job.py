@@ -8,8 +8,10 @@ from engine.files import MIB, write_atomically
 from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.overrides import assign, parse_assignment
 from evolve.jobs.resolve import ResolvedJob
-from evolve.store.folder import JOB_FILE, STARTED_MARK, check_is_free
+from evolve.jobs.whereabouts import write_whereabouts
+from evolve.store.folder import JOB_FILE, check_is_free
 from evolve.store.history import History
+from evolve.text.run_files import STARTED_MARK
 
 _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
 
@@ -28,6 +30,7 @@ def write_job(folder: Path, job: ResolvedJob) -> None:
         (folder / name).parent.mkdir(exist_ok=True)
         write_atomically(folder / name, text)
     write_atomically(folder / JOB_FILE, job.to_yaml())
+    write_whereabouts(folder, job.folder)
 
 
 def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:

@@ -1,7 +1,9 @@
 """YAML as plain data that remembers where each key came from, so that errors can point there."""
 
+import itertools
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +21,7 @@ Key = tuple[str | int, ...]
 
 _TAG = "tag:yaml.org,2002:"
 _DECIMAL_COMMA = "has a decimal or thousands comma. Use a point for decimals, and no separator."
+_GLUED = re.compile(r"([^:=]+)[:=](.+)")  # A key and its value, which YAML reads as one word.
 _BACKSLASH = "Within double quotes a backslash starts an escape: use single quotes or forward slashes."
 
 
@@ -28,6 +31,7 @@ class Document:
     data: Any = None
     lines: dict[Key, int] = field(default_factory=dict)
     overridden: set[Key] = field(default_factory=set)  # Keys set on the command line.
+    spellings: dict[Key, str] = field(default_factory=dict)  # Of each number and boolean, as it was typed.
 
     def is_overridden(self, key: Key) -> bool:
         return any(key[:length] in self.overridden for length in range(len(key) + 1))
@@ -96,11 +100,12 @@ class _Builder:
             return self._mapping(node, key, depth + 1)
         for place, item in enumerate(node.value):
             self._document.lines[(*key, place)] = item.start_mark.line + 1
+        _check_commas(node.value if node.flow_style else (), key)
         return [self.build(item, (*key, place), depth + 1) for place, item in enumerate(node.value)]
 
     def _mapping(self, node: MappingNode, key: Key, depth: int) -> dict[str, Any]:
         merged: dict[str, Any] = {}
-        own: dict[str, Any] = {}
+        given: dict[str, Any] = {}
         for name_node, value_node in node.value:
             if not isinstance(name_node, ScalarNode):
                 raise SettingError(key, "a key must be plain text. Check the brackets.")
@@ -110,12 +115,14 @@ class _Builder:
                 continue
             self._budget -= len(name)
             self._document.lines[(*key, name)] = name_node.start_mark.line + 1
-            if name in own:
+            if name in given:
                 raise SettingError((*key, name), "duplicate key. Keep one of them.")
-            if own and node.flow_style and name.isdigit() and value_node.value == "":
-                raise SettingError((*key, list(own)[-1]), _DECIMAL_COMMA)
-            own[name] = self.build(value_node, (*key, name), depth)
-        return merged | own
+            if given and node.flow_style and name.isdigit() and value_node.value == "":
+                raise SettingError((*key, list(given)[-1]), _DECIMAL_COMMA)
+            if node.flow_style and not name_node.style and value_node.value == "" and (glued := _GLUED.match(name)):
+                raise SettingError((*key, name), f"add a space after a colon, as in {glued[1]}: {glued[2]}")
+            given[name] = self.build(value_node, (*key, name), depth)
+        return merged | given
 
     def _merged(self, node: Node, key: Key, depth: int) -> dict[str, Any]:
         merged: dict[str, Any] = {}
@@ -143,4 +150,22 @@ class _Builder:
             raise SettingError(key, "NaN and infinity are not allowed. Give a finite number.") from None
         except (ValueError, KeyError, IndexError):
             raise SettingError(key, f"can't read {shown(node.value)} as a {kind}. Mend it.") from None
+        if value is not None:
+            self._document.spellings[key] = node.value
         return value
+
+
+def _check_commas(items: Sequence[Node], key: Key) -> None:
+    """Refuse `[0,5, 1,25]` and `[1,000]`, where a bare comma is inside a number. `[1,2,3]` is three numbers."""
+    for _, line in itertools.groupby(enumerate(items), lambda item: item[1].start_mark.line):
+        runs: list[tuple[int, list[Node]]] = []  # Of items with a bare comma between them, each after its place.
+        for place, item in line:
+            if not runs or item.start_mark.index > runs[-1][1][-1].end_mark.index + 1:
+                runs.append((place, []))
+            runs[-1][1].append(item)
+        is_spaced = len(runs) > 1 and all(len(run) <= 2 for _, run in runs)
+        for place, run in runs:
+            text = ",".join(item.value if isinstance(item, ScalarNode) and not item.style else "?" for item in run)
+            if re.fullmatch(r"[-+]?\d+,\d+" if is_spaced else r"[-+]?\d+,0\d+(,\d{3})*", text):
+                cure = "If these are several values, put a space after each comma."
+                raise SettingError((*key, place), f"{shown(text)} {_DECIMAL_COMMA} {cure}")

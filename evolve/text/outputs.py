@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from engine.errors import InputError
+from evolve.text.run_files import belongs_to_a_run
 
 
 def file_name(text: str) -> str:
@@ -16,6 +17,8 @@ def file_name(text: str) -> str:
 @contextmanager
 def writing(output: Path) -> Iterator[None]:
     """Make the output's folder, and treat a path that can't be written as bad input."""
+    if belongs_to_a_run(output):
+        raise InputError(f"{output}: that is one of the run's own files. Give another --output.")
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         yield

@@ -29,6 +29,8 @@ def as_value(option: Option, value: str | float) -> str:
     """Spell a setting or a gene's value as the engine does. Few engines read a number such as 1e-05."""
     if option.kind == "check":
         return value.lower() if isinstance(value, str) else str(bool(value)).lower()
+    if isinstance(value, str) and option.kind == "spin":
+        return value.replace("_", "")  # As YAML allows, in 1_000.
     if isinstance(value, str):
         return next((choice for choice in option.choices if choice.lower() == value.lower()), value)
     return np.format_float_positional(value, trim="-") if isinstance(value, float) else str(value)
@@ -84,7 +86,7 @@ def _value_problem(option: Option, value: str) -> str | None:
     if option.kind == "combo":
         is_offered = value.lower() in map(str.lower, option.choices)
         return None if is_offered else f"the engine offers no {value!r}. {suggest(value, option.choices)}"
-    if not re.fullmatch(r"[-+]?[0-9]{1,30}", value):
+    if not re.fullmatch(r"[-+]?[0-9](_?[0-9]){0,29}", value):
         return f"the engine's option is a whole number, not {value}. Write it in plain digits."
     low, high = as_number(option, option.low), as_number(option, option.high)
     if low is None or high is None or low <= int(value) <= high:

@@ -1,0 +1,48 @@
+"""Keeping standard output for results, and the exit status for the truth, whatever a user's game prints or calls."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import Any
+
+from engine.user_code import error_line
+from evolve.errors import RunError
+
+_results: list[object] = []
+
+
+def give(result: object) -> None:
+    """Print a result on standard output when the command ends. `print` itself goes to standard error."""
+    _results.append(result)
+
+
+def shielded(command: Callable[..., Any]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(*arguments: Any, **options: Any) -> None:
+        try:
+            with _printing_to_standard_error():
+                command(*arguments, **options)
+        except SystemExit as leaving:
+            raise RunError(f"the game ended the program: {error_line(leaving)}. Remove that exit.") from None
+        finally:
+            while _results:
+                print(_results.pop(0))
+
+    return run
+
+
+@contextmanager
+def _printing_to_standard_error() -> Iterator[None]:
+    """The descriptor is switched too, for what compiled code and child processes write."""
+    with ExitStack() as undo:
+        with suppress(OSError):  # Either may be closed.
+            kept = os.dup(1)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, 1)
+            os.dup2(2, 1)
+        if sys.stdout:
+            undo.callback(sys.stdout.flush)
+        with redirect_stdout(sys.stderr):
+            yield

@@ -1,0 +1,41 @@
+import pytest
+
+from engine.errors import InputError
+from evolve.jobs.job import load_job
+from evolve.jobs.resolve import ResolvedJob
+
+GENES = "genes: {x: {low: 0, high: 1}}"
+
+
+def job_of(tmp_path, text, *overrides):
+    (tmp_path / "job.yaml").write_text(text)
+    return load_job(tmp_path / "job.yaml", overrides)
+
+
+def test_a_programs_arguments_stay_as_typed_in_a_job_a_stage_an_override_and_a_run(tmp_path):
+    words = ["perl", "1.10", "007", "1e3", "0x1F", "+5", "1_000", "True"]
+    typed = f"[{', '.join(words)}]"
+    text = f"game: script\n{GENES}\noptions: {{command: {typed}}}\nstages: [{{}}, {{options: {{command: {typed}}}}}]"
+    job = job_of(tmp_path, text)
+    assert [stage.game.options["command"] for stage in job.stages] == [words, words]
+    assert job_of(tmp_path, ResolvedJob(job).to_yaml()).stages[0].game.options["command"] == words
+    for stage in job_of(tmp_path, text, "options.command=[perl, 1.1, 7.50]").stages:
+        assert stage.game.options["command"] == ["perl", "1.1", "7.50"]
+
+
+def test_an_engines_settings_stay_as_typed(tmp_path):
+    pytest.importorskip("chess")
+    text = f"game: uci\nname: 007\n{GENES}\noptions: {{command: e, depth: 1, settings: {{Net: 1.10}}}}"
+    job = job_of(tmp_path, text, "options.settings.Id=007")
+    assert (job.name, job.stages[0].game.options["settings"]) == ("007", {"Net": "1.10", "Id": "007"})
+
+
+def test_a_plug_ins_options_stay_numbers(toy_job):
+    job = load_job(toy_job("options: {aim_at: {x: 1.10}}"))
+    assert job.stages[0].game.options["aim_at"] == {"x": 1.1}
+
+
+def test_an_option_without_a_value_must_still_be_known(tmp_path):
+    with pytest.raises(InputError, match=r"line 2: options\.guess: not an option"):
+        job_of(tmp_path, "game: mastermind\noptions: {guess}")
+    assert job_of(tmp_path, "game: mastermind\noptions: {pegs}").stages[0].game.options["pegs"] == 4

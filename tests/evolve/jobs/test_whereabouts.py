@@ -1,0 +1,34 @@
+import shutil
+
+import pytest
+
+from evolve.store.stored_job import job_in
+from tests.support.runs import SMALL_PLAYOFF
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize("inside", ["", "games"])
+def test_a_run_finds_the_game_beside_it(evolve, toy_job, tmp_path, is_old, inside):
+    def game_folder(run):
+        return job_in(tmp_path / run).stages[0].spec.folder
+
+    job = toy_job("generations: 1", SMALL_PLAYOFF)
+    (tmp_path / "project" / inside).mkdir(parents=True)
+    for path in (job, tmp_path / "toy_game.py"):
+        shutil.move(path, tmp_path / "project" / inside)
+    evolve("run", tmp_path / "project" / inside / job.name, "--out", "project/runs/one")
+    if is_old:
+        (tmp_path / "project/runs/one/whereabouts.json").unlink()
+    shutil.copytree(tmp_path / "project", tmp_path / "copy")
+    shutil.copytree(tmp_path / "project/runs/one", tmp_path / "alone")
+    assert game_folder("copy/runs/one") == str(tmp_path / "copy" / inside)
+    assert game_folder("alone") == game_folder("project/runs/one") == str(tmp_path / "project" / inside)
+    shutil.move(tmp_path / "project", tmp_path / "moved")
+    evolve("match", "moved/runs/one", "zero", "--pairs", 1)
+    assert "warning" not in evolve("resume", "moved/runs/one", "--set", "generations=2").err
+
+
+def test_a_run_that_never_moved_ignores_a_namesake_beside_it(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations: 1", SMALL_PLAYOFF), "--out", "other/runs/one")
+    (tmp_path / "other/toy_game.py").touch()
+    assert job_in(tmp_path / "other/runs/one").stages[0].spec.folder == str(tmp_path)
