@@ -35,9 +35,10 @@ class Darts(Game):
     def play(self, pairings):
         leads = []
         for (first, second), seed in pairings:
-            time.sleep(self.options.get("seconds", 0))
+            if seconds := self.options.get("seconds"):
+                time.sleep(seconds)
             luck = random.Random(seed)
-            if luck.randrange(self.options.get("one_in", 1)) == 0:
+            if luck.randrange(self.options.get("one_in", 1)) == 0 and "trouble" in self.options:
                 self.make_trouble(seed)
             leads.append(self.miss(second) - self.miss(first) + luck.gauss(0, 0.3))
             if self.options.get("log"):
