@@ -37,6 +37,7 @@ WIN, DRAW, LOSS = 0, 1, 2
 # Each built-in game's factory, a function from a Setup to a Game.
 BUILT_IN_GAMES = {
     "go": "engine.go.game:GoGame",
+    "othello": "engine.othello.game:Othello",
     "tictactoe": "engine.tictactoe.game:TicTacToe",
     "mastermind": "engine.mastermind.game:Mastermind",
 }

@@ -56,7 +56,7 @@ def flips(player: int, opponent: int, square: int) -> int:
         ray = int(_RAYS_UP[square, direction])
         stops = ray & ~opponent
         nearest = stops ^ without_first(stops)
-        flipped |= ray & nearest - 1 if nearest & player else 0
+        flipped |= ray & nearest - 1 & opponent if nearest & player else 0
 
         ray = int(_RAYS_DOWN[square, direction])
         stops = ray & ~opponent
