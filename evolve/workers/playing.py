@@ -72,9 +72,10 @@ class PlayGames(NamedTuple):
 def _private(player: Player) -> Player:
     """A game may change its players, and no other game must see that. Large weights are read-only instead."""
     weights = player.weights
-    if weights is not None and not weights.layout.is_large:
-        weights = Weights(weights.layout, weights.vector.copy())
-    return replace(player, weights=weights, options=dict(player.options))
+    if weights is not None and weights.layout.is_large:
+        return player
+    own_weights = None if weights is None else Weights(weights.layout, weights.vector.copy())
+    return replace(player, weights=own_weights, options=dict(player.options))
 
 
 def _slices(pairings: Sequence[Pairing]) -> Iterator[Sequence[Pairing]]:
