@@ -71,7 +71,7 @@ def batches(game: LearningGame, transcripts: Sequence[bytes], weights: Weights) 
     cuts = [*np.unique(sizes, return_index=True)[1].tolist(), len(transcripts)]
     for first, end in pairwise(cuts):
         for examples in game.examples(transcripts[first:end], weights):
-            yield _checked(examples, len(weights.vector))
+            yield _checked(examples, sum(weights.layout.sizes))
 
 
 def _checked(examples: object, places: int) -> Batch:

@@ -1,24 +1,46 @@
 """The two losses, each minimised by AdaGrad one position at a time. Both are cross-entropies, in nats."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.jit import kernel
+from engine.genes import Vector
+from engine.kernels.jit import inlined
 from evolve.learning.batches import Rows
 
-# The columns of a parameter. A weight that doesn't learn has a UNIT of 0.
-WEIGHT, ACCUMULATOR, UNIT, START = range(4)
+# A step reads one cache line. `unit` is one over the typical feature, or 0 if the weight does not learn.
+PARAMETER = np.dtype([(name, np.float32) for name in ("weight", "accumulator", "unit", "start")], align=True)
 
 
 class Model(NamedTuple):
-    parameters: NDArray[np.float32]  # A row for each weight, so that an update touches one cache line.
-    slots: NDArray[np.int32]  # For each place of a weights vector, its row.
+    parameters: NDArray[Any]  # A PARAMETER for each weight.
+    slots: NDArray[np.uint32]  # For each place of a weights vector, its parameter.
     scale: float  # Of a sum.
     rate: float  # At 0, the kernels only measure.
     l2: float
+
+
+def load(
+    parameters: NDArray[Any], genome: Vector, accumulators: NDArray[np.float32], origin: Vector, steps: Vector
+) -> None:
+    """Turn a genome into weights, without rounding."""
+    for slot in range(len(genome)):
+        parameter = parameters[slot]
+        parameter.weight, parameter.start = origin[slot] + genome[slot] * steps[slot], origin[slot]
+        parameter.accumulator = accumulators[slot]
+
+
+def unload(
+    parameters: NDArray[Any], genome: Vector, accumulators: NDArray[np.float32], origin: Vector, steps: Vector
+) -> None:
+    """Add what was learnt to the genome that was loaded. A weight that took no step stays exactly as it was."""
+    for slot in range(len(genome)):
+        parameter = parameters[slot]
+        if parameter.unit != 0:
+            genome[slot] += (parameter.weight - np.float32(origin[slot] + genome[slot] * steps[slot])) / steps[slot]
+            accumulators[slot] = parameter.accumulator
 
 
 def learn_values(
@@ -38,8 +60,9 @@ def learn_values(
             value = math.tanh(logit)
             loss += abs(logit) - results[game] * logit + math.log(2 / (1 + abs(value)))
             if model.rate > 0:
-                for entry in range(rows.starts[row], rows.starts[row + 1]):
-                    _step(model, model.slots[rows.cells[entry]], sides[row] * (target - value) * _value(rows, entry))
+                error = np.float32(sides[row] * (target - value))
+                for entry in _entries(rows, row, row + 1):
+                    _step(model, _slot(model, rows, entry), error * _value(rows, entry))
             target = decay * target + (1 - decay) * value
     return loss
 
@@ -73,44 +96,49 @@ def learn_choices(
         loss += math.log(total)
         if model.rate > 0:
             for row in range(first, end):
-                for entry in range(rows.starts[row], rows.starts[row + 1]):
-                    gradient[model.slots[rows.cells[entry]]] += (targets[row] - odds[row] / total) * _value(rows, entry)
-            _apply(model, rows, rows.starts[first], rows.starts[end], gradient)
+                error = np.float32(targets[row] - odds[row] / total)
+                for entry in _entries(rows, row, row + 1):
+                    gradient[_slot(model, rows, entry)] += error * _value(rows, entry)
+            for entry in _entries(rows, first, end):  # One step for each weight, however many moves share it.
+                slot = _slot(model, rows, entry)
+                if gradient[slot] != 0:
+                    _step(model, slot, gradient[slot])
+                    gradient[slot] = 0
     return loss, hits
 
 
-@kernel
-def _apply(model: Model, rows: Rows, first: int, end: int, gradient: NDArray[np.float32]) -> None:
-    """Take one step for each weight among these entries, however many moves share it."""
-    for entry in range(first, end):
-        slot = model.slots[rows.cells[entry]]
-        if gradient[slot] != 0:
-            _step(model, slot, gradient[slot])
-            gradient[slot] = 0
-
-
-@kernel
+@inlined
 def _scaled_sum(model: Model, rows: Rows, row: int) -> float:
     total: float = rows.offsets[row]
-    for entry in range(rows.starts[row], rows.starts[row + 1]):
-        total += model.parameters[model.slots[rows.cells[entry]], WEIGHT] * _value(rows, entry)
+    for entry in _entries(rows, row, row + 1):
+        total += model.parameters[_slot(model, rows, entry)].weight * _value(rows, entry)
     return total / model.scale
 
 
-@kernel
-def _value(rows: Rows, entry: int) -> float:
-    return rows.values[entry] if len(rows.values) else 1.0
-
-
-@kernel
-def _step(model: Model, slot: int, pull: float) -> None:
-    """AdaGrad, in units that make both the feature and the sum about 1."""
-    parameters = model.parameters
-    unit = parameters[slot, UNIT]
-    if unit == 0:
+@inlined
+def _step(model: Model, slot: int, pull: np.float32) -> None:
+    """AdaGrad, in units that make both the feature and the sum about 1. Single precision is twice as fast."""
+    parameter = model.parameters[slot]
+    if parameter.unit == 0:
         return
-    pull *= unit
+    reach, pull = np.float32(model.scale) * parameter.unit, pull * parameter.unit
     if model.l2 > 0:
-        pull -= model.l2 * (parameters[slot, WEIGHT] - parameters[slot, START]) / (unit * model.scale)
-    parameters[slot, ACCUMULATOR] += pull * pull
-    parameters[slot, WEIGHT] += model.rate * model.scale * unit * pull / math.sqrt(parameters[slot, ACCUMULATOR])
+        pull -= np.float32(model.l2) * (parameter.weight - parameter.start) / reach
+    parameter.accumulator += pull * pull
+    parameter.weight += np.float32(model.rate) * reach * pull / np.sqrt(parameter.accumulator)
+
+
+# Indices are unsigned, which spares Numba's test for one that counts from the end.
+@inlined
+def _entries(rows: Rows, first: int, end: int) -> range:
+    return range(np.uint64(rows.starts[first]), np.uint64(rows.starts[end]))
+
+
+@inlined
+def _slot(model: Model, rows: Rows, entry: int) -> Any:
+    return model.slots[np.uint32(rows.cells[entry])]
+
+
+@inlined
+def _value(rows: Rows, entry: int) -> np.float32:
+    return rows.values[entry] if len(rows.values) else np.float32(1)

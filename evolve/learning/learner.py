@@ -1,12 +1,14 @@
 """One child's weights while it learns, in a worker."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.genes import Vector
+from engine.genes import Vector, Weights
 from engine.kernels.jit import compiled
 from evolve.learning.batches import VALUE, Batch, Loss
-from evolve.learning.kernels import ACCUMULATOR, START, UNIT, WEIGHT, Model, learn_choices, learn_values
+from evolve.learning.kernels import PARAMETER, Model, learn_choices, learn_values, load, unload
 from evolve.learning.scales import typical_features
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
@@ -14,18 +16,29 @@ from evolve.learning.state import Scales
 _FIRST_ACCUMULATOR = 10.0  # It keeps a rare weight's first steps small.
 
 
+class _ChildWeights(Weights):
+    """Most games read only the layout, so the values are worked out when they are first asked for."""
+
+    def __init__(self, space: Space, genome: Vector) -> None:
+        self.layout, self._space, self._genome = space.genome.layout, space, genome
+
+    @cached_property
+    def vector(self) -> Vector:  # type: ignore[override]
+        return self._space.genome.freeze(self._genome).vector
+
+
 class Learner:
     def __init__(self, space: Space, genome: Vector, accumulators: NDArray[np.float32] | None, scales: Scales) -> None:
-        self._space, self._genome, self._scales = space, genome, scales
-        self.weights = space.genome.freeze(genome)
-        self.feature_scales = scales.features
-        self._parameters = np.zeros((space.genome.size + len(space.genome.frozen_values), 4), np.float32)
-        self._parameters[space.slots, WEIGHT] = self.weights.vector
-        self._free = free = self._parameters[: space.genome.size]
-        np.copyto(free[:, WEIGHT], space.genome.origin + genome * space.genome.steps, where=space.learns)
-        free[:, ACCUMULATOR] = _FIRST_ACCUMULATOR if accumulators is None else accumulators
-        free[:, START] = space.genome.origin
-        self._before = free[:, WEIGHT].copy()
+        self._space, self._scales, self.feature_scales = space, scales, scales.features
+        self.weights, size = _ChildWeights(space, genome), space.genome.size
+        accumulators = np.full(size, _FIRST_ACCUMULATOR, np.float32) if accumulators is None else accumulators.copy()
+        self._child = genome.copy(), accumulators, space.genome.origin, space.genome.steps
+        self._parameters = np.zeros(size + len(space.genome.frozen_values), PARAMETER)
+        compiled(load)(self._parameters, *self._child)
+        self._parameters["weight"][size:] = space.genome.frozen_values
+        if not space.learns.all():  # The other genes count as they play: rounded, or as their choices.
+            is_fixed = ~space.is_learnt[self.weights.layout.gene_of_place]
+            self._parameters["weight"][space.slots[is_fixed]] = self.weights.vector[is_fixed]
         self._gradient = np.zeros(len(self._parameters), np.float32)
         self._set_units()
 
@@ -38,9 +51,10 @@ class Learner:
         return self._pass_over(batch, 0.0, 1.0, 0.0)
 
     def outcome(self) -> tuple[Vector, NDArray[np.float32]]:
-        """Return the genome and the accumulators. A weight that saw no example stays exactly as it was."""
-        change = (self._free[:, WEIGHT] - self._before) / self._space.genome.steps
-        return self._space.genome.clip(self._genome + change), self._free[:, ACCUMULATOR].copy()
+        """Return the genome and the accumulators."""
+        compiled(unload)(self._parameters, *self._child)
+        genome, accumulators, *_ = self._child
+        return np.clip(genome, self._space.genome.low, self._space.genome.high, out=genome), accumulators
 
     def _pass_over(self, batch: Batch, rate: float, decay: float, l2: float) -> Loss:
         scale = self._scales.value if batch.kind == VALUE else self._scales.choice
@@ -62,4 +76,6 @@ class Learner:
     def _set_units(self) -> None:
         sizes = self.feature_scales
         units = np.divide(1, sizes, out=np.zeros(len(sizes)), where=self._space.is_learnt & (sizes > 0))
-        self._free[:, UNIT] = units[self._space.genome.gene_of_slot]
+        self._parameters["unit"][: self._space.genome.size] = np.repeat(
+            units.astype(np.float32), self._space.slot_counts
+        )

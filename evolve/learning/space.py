@@ -11,5 +11,6 @@ class Space:
 
     def __init__(self, genome: Genome, is_learnt: NDArray[np.bool_]) -> None:
         self.genome, self.is_learnt = genome, is_learnt  # By gene.
-        self.slots = genome.sources.astype(np.int32)
+        self.slots = genome.sources.astype(np.uint32)
         self.learns = is_learnt[genome.gene_of_slot]  # By slot.
+        self.slot_counts = np.bincount(genome.gene_of_slot, minlength=len(is_learnt))  # By gene.

@@ -1,5 +1,6 @@
 """What runs inside a worker process."""
 
+import gc
 import os
 import shutil
 import threading
@@ -39,6 +40,7 @@ class TaskFailed(RunError):
 def start_worker(trainer: int) -> None:
     """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
     os.dup2(2, 1)  # What a game prints is no result.
+    gc.set_threshold(100_000)  # A batch makes many objects and little garbage.
     os.environ.update(_ONE_THREAD)  # For the libraries that are yet to be loaded.
     if os.name == "posix":
         guard = guarded_group()

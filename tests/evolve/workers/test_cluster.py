@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import engine
-from tests.support.programs import skip_unless
+from tests.support.programs import SUPPORT, skip_unless
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, wait_until
 
 DASK = [sys.executable, "-m", "dask"]
@@ -37,13 +37,13 @@ class Cluster:
                 )
             )
 
-    def add_workers(self, count, nanny="--no-nanny", **variables):
+    def add_workers(self, count, nanny="--no-nanny", threads=1, **variables):
         def registered():
             return (self.folder / "dask.log").read_text().count("Registered to")
 
         wanted = registered() + count
         for _ in range(count):
-            self.launch("worker", self.address, "--nthreads", "1", nanny, **variables)
+            self.launch("worker", self.address, "--nthreads", str(threads), nanny, **variables)
         wait_until(lambda: registered() >= wanted)
 
 
@@ -74,6 +74,30 @@ def test_a_cluster_gives_the_local_champion_even_if_a_worker_is_killed(evolve, t
     evolve("run", job, "--out", "local")
     assert everything_but_times(tmp_path / "calm") == everything_but_times(tmp_path / "local")
     assert everything_but_times(tmp_path / "shaken") == everything_but_times(tmp_path / "local")
+
+
+UNSAFE_FOR_THREADS = """
+import random, time
+from learning_game import Nim
+
+class Unsafe(Nim):
+    def piles(self, players, rng):
+        random.seed(rng.random())
+        time.sleep(0.002)
+        return super().piles(players, random)
+"""
+
+
+def test_a_worker_with_threads_plays_and_learns_as_a_local_one_does(evolve, tmp_path, cluster):
+    cluster.add_workers(1, "--nanny", threads=3)
+    shutil.copy(SUPPORT / "learning_game.py", tmp_path)
+    (tmp_path / "unsafe.py").write_text(UNSAFE_FOR_THREADS)
+    job = {"game": "unsafe.py:Unsafe", "options": {"padding": 20_000}, "generations": 4, "learning": "self_play"}
+    job |= {"tournament": {"rounds": 6}, "yardsticks": {"pairs": 2}, "playoff": {"pairs": 2, "verdict_pairs": 2}}
+    (tmp_path / "job.yaml").write_text(json.dumps(job))
+    evolve("run", "job.yaml", "--out", "cluster", "--scheduler", cluster.address)
+    evolve("run", "job.yaml", "--out", "local")
+    assert everything_but_times(tmp_path / "cluster") == everything_but_times(tmp_path / "local")
 
 
 def test_a_game_that_always_kills_its_worker_ends_in_an_error(evolve, toy_job, cluster):
