@@ -73,11 +73,15 @@ def _encoding_of(data: bytes) -> str:
     return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
 
 
-def write_atomically(path: Path, content: str | bytes | Iterable[bytes], old_to: Path | None = None) -> None:
+def write_atomically(
+    path: Path, content: str | bytes | Iterable[bytes], old_to: Path | None = None, mode: int | None = None
+) -> None:
     """Replace `path` so that a reader, or a crash, finds a whole file. The old one may be kept as `old_to`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as stream:
+            if mode is not None:
+                draft.chmod(mode)
             data = content.encode() if isinstance(content, str) else content
             stream.writelines([data] if isinstance(data, bytes) else data)
             stream.flush()

@@ -32,6 +32,13 @@ def shared_compiling(tmp_path_factory):
         compile_in_turn(tmp_path_factory.getbasetemp().parent)
 
 
+@pytest.fixture
+def build_cache(tmp_path_factory, monkeypatch):
+    """Keep a test's builds apart from the user's, and return their folder."""
+    monkeypatch.setenv("YENILMEZ_BUILD_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+    return folder / "yenilmez/builds"
+
+
 @pytest.fixture(scope="session")
 def gnugo():
     return program("gnugo", "gnugo")

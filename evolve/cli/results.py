@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import InputError
 from evolve.cli.arguments import RunFolder
 from evolve.cli.output import give
 
@@ -46,12 +47,26 @@ def report(
 def export(
     source: Annotated[Path, typer.Argument(metavar="DIR|WEIGHTS", help="A finished run, or a weights file.")],
     output: Annotated[
-        Path, typer.Option(metavar="FILE", help="Weights (.json), a bot (.py) or engine options (.txt).")
-    ],
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Weights (.json), a bot (.py), engine options (.txt) or constants (.h, .rs, .js, .mjs, .npz).",
+        ),
+    ] = None,
+    into: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Rewrite the genes' numbers in this source file. Repeatable."),
+    ] = None,
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take a bot's game from this job.")] = None,
 ) -> None:
-    """Freeze a champion into a weights file, a standalone bot or an engine's options."""
+    """Freeze a champion into a weights file, a bot or constants, or write it into an engine's source."""
     from evolve.export.formats import export as write_export
+    from evolve.export.into import export_into
 
-    write_export(source, output, job)
-    give(output)
+    if into and not output:
+        give(export_into(source, into))
+    elif output and not into:
+        write_export(source, output, job)
+        give(output)
+    else:
+        raise InputError("give either --output FILE for a new file, or --into FILE for a source file of your own.")

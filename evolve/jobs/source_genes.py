@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import InputError, SettingError, shown
+from engine.errors import InputError, SettingError, shown, suggest
 from engine.genes import Gene, Table, Vector
 from engine.genes.values import narrowest
 from engine.weights import WeightsFile, read_weights
@@ -41,7 +41,8 @@ class Source:
 
     def with_own_numbers(self, genes: Sequence[Gene]) -> list[Gene]:
         """Give genes the source's numbers as their defaults, wherever the job starts them."""
-        return [replace(gene, default=self.numbers[gene.name].reshape(gene.shape)[()]) for gene in genes]
+        defaults: list[Any] = [self.numbers[gene.name].reshape(gene.shape)[()] for gene in genes]
+        return [replace(gene, default=default) for gene, default in zip(genes, defaults, strict=True)]
 
     def rules(self, given: Mapping[str, GeneRule]) -> dict[str, GeneRule]:
         """Return a whole declaration for each constant, and then the job's other rules. Raises SettingError."""
@@ -158,7 +159,9 @@ def _find_constants(files: Sequence[SourceFile], rules: Mapping[str, GeneRule]) 
                 constants[name] = constants.get(name) or find_constant(files, name)
             elif rule.low is not None and rule.high is not None:
                 plain = {constant.name: constant for constant in plain_constants(files)}
-                constants |= {name: plain[name] for name in matching(selector, plain)}
+                if not (names := matching(selector, plain)):
+                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, plain)}")
+                constants |= {name: plain[name] for name in names}
             check_no_overlap(list(constants.values()))
         except InputError as error:
             raise SettingError(("genes", selector), str(error)) from None
@@ -176,7 +179,7 @@ def _check_fits(constant: Constant, fields: Mapping[str, Any], key: tuple[str, .
     has_fractions = fields["kind"] == "real" or any(choice != int(choice) for choice in choices)
     if has_fractions and not constant.takes_fractions:
         raise SettingError(key, f"{subject} can only hold whole numbers. Remove `kind`, or change its type there.")
-    ends = (0, 1) if fields["kind"] == "flag" else choices or (fields.get("low"), fields.get("high"))
+    ends: Any = (0, 1) if fields["kind"] == "flag" else choices or (fields.get("low"), fields.get("high"))
     if None in ends or (ends[0] > ends[-1] and not choices):
         return  # The declaration is refused for that.
     if constant.limits and not constant.limits[0] <= min(ends) <= max(ends) <= constant.limits[1]:
@@ -189,7 +192,7 @@ def _check_fits(constant: Constant, fields: Mapping[str, Any], key: tuple[str, .
             raise SettingError(key, f"{place}: {constant.name} {problem}")
 
 
-def _symmetry_labels(shape: tuple[int, ...], symmetry: str, key: tuple[str, ...]) -> NDArray[np.int32]:
+def _symmetry_labels(shape: tuple[int, ...], symmetry: str, key: tuple[str, ...]) -> NDArray[Any]:
     """Engines lay a board out flat, and often put a pair on each square. The symmetry is still the board's."""
     pair = 2 if len(shape) > 1 and shape[-1] == 2 < shape[-2] else 1
     board = shape[:-1] if pair == 2 else shape

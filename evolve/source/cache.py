@@ -29,7 +29,8 @@ class Entry:
 class Cache:
     def __init__(self, limit: int) -> None:
         self._limit = limit  # In bytes.
-        self.folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "yenilmez", "builds").absolute()
+        base = os.environ.get("YENILMEZ_BUILD_CACHE") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+        self.folder = Path(base, "yenilmez", "builds").absolute()
 
     def entry(self, key: str, make: Callable[[Path], None]) -> Entry:
         """Return the entry for a key. If it is new, one caller has `make` create its folder while the others wait."""

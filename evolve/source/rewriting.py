@@ -85,7 +85,11 @@ def _aligned_side(file: SourceFile, rows: Sequence[Sequence[_Cell]]) -> str | No
     is_padded = any(cell.gap > 1 and cell.before in (",", *_OPENERS) for row in rows for cell in row)
     if is_padded or (pairs and rights >= 0.9 * len(pairs)):
         return "right"
-    return "right" if any(_lines_up_with_neighbour(file, row[-1]) for row in rows[:100]) and not pairs else None
+    return (
+        "right"
+        if any(_lines_up_with_neighbour(file, cell) for row in rows[:8] for cell in row[:8]) and not pairs
+        else None
+    )
 
 
 def _lines_up_with_neighbour(file: SourceFile, cell: _Cell) -> bool:

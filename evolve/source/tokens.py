@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from pygments import token as kinds
 from pygments.lexer import include
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
 
 Language = Literal["cpp", "rust", "go", "java", "javascript", "python"]
@@ -44,11 +44,12 @@ class _CLexer(CppLexer):
 
     tokens = {
         "root": [
-            (r"^\s*#[ \t]*define\b", kinds.Keyword.Define),
+            (r"^\s*(/\*.*?\*/\s*)?(?=#[ \t]*define\b)", kinds.Comment, "define"),
             include("whitespace"),
             include("statements"),
             (r"[;{}]", kinds.Punctuation),
-        ]
+        ],
+        "define": [(r"#[ \t]*define", kinds.Keyword.Define, "#pop")],
     }
 
 
@@ -105,7 +106,7 @@ def _tokens(text: str, language: Language) -> Iterator[Token]:
     for kind, start, end, starts_line in _runs(text, language):
         if kind != "symbol":
             word = text[start:end]
-            is_define = kind == "directive" and word.lstrip("# \t\n\r\ufeff") == "define"
+            is_define = kind == "directive" and word.lstrip("# \t") == "define"
             yield Token(kind, DEFINE if is_define else word, start, end, starts_line)
             continue
         for found in _SYMBOL.finditer(text, start, end):
@@ -132,8 +133,8 @@ def _runs(text: str, language: Language) -> list[tuple[Kind, int, int, bool]]:
 
 def _pieces(text: str, language: Language) -> Iterator[tuple[Kind | None, int, str]]:
     """Yield each of the lexer's pieces with its kind, which is None for space and comments."""
-    lexer = _CLexer() if language == "cpp" else get_lexer_by_name(language)
-    for start, kind, word in lexer.get_tokens_unprocessed(_with_plain_line_ends(text)):
+    lexer_class: Any = _CLexer if language == "cpp" else find_lexer_class_by_name(language)
+    for start, kind, word in lexer_class().get_tokens_unprocessed(_with_plain_line_ends(text)):
         if kind is kinds.Keyword.Define:
             yield None, start, "\n"
             yield "directive", start, word
@@ -148,7 +149,11 @@ def _pieces(text: str, language: Language) -> Iterator[tuple[Kind | None, int, s
                 yield "symbol", start, "-"
             yield "number", start + word.startswith("-"), word.removeprefix("-")
         elif kind in kinds.Name or kind in kinds.Keyword:
-            yield "name" if word[0].isidentifier() or word[0] == "$" else "symbol", start, word.rstrip()
+            yield (
+                "name" if word[0].isidentifier() or word[0] == "$" else "symbol",
+                start,
+                word.rstrip().removesuffix("!"),
+            )
         else:
             yield "symbol", start, word
 

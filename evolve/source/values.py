@@ -46,7 +46,7 @@ class _Reader:
 
     def value(self, tokens: Sequence[Token], depth: int) -> Value:
         bare = _without_casts(tokens)
-        found = None
+        found: Value | None = None
         if bare[-1].kind == "number":
             found = self._number(bare)
         elif bare[-1].kind == "group" and depth < MAX_DEPTH:
@@ -118,7 +118,7 @@ def _callee(tokens: Sequence[Token]) -> str:
 def _may_precede(before: Sequence[Token], group: Token) -> bool:
     """Is this a type, as in `[8]int{`, `new int[]{` and `vec![`, rather than an index or a sum?"""
     if group.text == "[":
-        return not before or [token.text for token in before] == ["vec", "!"]
+        return not before or _callee(before) == "vec"
     is_cast = len(before) == 1 and before[0].text == "("
     return is_cast or all(
         token.kind in ("name", "number") or token.text in ("[", ".", "::", "<", ">", ",") for token in before

@@ -1,0 +1,97 @@
+"""Writing a champion into the user's own source files."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import InputError, SettingError
+from engine.files import write_atomically
+from engine.weights import WeightsFile, read_weights
+from evolve.export.tables import tables_of
+from evolve.source.constants import Constant, MissingName, SourceFile, find_constant
+from evolve.source.found import Found, check_no_overlap
+from evolve.source.rewriting import rewritten
+
+_NAMES_SHOWN = 10
+
+
+class Written(NamedTuple):
+    changed: dict[Path, int]  # How many numbers, in each file.
+    left_out: list[str]  # The genes that none of the files defines.
+
+    def __str__(self) -> str:
+        lines = [f"{path}: {count:,} number{'s' * (count != 1)} changed" for path, count in self.changed.items()]
+        names = ", ".join(self.left_out[:_NAMES_SHOWN]) + ", ..." * (len(self.left_out) > _NAMES_SHOWN)
+        return "\n".join(lines + [f"Not defined there, and so not written: {names}"] * bool(names))
+
+
+def export_into(source: Path, paths: Sequence[Path]) -> Written:
+    """Every file is checked before any is written. Raises InputError."""
+    champion = read_weights(source)
+    try:
+        tables = tables_of(champion)
+    except SettingError as error:
+        raise InputError(f"{champion.path}: {error}") from None
+    files = list({path.resolve(): SourceFile(path) for path in paths}.values())
+    in_run = found_in_run(champion)
+    constants = _constants(files, list(tables), in_run)
+    check_no_overlap(constants)
+    values = {constant: _fitted(constant, tables[constant.name], in_run.get(constant.name)) for constant in constants}
+    by_file = {file: {one: numbers for one, numbers in values.items() if one.file is file} for file in files}
+    for file, numbers in by_file.items():
+        if not numbers:
+            raise InputError(f"{file.path}: defines none of the genes of {champion.path}. Give the file that does.")
+        if not (os.access(file.path, os.W_OK) and os.access(file.path.resolve().parent, os.W_OK)):
+            raise InputError(f"{file.path}: it or its folder is read-only. Allow writing, and export again.")
+    changed = {file.path: _write(file, numbers) for file, numbers in by_file.items()}
+    written = {constant.name for constant in constants}
+    return Written(changed, [name for name in tables if name not in written])
+
+
+def found_in_run(champion: WeightsFile) -> dict[str, Found]:
+    """Return what the champion's run found in its source, if it had one."""
+    try:
+        return {name: Found.read(data) for name, data in champion.provenance["job"]["source"]["found"].items()}
+    except (LookupError, TypeError, AttributeError):  # Provenance is free-form in a file made by hand.
+        return {}
+
+
+def _constants(files: Sequence[SourceFile], names: Sequence[str], in_run: dict[str, Found]) -> list[Constant]:
+    """A gene may be missing only if it could be in a file that wasn't given."""
+    run_files = {found.file for found in in_run.values()}
+    constants = []
+    for name in names:
+        home = PurePosixPath(in_run[name].file).parts if name in in_run else None
+        homes = [file for file in files if home and file.path.absolute().parts[-len(home) :] == home]
+        is_owed = bool(homes) or (name in in_run and len(files) >= len(run_files))
+        if is_owed or any(name.partition(".")[0] in file.definitions for file in files):
+            try:
+                constants.append(find_constant(homes or files, name))
+            except MissingName:
+                constants.append(find_constant(files, name))  # It may have moved to another of the files.
+    return constants
+
+
+def _fitted(constant: Constant, table: NDArray[Any], found: Found | None) -> NDArray[Any]:
+    """Return the gene's numbers in the constant's shape, if the constant can hold them."""
+    is_as_in_run = found is not None and np.prod(found.shape) == table.size
+    (found if found and is_as_in_run else Found("", table.shape, "")).check(constant)
+    subject = f"{constant.place}: {constant.name}"
+    was_made_real = found is not None and found.kind == "integer"  # The job gave whole literals `kind: real`.
+    if (table != np.rint(table)).any() and constant.is_whole and not (was_made_real and constant.takes_fractions):
+        raise InputError(f"{subject} holds whole numbers, and the champion's are not. Write them as reals, as in 1.0.")
+    if constant.limits and not constant.limits[0] <= table.min() <= table.max() <= constant.limits[1]:
+        problem = "has a type that only holds {:,} to {:,}".format(*constant.limits)
+        raise InputError(f"{subject} {problem}, and the champion's go from {table.min()} to {table.max()}. Widen it.")
+    return table.reshape(constant.shape)
+
+
+def _write(file: SourceFile, values: dict[Constant, NDArray[Any]]) -> int:
+    if changed := sum(int((constant.values != numbers).sum()) for constant, numbers in values.items()):
+        target = file.path.resolve()  # A link stays a link.
+        write_atomically(target, rewritten(file, values), mode=target.stat().st_mode)
+    return changed

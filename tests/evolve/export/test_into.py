@@ -1,0 +1,79 @@
+"""`evolve export --into`."""
+
+import numpy as np
+import pytest
+
+from engine.weights import WeightsFile
+
+SOURCE = b"\xef\xbb\xbf// caf\xe9\r\nint8_t pst[2][2] = {\r\n    0,   0, // 1\r\n    0,   0 };\r\nint tempo = 10;"
+TUNED = b"\xef\xbb\xbf// caf\xe9\r\nint8_t pst[2][2] = {\r\n  -10,   5, // 1\r\n    0, 100 };\r\nint tempo = -3;"
+PST = np.array([[-10, 5], [0, 100]])
+
+
+@pytest.fixture
+def champion(tmp_path):
+    def write(tempo_in="eval.c", **values):
+        found = {"pst": {"file": "eval.c", "shape": [2, 2]}, "tempo": {"file": tempo_in, "shape": []}}
+        job = {"source": {"found": {name: {**facts, "kind": "integer"} for name, facts in found.items()}}}
+        WeightsFile("uci", {"pst": PST, "tempo": -3, **values}, {"job": job}).write(tmp_path / "champion.json")
+        (tmp_path / "eval.c").write_bytes(SOURCE)
+        return tmp_path / "champion.json"
+
+    return write
+
+
+def test_only_the_numbers_change_and_a_link_and_a_mode_are_kept(evolve, champion, tmp_path):
+    weights = champion()
+    (tmp_path / "eval.c").chmod(0o750)
+    (tmp_path / "link.c").symlink_to("eval.c")
+    assert evolve("export", weights, "--into", "link.c").out == "link.c: 4 numbers changed\n"
+    status = (tmp_path / "eval.c").stat()
+    assert ((tmp_path / "eval.c").read_bytes(), status.st_mode & 0o777) == (TUNED, 0o750)
+    assert "0 numbers changed" in evolve("export", weights, "--into", "eval.c").out
+    assert (tmp_path / "eval.c").stat().st_mtime_ns == status.st_mtime_ns
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["champion.json", "eval.c", "link.c"]
+
+
+def test_a_gene_that_the_job_reshaped_goes_back_in_the_sources_shape(evolve, champion, tmp_path):
+    evolve("export", champion(pst=PST.ravel()), "--into", "eval.c")
+    assert (tmp_path / "eval.c").read_bytes() == TUNED
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "values", "message"),
+    [
+        (b"[2][2]", b"[4]", {}, "eval.c, line 2: pst is of shape [4], but in the run it was of shape [2, 2]"),
+        (b"tempo = 10", b"tempo[] = {1, 2}", {}, "line 5: tempo is of shape [2], but in the run it was one number"),
+        (b"tempo", b"tempi", {}, "no constant or array is named 'tempo'. Did you mean 'tempi'?"),
+        (b"10;", b"10 + 1;", {}, "line 5: tempo holds '10 + 1'"),
+        (b"", b"", {"pst": PST * 2}, "line 2: pst has a type that only holds -128 to 127"),
+        (b"", b"", {"tempo": 0.5}, "line 5: tempo holds whole numbers"),
+    ],
+)
+def test_a_source_that_no_longer_fits_is_left_as_it_is(evolve, champion, tmp_path, old, new, values, message):
+    weights = champion(**values)
+    (tmp_path / "eval.c").write_bytes(edited := SOURCE.replace(old, new))
+    assert message in evolve("export", weights, "--into", "eval.c", status=2).err
+    assert (tmp_path / "eval.c").read_bytes() == edited
+
+
+def test_several_files_are_written_together_or_not_at_all(evolve, champion, tmp_path):
+    weights, table = champion(tempo_in="search.h"), SOURCE.partition(b"int tempo")[0]
+    (tmp_path / "eval.c").write_bytes(table)
+    (tmp_path / "search.h").write_text("#define tempo TEN\n")
+    evolve("export", weights, "--into", "eval.c", "--into", "search.h", status=2)
+    assert (tmp_path / "eval.c").read_bytes() == table
+    assert "not written: tempo" in evolve("export", weights, "--into", "eval.c").out
+    (tmp_path / "search.h").write_text("#define tempo 10\n")
+    evolve("export", weights, "--into", "eval.c", "--into", "search.h")
+    assert (tmp_path / "search.h").read_text() == "#define tempo -3\n"
+
+
+def test_weights_from_any_run_go_into_the_constants_of_their_names(evolve, tmp_path):
+    WeightsFile("script", {"greed": 0.25, "other": 1}).write(tmp_path / "weights.json")
+    (tmp_path / "bot.py").write_text("greed = 1.0\n")
+    evolve("export", "weights.json", "--into", "bot.py")
+    assert (tmp_path / "bot.py").read_text() == "greed = 0.25\n"
+    (tmp_path / "bot.py").write_text("fear = 1.0\n")
+    assert "defines none of the genes" in evolve("export", "weights.json", "--into", "bot.py", status=2).err
+    assert "either --output" in evolve("export", "weights.json", status=2).err

@@ -1,0 +1,107 @@
+"""Constants for other languages, read back by those languages' own tools."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+from engine.weights import WeightsFile
+from tests.support.programs import program
+
+VALUES = {
+    "tempo": -12,
+    "King Safety": 0.1,
+    "King_Safety": 7,
+    "class": 2**40,
+    "3 in a row */ \\": 1e-7,
+    "größe": 3,
+    "file": 4,
+    "linux": 5,
+    "pst": np.arange(-64, 64).reshape(2, 64),
+    "blend": np.array([[0.5, 1], [-2, 1e30]]),
+}
+CELLS = [float(cell) for value in VALUES.values() for cell in np.ravel(value)]
+NAMES = ["tempo", "King_Safety_2", "King_Safety", "class_", "w_3_in_a_row", "gr_e", "file", "linux_", "pst", "blend"]
+
+
+@pytest.fixture
+def exported(evolve, tmp_path):
+    WeightsFile("my\ngame", VALUES).write(tmp_path / "weights.json")
+    return lambda name: evolve("export", "weights.json", "--output", name)
+
+
+def each_cell(names):
+    shapes = (np.shape(value) for value in VALUES.values())
+    return [
+        name + "".join(f"[{n}]" for n in cell)
+        for name, shape in zip(names, shapes, strict=True)
+        for cell in np.ndindex(shape)
+    ]
+
+
+def printed_by(*command):
+    return [float(word) for word in subprocess.check_output(command).split()]
+
+
+def test_a_header_compiles_cleanly_and_holds_every_number(exported, tmp_path):
+    exported("weights.h")
+    prints = "".join(f'printf("%.17g\\n", (double) {cell});' for cell in each_cell(NAMES))
+    checks = '_Static_assert(_Generic(pst[0][0], int: 1, default: 0), "whole numbers stay whole");'
+    (tmp_path / "main.c").write_text(f'#include <stdio.h>\n#include "weights.h"\n{checks}\nint main(void) {{{prints}}}')
+    subprocess.run([program("gcc", "gcc"), "-Wall", "-Wextra", "-Werror", "main.c"], check=True)
+    assert printed_by("./a.out") == CELLS
+
+
+def test_a_rust_module_compiles_cleanly_and_holds_every_number(exported, tmp_path):
+    exported("weights.rs")
+    cells = ", ".join(f"{cell} as f64" for cell in each_cell(rust_names()))
+    main = f'mod weights; use weights::*; fn main() {{ for cell in [{cells}].iter() {{ println!("{{}}", cell); }} }}'
+    (tmp_path / "main.rs").write_text(main)
+    subprocess.run([program("rustc", "rustc"), "-D", "warnings", "main.rs"], check=True)
+    assert printed_by("./main") == CELLS
+
+
+def rust_names():
+    names = [name.upper().rstrip("_") for name in NAMES]
+    return [
+        names[0],
+        names[2],
+        names[1],
+        *names[3:],
+    ]  # In capitals neither is its gene's own, so the first comes first.
+
+
+@pytest.mark.parametrize("name", ["weights.js", "weights.mjs"])
+def test_node_imports_every_number(exported, name):
+    exported(name)
+    cells = ", ".join(each_cell(f"weights.{name}".replace("linux_", "linux") for name in NAMES))
+    script = f'import("./{name}").then(weights => console.log([{cells}].join(" ")))'
+    assert printed_by(program("node", "nodejs"), "-e", script) == CELLS
+
+
+def test_numpy_loads_every_gene_under_its_name(exported):
+    exported("weights.npz")
+    with np.load("weights.npz") as arrays:
+        assert [float(cell) for name in arrays for cell in arrays[name].ravel()] == CELLS
+        assert (arrays["pst"].shape, arrays["pst"].dtype, arrays["King Safety"].dtype) == ((2, 64), "int32", "float64")
+
+
+def test_a_real_gene_stays_real_when_its_value_is_whole(evolve, tmp_path):
+    WeightsFile("script", {"a": 1, "b": 1}, {"job": {"genes": {"a": {"kind": "real"}}}}).write(
+        tmp_path / "weights.json"
+    )
+    evolve("export", "weights.json", "--output", "weights.h")
+    assert "const double a = 1.0;\nstatic const int b = 1;" in (tmp_path / "weights.h").read_text()
+
+
+def test_an_export_replaces_an_earlier_one_but_never_the_users_code(exported, evolve, tmp_path):
+    exported("weights.h")
+    exported("weights.h")
+    (tmp_path / "eval.h").write_text("int tempo = 1;")
+    assert "use --into" in evolve("export", "weights.json", "--output", "eval.h", status=2).err
+    assert (tmp_path / "eval.h").read_text() == "int tempo = 1;"
+
+
+def test_text_is_no_constant(evolve, tmp_path):
+    (tmp_path / "weights.json").write_text('{"format": 1, "game": "mine", "weights": {"a": "1; system()"}}')
+    assert "Give a number" in evolve("export", "weights.json", "--output", "weights.h", status=2).err
