@@ -1,7 +1,8 @@
 """Kill runs at random moments, resume them, and check that each ends exactly as the unbroken run does.
 
 Each trial is a two-stage Go run that gets one signal, at a moment drawn from the whole length of a run. The
-optimisers and signals take turns, and the worker counts before and after are drawn at random.
+optimisers and signals take turns, and the worker counts before and after are drawn at random. With --learning,
+the run learns a table of 100,000 weights instead.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks import tables
+
 JOB = """
 game: go
 options: {size: 7}
@@ -25,6 +28,7 @@ playoff: {pairs: 10, verdict_pairs: 20}
 genes: {"pattern_*": {frozen: true}}
 stages: [{}, {options: {size: 5}, generations: 10}]
 """
+LEARNING_JOB = tables.JOB + "stages: [{generations: 20}, {learning: {window: 2}}]"
 OPTIMIZERS = ("ga", "twins", "cma")
 SIGNALS = (signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT)
 
@@ -46,17 +50,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=50)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--learning", action="store_true")
     options = parser.parse_args()
+    kinds = OPTIMIZERS[:1] if options.learning else OPTIMIZERS
     rng, kills, failures = random.Random(options.seed), 0, 0
     with tempfile.TemporaryDirectory() as scratch:
         job, seconds = Path(scratch, "job.yaml"), []
-        job.write_text(JOB)
-        for kind in OPTIMIZERS:
+        job.write_text(LEARNING_JOB if options.learning else JOB)
+        for kind in kinds:
             began = time.monotonic()
             assert start(job, kind, Path(scratch, kind), 2).wait() == 0
             seconds.append(time.monotonic() - began)
         while kills < options.kills:
-            kind, stop = OPTIMIZERS[kills % len(OPTIMIZERS)], SIGNALS[kills % len(SIGNALS)]
+            kind, stop = kinds[kills % len(kinds)], SIGNALS[kills % len(SIGNALS)]
             folder, moment = Path(tempfile.mkdtemp(dir=scratch)), rng.uniform(0, min(seconds))
             run = start(job, kind, folder, rng.choice([1, 2]))
             time.sleep(moment)

@@ -6,7 +6,7 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from multiprocessing import active_children
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +15,8 @@ from evolve.jobs.job import find_job, load_job
 from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
 from evolve.store.csv_output import HISTORY
-from evolve.workers.pools import Pool, open_pool
-from evolve.workers.worker import Report, Task
+from evolve.workers.playing import Report
+from evolve.workers.pools import Finished, Pool, Tasks, open_pool
 
 
 class TimedPool:
@@ -25,17 +25,18 @@ class TimedPool:
     def __init__(self, pool: Pool) -> None:
         self._pool, self.size, self.seconds_in_games, self.games = pool, pool.size, 0.0, 0
 
-    def run(self, tasks: Iterable[tuple[int, Task]]) -> Generator[Report, None, None]:
-        for report in self._pool.run(tasks):
-            self.seconds_in_games += report.seconds
-            self.games += len(report.rows)
-            yield report
+    def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
+        for number, report in self._pool.run(tasks, shared):
+            if isinstance(report, Report):
+                self.seconds_in_games += report.seconds
+                self.games += len(report.rows)
+            yield number, report
 
 
 class Timing(NamedTuple):
     games_a_second: float  # In training, after the first generation, which starts the workers.
     ceiling: float  # Games a second if the workers never waited. Busy cores slow each other, and this shows it.
-    own_work: float  # The trainer's share of the processor time that it and the games took.
+    trainer_share: float  # The trainer's share of the processor time that it and the games took.
     outside_games: float  # The share of the workers' time in the whole run: the trainer's work, transit and waiting.
     megabytes: float  # The largest process's peak.
 
@@ -43,22 +44,22 @@ class Timing(NamedTuple):
 def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
     with tempfile.TemporaryDirectory() as scratch, open_pool(workers) as pool:
         timed, began = TimedPool(pool), time.perf_counter()
-        own = -time.process_time()
+        trainer = -time.process_time()
         start_run(load_job(find_job(job), overrides), Path(scratch), timed, Progress(quiet=True))
-        own += time.process_time()
+        trainer += time.process_time()
         outside = 1 - timed.seconds_in_games / workers / (time.perf_counter() - began)
         first, *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
         rate = (int(last["games"]) - int(first["games"])) / (float(last["seconds"]) - float(first["seconds"]))
         ceiling = workers * timed.games / timed.seconds_in_games
-        return Timing(rate, ceiling, own / (own + timed.seconds_in_games), outside, peak_megabytes())
+        return Timing(rate, ceiling, trainer / (trainer + timed.seconds_in_games), outside, peak_megabytes())
 
 
 def peak_megabytes() -> float:
     """Return the largest peak of this process and its workers. Workers count on Linux only."""
-    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    here = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
     statuses = [Path(f"/proc/{child.pid}/status") for child in active_children()]
     peaks = [int(path.read_text().partition("VmHWM:")[2].split()[0]) for path in statuses if path.exists()]
-    return max([own, *peaks]) * 1024 / 1e6
+    return max([here, *peaks]) * 1024 / 1e6
 
 
 def main() -> None:
@@ -70,12 +71,12 @@ def main() -> None:
     options = parser.parse_args()
     for _ in range(options.repeats):
         timings = [timed_run(options.job, options.overrides, workers) for workers in options.workers]
-        for workers, own in zip(options.workers, timings, strict=True):
-            gain, ceiling = own.games_a_second / timings[0].games_a_second, own.ceiling / timings[0].ceiling
+        for workers, timing in zip(options.workers, timings, strict=True):
+            gain, ceiling = timing.games_a_second / timings[0].games_a_second, timing.ceiling / timings[0].ceiling
             print(
-                f"--jobs {workers}: {own.games_a_second:,.0f} games a second, {gain:.2f} times ({ceiling:.2f} inside "
-                f"the games); trainer {own.own_work:.1%}, {own.outside_games:.1%} outside games, "
-                f"{own.megabytes:.0f} MB",
+                f"--jobs {workers}: {timing.games_a_second:,.0f} games a second, {gain:.2f} times ({ceiling:.2f} inside "
+                f"the games); trainer {timing.trainer_share:.1%}, {timing.outside_games:.1%} outside games, "
+                f"{timing.megabytes:.0f} MB",
                 flush=True,
             )
 
