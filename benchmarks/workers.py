@@ -74,8 +74,8 @@ def main() -> None:
         for workers, timing in zip(options.workers, timings, strict=True):
             gain, ceiling = timing.games_a_second / timings[0].games_a_second, timing.ceiling / timings[0].ceiling
             print(
-                f"--jobs {workers}: {timing.games_a_second:,.0f} games a second, {gain:.2f} times ({ceiling:.2f} inside "
-                f"the games); trainer {timing.trainer_share:.1%}, {timing.outside_games:.1%} outside games, "
+                f"--jobs {workers}: {timing.games_a_second:,.0f} games a second, {gain:.2f} times ({ceiling:.2f} "
+                f"inside the games); trainer {timing.trainer_share:.1%}, {timing.outside_games:.1%} outside games, "
                 f"{timing.megabytes:.0f} MB",
                 flush=True,
             )

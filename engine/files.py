@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -76,14 +77,20 @@ def _encoding_of(data: bytes) -> str:
 def write_atomically(
     path: Path, content: str | bytes | Iterable[bytes], old_to: Path | None = None, mode: int | None = None
 ) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    with open_atomically(path, old_to, mode) as stream:
+        stream.writelines([data] if isinstance(data, bytes) else data)
+
+
+@contextmanager
+def open_atomically(path: Path, old_to: Path | None = None, mode: int | None = None) -> Iterator[BinaryIO]:
     """Replace `path` so that a reader, or a crash, finds a whole file. The old one may be kept as `old_to`."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as stream:
             if mode is not None:
                 draft.chmod(mode)
-            data = content.encode() if isinstance(content, str) else content
-            stream.writelines([data] if isinstance(data, bytes) else data)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if old_to and path.exists():

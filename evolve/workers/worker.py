@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from typing import Any, Protocol
 
+from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
 from engine.external.processes import guarded_group
@@ -21,6 +22,7 @@ _ONE_THREAD = dict.fromkeys(
     [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
     "1",
 )
+_LEAK_BYTES = 8 << 30  # loky restarts a worker that has grown by this much. Large tables alone pass its own 300 MB.
 _single_threaded: set[GameSpec] = set()
 
 
@@ -41,6 +43,7 @@ def start_worker(trainer: int) -> None:
     """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
     os.dup2(2, 1)  # What a game prints is no result.
     gc.set_threshold(100_000)  # A batch makes many objects and little garbage.
+    process_executor._MAX_MEMORY_LEAK_SIZE = _LEAK_BYTES
     os.environ.update(_ONE_THREAD)  # For the libraries that are yet to be loaded.
     if os.name == "posix":
         guard = guarded_group()
