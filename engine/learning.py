@@ -63,6 +63,9 @@ class LearningPlan:
     choice_scale: float | None = None  # A choice is a softmax of sum / scale.
     settings: Mapping[str, Any] = field(default_factory=dict)  # The game's defaults for the keys under `learning`.
     frees: bool = False  # The game declares these genes frozen only for jobs without learning.
+    # A row for each place: the shares in which it takes its change from those that a lesson made at like places.
+    # This lets few games teach a whole table. A place with an empty row keeps its own change.
+    smoothing: Features | None = None
 
 
 @runtime_checkable

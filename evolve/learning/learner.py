@@ -32,6 +32,7 @@ class Learner:
         self._space, self._scales, self.feature_scales = space, scales, scales.features
         self.weights, size = _ChildWeights(space, genome), space.genome.size
         accumulators = np.full(size, _FIRST_ACCUMULATOR, np.float32) if accumulators is None else accumulators.copy()
+        self._before = genome
         self._child = genome.copy(), accumulators, space.genome.origin, space.genome.steps
         self._parameters = np.zeros(size + len(space.genome.frozen_values), PARAMETER)
         compiled(load)(self._parameters, *self._child)
@@ -54,6 +55,7 @@ class Learner:
         """Return the genome and the accumulators."""
         compiled(unload)(self._parameters, *self._child)
         genome, accumulators, *_ = self._child
+        genome = self._space.smoothed(self._before, genome)
         return np.clip(genome, self._space.genome.low, self._space.genome.high, out=genome), accumulators
 
     def _pass_over(self, batch: Batch, rate: float, decay: float, l2: float) -> Loss:

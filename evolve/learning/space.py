@@ -3,14 +3,29 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.genes import Vector
+from engine.learning import Features
 from evolve.optimizers.genome import Genome
 
 
 class Space:
     """What all the lessons of a stage share. A worker gets it once."""
 
-    def __init__(self, genome: Genome, is_learnt: NDArray[np.bool_]) -> None:
+    def __init__(self, genome: Genome, is_learnt: NDArray[np.bool_], smoothing: Features | None = None) -> None:
         self.genome, self.is_learnt = genome, is_learnt  # By gene.
         self.slots = genome.sources.astype(np.uint32)
         self.learns = is_learnt[genome.gene_of_slot]  # By slot.
         self.slot_counts = np.bincount(genome.gene_of_slot, minlength=len(is_learnt))  # By gene.
+        self._smoothing = smoothing
+
+    def smoothed(self, before: Vector, after: Vector) -> Vector:
+        """Return the genome `after` a lesson, with each change shared among the weights that the plan calls alike."""
+        if (rows := self._smoothing) is None:
+            return after
+        change = (after - before) * self.genome.steps
+        by_place = np.append(change, np.zeros(len(self.genome.frozen_values)))[self.slots]
+        lengths, shares = np.diff(rows.starts), np.asarray(1.0 if rows.values is None else rows.values)
+        owners = np.repeat(np.arange(len(by_place)), lengths)
+        taken = np.bincount(owners, by_place[np.asarray(rows.cells)] * shares, len(by_place))
+        by_slot = np.bincount(self.slots, np.where(lengths > 0, taken, by_place)) / np.bincount(self.slots)
+        return before + np.where(self.learns, by_slot[: len(change)] / self.genome.steps, 0.0)

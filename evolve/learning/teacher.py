@@ -38,7 +38,8 @@ class Teacher:
         self._elites = stage.settings.optimizer.elites  # They come first, and survive unchanged.
         self._stage, self._state, self._runner = stage, state, runner
         self._plan, self._settings = stage.learning.plan, stage.learning.settings
-        self._space = Shared(Space(genome, np.array([gene.name in stage.learning.genes for gene in stage.genes])))
+        is_learnt = np.array([gene.name in stage.learning.genes for gene in stage.genes])
+        self._space = Shared(Space(genome, is_learnt, stage.learning.plan.smoothing))
         self.learnt_slots = self._space.value.learns
         self.summary: dict[str, int] = {}  # For the champion's provenance.
         self._records: tuple[list[bytes], list[bytes]] = ([], [])
