@@ -50,7 +50,8 @@ def export(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Weights (.json), a bot (.py), engine options (.txt) or constants (.h, .rs, .js, .mjs, .npz).",
+            help="Weights (.json), a bot (.py), engine options (.txt), OpenBench's list (.csv) "
+            "or constants (.h, .rs, .js, .mjs, .npz).",
         ),
     ] = None,
     into: Annotated[

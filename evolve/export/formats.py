@@ -11,7 +11,7 @@ from engine.files import write_atomically
 from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import WeightsFile, read_weights
 from evolve.export.into import found_in_run
-from evolve.export.options_text import as_options
+from evolve.export.options_text import as_options, as_parameter_list
 from evolve.export.standalone import standalone_bot
 from evolve.export.tables import MARK, TABLE_FORMATS, tables_of
 from evolve.export.turn_bot import turn_game_bot
@@ -26,10 +26,11 @@ from evolve.text.outputs import writing
 def export(source: Path, output: Path, job: str | None = None) -> None:
     """`source` is a run folder or a weights file, and the suffix of `output` picks the form."""
     form = output.suffix.lower()
-    if form not in (".json", ".py", ".txt", *TABLE_FORMATS):
+    if form not in (".json", ".py", ".txt", ".csv", *TABLE_FORMATS):
         raise InputError(
-            f"{output}: end the name in .json for weights, .py for a bot, .txt for engine options, or one of "
-            f"{', '.join(TABLE_FORMATS)} for constants. To rewrite the numbers in a file of your own, use --into."
+            f"{output}: end the name in .json for weights, .py for a bot, .txt for engine options, .csv for "
+            f"OpenBench's list, or one of {', '.join(TABLE_FORMATS)} for constants. "
+            "To rewrite the numbers in a file of your own, use --into."
         )
     champion = read_weights(source)
     _check_is_not_users_code(output, champion)
@@ -39,6 +40,7 @@ def export(source: Path, output: Path, job: str | None = None) -> None:
         ".json": WeightsFile.as_json,
         ".py": partial(_bot, source=source, job=job),
         ".txt": as_options,
+        ".csv": as_parameter_list,
         **dict.fromkeys(TABLE_FORMATS, partial(_constants, form=form)),
     }
     try:
