@@ -184,6 +184,10 @@ class Game:
     def probe_player(self, player: Player) -> None:
         """Before it plays, try the program of a player with options or a command of its own. Raises InputError."""
 
+    def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
+        """For `evolve check`: try whether the genes do what the job says of them, and return a sentence a fault."""
+        return ()
+
     def untuned_values(self, genes: Sequence[Gene]) -> Mapping[str, float]:
         """Return what an external program's genes are when nothing sets them, as the player UNTUNED has them.
 

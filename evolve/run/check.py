@@ -81,7 +81,8 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
     while time.perf_counter() - began < _TIMING_SECONDS:
         timed += len(play([Pairing((newcomer(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
     seconds = (time.perf_counter() - began) / timed
-    problems = list(_lost_steps(stage, genome))
+    genes = [configured.gene for configured in stage.configured_genes]
+    problems = [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
     if problem := repeat_problem(play, trials[1], results[1]):
         problems.append(problem)
     elif stage.game.seats == 2 and not stage.game.exact and all(map(_is_one_game, trials, results)):

@@ -15,6 +15,8 @@ from evolve.external.uci.referee import Seat
 
 CHESS960 = "uci_chess960"
 
+Guest = tuple[Program, str]  # With its options, which one process then keeps for life.
+
 _QUIET_SETTINGS = {"ownbook": "false", "ponder": "false"}  # Either would keep games from repeating.
 
 
@@ -24,7 +26,7 @@ class Engines:
     def __init__(self, setup: Setup, options: Options) -> None:
         self._options = options
         self.programs = Programs(setup.folder, options["restart"], setup.source)
-        self._guests: dict[Program, Programs] = {}
+        self._guests: dict[Guest, Programs] = {}
         self._engines: dict[Subprocess, UciEngine] = {}
 
     def search_of(self, player: Player) -> Search:
@@ -36,9 +38,9 @@ class Engines:
 
     def running(self, player: Player, place: int = 0) -> UciEngine:
         """Return the player's engine. Two that share a program need different places."""
-        if guest := player.program:
-            programs = self._guests.setdefault(guest, Programs(guest.folder, self._options["restart"]))
-            program, _ = programs.running(place, guest.command)
+        if guest := _guest(player):
+            programs = self._guests.setdefault(guest, Programs(guest[0].folder, self._options["restart"]))
+            program, _ = programs.running(place, guest[0].command)
         else:
             program, _ = self.programs.running(place, self._options["command"], player.weights)
         if program not in self._engines:
@@ -49,11 +51,12 @@ class Engines:
     @contextmanager
     def seated(self, players: Sequence[Player], chess960: bool) -> Iterator[list[Seat]]:
         """Make the players' engines ready for one game. After any failure, the next game gets fresh ones."""
-        for guest in self._guests.keys() - {player.program for player in players}:
+        guests = set(map(_guest, players))
+        for guest in [guest for guest in self._guests if guest not in guests]:
             self._guests.pop(guest).close()
-        shared = len({player.program for player in players}) == 1
+        shared = len(guests) == 1
         try:
-            yield [self._seat(player, place * shared, chess960) for place, player in enumerate(players)]
+            yield [self.seat(player, place * shared, chess960) for place, player in enumerate(players)]
         except BaseException:
             self.close()
             raise
@@ -65,7 +68,8 @@ class Engines:
             for programs in (self.programs, *self._guests.values()):
                 stack.callback(programs.close)
 
-    def _seat(self, player: Player, place: int, chess960: bool) -> Seat:
+    def seat(self, player: Player, place: int = 0, chess960: bool = False) -> Seat:
+        """Make a player's engine ready for a new game."""
         engine, search = self.running(player, place), self.search_of(player)
         values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
         genes = {} if self.programs.builds else player.weights or {}  # Those in a source are built in.
@@ -80,3 +84,7 @@ class Engines:
             deadline = max(deadline, usual_deadline(search.limits))
         control = search.control
         return Seat(engine, search.words, deadline, control and Clock(control, time_margin(self._options)))
+
+
+def _guest(player: Player) -> Guest | None:
+    return (player.program, repr(player.options)) if player.program else None

@@ -1,17 +1,20 @@
 """`game: uci`: the genes are a chess engine's options, or numbers in its source."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from engine.errors import InputError, SettingError
 from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
-from engine.genes import Gene
+from engine.genes import Gene, Layout, Weights
+from engine.learning import LearningPlan, ValueExamples
 from evolve.external.uci.declared import Declared, as_number, gene_problems, setting_problems
+from evolve.external.uci.notation.files import PACKED_SUFFIXES
 from evolve.external.uci.protocol import option_key
 
 try:
@@ -22,6 +25,9 @@ try:
 except ImportError:
     raise ImportError("it needs python-chess. In the checkout, run: pip install '.[chess]'") from None
 
+if TYPE_CHECKING:
+    from evolve.external.uci.learning.teaching import Teaching
+
 _OPENINGS_PROBED = 500
 
 
@@ -31,6 +37,7 @@ class UciGame(Game):
     gene_kind = "integer"
     fixed_players = ("defaults",)
     protocols: Sequence[str] = ("uci",)
+    record_suffixes: Sequence[str] = (".pgn", ".epd", ".fen", ".book", ".csv", *PACKED_SUFFIXES)
 
     def __init__(self, setup: Setup) -> None:
         self.options = options = resolve_options(setup.options)
@@ -43,6 +50,12 @@ class UciGame(Game):
         if "book" not in self.options:
             return None
         return Book(self._folder / Path(self.options["book"]).expanduser(), self.options.get("book_plies"))
+
+    @cached_property
+    def _teaching(self) -> "Teaching":
+        from evolve.external.uci.learning.teaching import Teaching  # Slow to import, and a match has no use for it.
+
+        return Teaching(self.options.get("tables", {}), self._engines)
 
     def files(self) -> Sequence[Path]:
         return self._engines.programs.files(self.options.get("command", [""]), [self.options.get("book", "")])
@@ -61,7 +74,7 @@ class UciGame(Game):
         self._engines.search_of(player)
 
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
-        problems = list(self._book_problems())
+        problems = [*self._book_problems(), *self._table_problems(genes)]
         if "command" not in self.options:
             cure = "give the program and its arguments, as in [./engine, --fast]."
             return [SettingError(("options", "command"), cure)] if genes else problems
@@ -112,6 +125,23 @@ class UciGame(Game):
         records = [Record(as_pgn(game, pairing), ".pgn") for game, pairing in zip(games, pairings, strict=True)]
         return replace(self._results(games), records=records)
 
+    def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
+        return self._teaching.plan(genes)
+
+    def transcribe(self, pairings: Sequence[Pairing]) -> Results:
+        games = [self._play_one(pairing) for pairing in pairings]
+        transcripts = [self._teaching.transcribe(game, p.players) for game, p in zip(games, pairings, strict=True)]
+        return replace(self._results(games), transcripts=transcripts)
+
+    def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ValueExamples]:
+        return [self._teaching.examples(transcripts, weights.layout)]
+
+    def read_records(self, path: Path, start: Weights) -> Iterable[bytes | InputError]:
+        return self._teaching.read_records(path, start)
+
+    def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
+        return self._teaching.problems(genes, start) if self.options.get("tables") else ()
+
     def _play_one(self, pairing: Pairing) -> PlayedGame:
         board = opening(self._book, self.options["opening_moves"], pairing.seed)
         if not board.chess960 and any(map(self._engines.wants_chess960, pairing.players)):
@@ -144,6 +174,13 @@ class UciGame(Game):
             _ = self._book_has_chess960
         except InputError as error:
             yield SettingError(("options", "book"), str(error))
+
+    def _table_problems(self, genes: Sequence[Gene]) -> Iterator[SettingError]:
+        try:
+            if genes and self.options.get("tables"):
+                self._teaching.tables(Layout.of(genes))
+        except SettingError as error:
+            yield error
 
     def _chess960_problem(self, declared: Declared) -> str | None:
         if CHESS960 in declared or not self._book_has_chess960:

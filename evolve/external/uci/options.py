@@ -6,6 +6,7 @@ from engine.errors import SettingError, shown
 from engine.options import Options, flag, number, whole, with_defaults
 from evolve.external.programs import command_of, one_line
 from evolve.external.uci.clock import TimeControl
+from evolve.external.uci.learning.meanings import resolve_tables
 from evolve.external.uci.referee import Adjudication
 
 LIMITS = ("depth", "nodes", "movetime")
@@ -40,6 +41,8 @@ def resolve_options(given: Options) -> dict[str, Any]:
         options["command"] = command_of(options)
         if not _limits(options):
             raise SettingError(("depth",), f"{_NO_LIMIT}.")
+    if "tables" in options:
+        options["tables"] = resolve_tables(options["tables"])
     options.setdefault("move_seconds", usual_deadline(options))
     options.setdefault("opening_moves", 0 if "book" in options else 4)
     options["move_seconds"] = number(options, "move_seconds", 0.01, 10**10)

@@ -21,6 +21,7 @@ MAX_BYTES = 2048 * MIB
 Lines = Iterator[tuple[int, str]]  # Each with its offset, and with a character for each of its bytes.
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+PACKED_SUFFIXES = tuple(_UNPACKERS)
 
 
 class NotationError(ValueError):

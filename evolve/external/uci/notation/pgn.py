@@ -21,13 +21,13 @@ _RESULT = r"1-0|0-1|1/2-1/2|1/2|(?:\xc2?\xbd-?){2}|\*"
 _FIRST_NUMBER = r"1\s*\.(?!\s*\.)"
 _WORD = r"[^\s{}()\[;*]+"
 _TOKEN = re.compile(
-    rf"(?P<tag>{_TAG})|(?P<comment>\{{[^}}]*\}}|;.*|^%.*|\xef\xbb\xbf|\x1a)|(?P<result>{_RESULT})"
+    rf"(?P<tag>{_TAG})|(?P<comment>\{{[^{{}}]*\}}|;.*|^%.*|\xef\xbb\xbf|\x1a)|(?P<result>{_RESULT})"
     rf"|(?P<moves>{_WORD}(?:\s+(?!{_RESULT}|{_FIRST_NUMBER}){_WORD})*)|\S",
     re.ASCII,
 )
 _TAG_LINE, _GAME_START = re.compile(rf"\s*{_TAG}\s*$"), re.compile(_FIRST_NUMBER)
 _NUMBER = re.compile(r"(?<![\w$=-])(\d+)(?:\s*[.\u2026][.\u2026\s]*|(?!\S))")
-_GLYPHS = re.compile(r"\$\d+|[!?+#]|\.\.\.|\be\.p\.|(?<!\S)(?:[-+]?[-+=/]{1,2}[+=]|\+/?-|=|[\u00b1\u2213\u221e])(?!\S)")
+_GLYPHS = re.compile(r"(?<!\S)(?!--)[-+=/\u00b1\u2213\u221e]+(?!\S)|\$\d+|[!?+#]|\.\.\.|e\.p\.")
 _UNCLOSED_COMMENT = "a comment that begins here is never closed. Add its }."
 
 
@@ -138,6 +138,8 @@ def _tokens(lines: Lines) -> Iterator[tuple[int, re.Match[str] | NotationError]]
         for token in _TOKEN.finditer(line, start):
             if token[0] == "{":
                 comment = offset + token.start()
+                if "{" in line[token.end() :]:
+                    yield comment, NotationError(comment, _UNCLOSED_COMMENT)
                 break
             if token.lastgroup != "comment":
                 yield offset + token.start(), token

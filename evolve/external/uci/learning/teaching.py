@@ -1,0 +1,84 @@
+"""A UCI game's side of learning: its tables, and the engine that scores positions for them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import chess
+
+from engine.errors import InputError, SettingError
+from engine.external.processes import ProgramFault
+from engine.game import Player
+from engine.genes import Gene, Layout, Weights
+from engine.learning import Features, LearningPlan, ValueExamples
+from engine.options import Options
+from evolve.external.uci.engines import Engines
+from evolve.external.uci.learning.records import RecordReader
+from evolve.external.uci.learning.scoring import Verdict, ask
+from evolve.external.uci.learning.tables import Tables
+from evolve.external.uci.learning.transcripts import examples_of, transcribe
+from evolve.external.uci.learning.verification import table_problems
+from evolve.external.uci.referee import PlayedGame, Seat
+
+_SCALE = 400.0  # Centipawns: a lead of so many is worth tanh(1), or 88%.
+_SETTINGS = {"rate": 0.05, "lambda": 0.9, "share": 0.5}
+
+
+class Teaching:
+    def __init__(self, meanings: Mapping[str, Options], engines: Engines) -> None:
+        self._meanings, self._engines = meanings, engines
+        self._tables: dict[Layout, Tables] = {}
+
+    def tables(self, layout: Layout) -> Tables:
+        """Raises SettingError."""
+        if layout not in self._tables:
+            self._tables[layout] = Tables(self._meanings, layout)
+        return self._tables[layout]
+
+    def plan(self, genes: Sequence[Gene]) -> LearningPlan:
+        """Raises SettingError."""
+        if not self._meanings:
+            example = "{tables: {pawn_table: {piece: pawn, first_square: a8}}}"
+            raise SettingError(("learning",), f"needs to know what the engine's tables mean. Add options: {example}.")
+        shares = self.tables(Layout.of(genes)).smoothing()
+        smoothing = Features(shares.indptr, shares.indices, shares.data)
+        return LearningPlan(list(self._meanings), _SCALE, settings=_SETTINGS, smoothing=smoothing)
+
+    def transcribe(self, game: PlayedGame, players: Sequence[Player]) -> bytes:
+        layout = next(player.weights.layout for player in players if player.weights is not None)
+        return transcribe(game, players, self.tables(layout))
+
+    def examples(self, transcripts: Sequence[bytes], layout: Layout) -> ValueExamples:
+        return examples_of(transcripts, self.tables(layout))
+
+    def read_records(self, path: Path, start: Weights) -> Iterator[bytes | InputError]:
+        with closing(self._engines):
+            scorer = _Scorer(self._engines, start)
+            yield from RecordReader(self.tables(start.layout), start.vector, scorer.ask).read(path)
+
+    def problems(self, genes: Sequence[Gene], start: Weights) -> list[str]:
+        def survey(weights: Weights, boards: Sequence[chess.Board]) -> list[Verdict]:
+            with closing(self._engines):
+                return list(map(_Scorer(self._engines, weights).ask, boards))
+
+        try:
+            return list(table_problems(self.tables(start.layout), self._meanings, genes, start, survey))
+        except ProgramFault as fault:
+            return [f"options.tables can't be tried, because on a position that was given as a FEN, {fault}."]
+
+
+class _Scorer:
+    """An engine with some weights. After a fault, the next position gets a fresh one."""
+
+    def __init__(self, engines: Engines, weights: Weights) -> None:
+        self._engines, self._player = engines, Player(weights)
+        self._seat: Seat | None = None
+
+    def ask(self, board: chess.Board) -> Verdict:
+        try:
+            self._seat = self._seat or self._engines.seat(self._player)
+            return ask(self._seat.engine, board, self._seat.move_seconds)
+        except ProgramFault:
+            self._engines.close()
+            self._seat = None
+            raise
