@@ -15,7 +15,7 @@ commands = typer.Typer()
 MatchJob = Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take the game from this job.")]
 MatchFolder = Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the games here, and reuse those kept.")]
 
-_PLAYER = "A weights file, a run folder, champion, zero, random, or contest:COMMAND."
+_PLAYER = "A weights file, a run folder, champion, zero, random, uci:COMMAND, gtp:COMMAND or contest:COMMAND."
 
 
 def _pairs_option(default: str) -> object:

@@ -112,6 +112,11 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
     low, high = (min(choices), max(choices)) if choices else (rule.low, rule.high)
     if low is None or high is None or not math.isfinite(high - low):
         raise SettingError(("genes", name), "a new gene needs a range. Give it `low` and `high`.")
+    if kind == "integer" and not rule.kind and any(isinstance(x, float) and x % 1 for x in (low, high, rule.default)):
+        cure = "For decimals, give it `kind: real`. Otherwise round them."
+        raise SettingError(
+            ("genes", name), f"its numbers aren't whole, and a gene of {game.name} is an integer. {cure}"
+        )
     middle = (low + high) // 2 if kind == "integer" else (low + high) / 2
     default = rule.default if rule.default is not None else choices[0] if choices else middle
     if not is_table or kind == "choice":

@@ -18,9 +18,11 @@ from evolve.jobs.as_typed import keep_text_as_typed
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
-from evolve.jobs.players import Entrant, find_player, find_program, player_file, protocol_of
+from evolve.jobs.parameter_lists import expand_gene_list
+from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.schema import FORMAT, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
+from evolve.jobs.typed_options import with_typed_paths, without_defaults
 from evolve.jobs.whereabouts import game_folder
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
@@ -82,17 +84,26 @@ def read_job(path: Path, limit: int = MAX_BYTES) -> Document:
         raise document.error(
             ("format",), f"this release reads format {FORMAT}, not {shown(version)}. Upgrade Yenilmez."
         )
+    expand_gene_list(document, path.parent)
     return document
 
 
-def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False) -> Job:
-    """`probe` also tries any external program, for a job that is about to play. Raises InputError."""
+def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, trains: bool = True) -> Job:
+    """`probe` also tries any external program, for a job that is about to play. Raises InputError.
+
+    A job that `trains` nothing, and only sets up a match, needs no genes.
+    """
     document = read_job(path)
+    if {"format", "folder"} <= document.data.keys() and any("options" in override for override in overrides):
+        stages = build_job(read_job(path), path, trains=trains).stages  # It is a run's own job.
+        for keys, stage in zip(document.data.get("stages") or [document.data], stages, strict=True):
+            keys["options"] = without_defaults(stage.spec)
     apply_overrides(document, overrides)
-    return build_job(document, path, probe)
+    return build_job(document, path, probe, trains)
 
 
-def build_job(document: Document, path: Path, probe: bool = False) -> Job:
+def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True) -> Job:
+    expand_gene_list(document, path.parent)
     keep_text_as_typed(document)
     with _Place(document, path.parent, ()).blame():
         settings = validate(JobSettings, document.data)
@@ -108,14 +119,13 @@ def build_job(document: Document, path: Path, probe: bool = False) -> Job:
             stage_settings = place.with_typed_records(check_stage_keys(merge(defaults, stage_keys)))
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
-            spec = GameSpec.of(settings.game, stage_settings.options, folder, source.for_games if source else None)
-            stages.append(_build_stage(stage_settings, spec, source, place))
+            options = with_typed_paths(stage_settings.options, document, folder)
+            spec = GameSpec.of(settings.game, options, folder, source.for_games if source else None)
+            stages.append(_build_stage(stage_settings, spec, source, place, trains))
             if Layout.of(stages[-1].genes) != Layout.of(stages[0].genes):
                 raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
-            if probe and (
-                faults := stages[-1].game.probe([configured.gene for configured in stages[-1].configured_genes])
-            ):
-                raise InputError("\n".join(str(document.error(place.full_key(f.key), f.problem)) for f in faults))
+            if probe:
+                _probe(stages[-1], place)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
     for number, stage in enumerate(stages if probe else ()):
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).blame():
@@ -154,11 +164,12 @@ class _Place:
         ]
         return settings.model_copy(update={"learning": settings.learning.model_copy(update={"sources": sources})})
 
-    def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene]) -> Entrant:
+    def player(self, key: Key, text: str, game: Game, genes: Sequence[Gene], games_folder: str = ".") -> Entrant:
         typed_here = self.document.is_overridden(self.full_key(key)) and player_file(text, Path(), game.fixed_players)
         try:
             if protocol_of(text):
-                return Entrant(find_program(text, game))
+                is_typed = self.document.is_overridden(self.full_key(key))
+                return Entrant(find_program(text, game, Path() if is_typed else Path(games_folder)))
             return find_player(text, game, genes, Path() if typed_here else self.folder)
         except InputError as error:
             raise self.document.error(self.full_key(key), str(error)) from None
@@ -173,10 +184,12 @@ def _depth_in(data: Any, key: Key) -> int:
     return len(key)
 
 
-def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None, place: _Place) -> Stage:
+def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None, place: _Place, trains: bool) -> Stage:
     game = load_game(spec)
     if source and not is_built(game):
         raise SettingError(("source",), f"{game.name} runs no program of yours. Use uci, gtp or script, or remove it.")
+    if not (trains or game.genes or settings.genes):
+        return Stage(settings, spec, game, (), (), (), ())
     rules = source.rules(settings.genes) if source else settings.genes
     genes = declared_genes(game, rules)
     learning = plan_learning(settings, game, genes, Path(spec.folder))
@@ -188,12 +201,22 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     _check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
-        return [place.player((*key, number), text, game, genes) for number, text in enumerate(texts)]
+        return [place.player((*key, number), text, game, genes, spec.folder) for number, text in enumerate(texts)]
 
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
     measured_against = players(("yardsticks", "players"), yardsticks)
     return Stage(settings, spec, game, genes, configured, opponents, measured_against, learning)
+
+
+def _probe(stage: Stage, place: _Place) -> None:
+    if faults := stage.game.probe([configured.gene for configured in stage.configured_genes]):
+        raise InputError("\n".join(str(place.document.error(place.full_key(f.key), f.problem)) for f in faults))
+    for key, entrants in (("tournament", stage.opponents), ("yardsticks", stage.yardsticks)):
+        try:
+            probe_players([entrant.player for entrant in entrants], stage.game)
+        except InputError as error:
+            raise SettingError((key,), str(error)) from None
 
 
 def _check_seats(settings: StageSettings, game: Game) -> None:

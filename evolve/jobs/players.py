@@ -19,6 +19,10 @@ from evolve.text.document import parse_yaml
 
 _CHAMPION, _ZERO = "champion", "zero"
 
+_TAKE_OPTIONS = ("uci",)  # Other protocols' programs have arguments such as threads=1,pondering=0.
+_NEXT_OPTION = r",(?=\s*\w(?:(?! -)[^,=])*=)"
+_COMMAND = re.compile(rf"""(?:\\.|'[^']*'|"[^"]*"|(?!{_NEXT_OPTION}).)*""", re.DOTALL)
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -30,7 +34,7 @@ class Entrant:
 
 def split_options(text: str) -> tuple[str, str]:
     """Split `champion,playouts=0` into the name and the options, which keep their first comma."""
-    found = re.search(r"(,\s*\w+=[^,/\\]*)*$", text)
+    found = re.search(r"(,\s*\w[\w ]*=(\d+/[\d.:+]+|[^,/\\]*))*$", text)
     assert found
     return text[: found.start()].strip(), found[0]
 
@@ -70,22 +74,53 @@ def protocol_of(text: str) -> str | None:
     return protocol.lower() if colon and protocol.isalpha() and len(protocol) > 1 and not os.path.exists(text) else None
 
 
-def find_program(text: str, game: Game) -> Player:
-    """Return the player that a `protocol:COMMAND` names, to run in the current folder. Raises InputError."""
+def find_program(text: str, game: Game, beside: Path = Path()) -> Player:
+    """Return the player that a `protocol:COMMAND` names. Raises InputError.
+
+    It runs in the current folder, unless its program is a path that leads from the folder `beside`.
+    """
     protocol, known = str(protocol_of(text)), game.protocols if isinstance(game, RecordingGame) else ()
     if protocol not in known:
         raise InputError(f"{shown(text)}: {game.name} has no protocol {protocol!r}. {suggest(protocol, known)}")
+    line, options = _command_and_options(text) if protocol in _TAKE_OPTIONS else (text.partition(":")[2], {})
     try:
-        command = shlex.split(text.partition(":")[2])
+        command = shlex.split(line)
     except ValueError as error:
         raise InputError(f"{shown(text)}: {error}. Check the quotes.") from None
+    folder, command = Path.cwd(), [*map(os.path.expanduser, command[:1]), *command[1:]]
+    is_relative = bool(command) and "/" in command[0] and not os.path.isabs(command[0])
+    if is_relative and beside.absolute() != folder and shutil.which(path := os.path.abspath(beside / command[0])):
+        folder, command[0] = beside.absolute(), path
     if not command or not (found := installed(command[0])):
         raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
     if os.name != "posix":
         raise InputError(f"{shown(text)}: outside programs need Linux or macOS. On Windows, use WSL.")
     if not shutil.which(command[0]):
         command[0] = found
-    return _checked(Player(program=Program(protocol, tuple(command), Path.cwd()), name=text), game)
+    return _checked(Player(program=Program(protocol, tuple(command), folder), options=options, name=text), game)
+
+
+def probe_players(players: Sequence[Player], game: Game) -> None:
+    """Raises InputError."""
+    for player in players:
+        try:
+            game.probe_player(player)
+        except InputError as error:
+            raise InputError(f"{player.name}: {error}") from None
+
+
+def _command_and_options(text: str) -> tuple[str, dict[str, Any]]:
+    """Split `uci:./engine,depth=3,Skill Level=5`. A value stays as typed, unless it is a plain whole number."""
+    line = text.partition(":")[2]
+    command = _COMMAND.match(line)
+    assert command
+    options: dict[str, Any] = {}
+    for option in re.split(_NEXT_OPTION, line[command.end() :])[1:]:
+        key, _, value = (part.strip() for part in option.partition("="))
+        if key in options:
+            raise InputError(f"{shown(text)}: gives {key} twice. Keep one of them.")
+        options[key] = int(value) if re.fullmatch(r"[1-9][0-9]{0,17}", value) else value
+    return command[0], options
 
 
 def _checked(player: Player, game: Game) -> Player:

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.games.loading import files_digest
+from evolve.jobs.doubts import doubts, doubts_of_openings
 from evolve.jobs.job import Job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
@@ -21,6 +22,8 @@ from evolve.workers.pools import Pool, open_pool
 
 def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
     check_is_free(folder)
+    for doubt in (*doubts(job), *doubts_of_openings(job)):
+        progress.warn(doubt)
     with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
