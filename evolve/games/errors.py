@@ -16,7 +16,7 @@ class GameFailed(RunError):
         players = " and ".join(player.name for player in pairing.players)
         whose = f"between {players}" if len(pairing.players) > 1 else f"played by {players}"
         super().__init__(f"the game with seed {pairing.seed}, {whose}, failed {ATTEMPTS} times: {error}")
-        self.pairing = pairing
+        self.pairing, self.cause = pairing, error
 
 
 def describe_error(error: BaseException) -> str:

@@ -1,6 +1,5 @@
 """Where a match or a round robin is played, and the folder that keeps its games."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from engine.files import write_atomically
-from engine.game import LOSS, Pairing, Results
+from engine.game import Pairing, Results
+from evolve.matches.incidents import Pair
 from evolve.matches.lineup import Lineup
+from evolve.matches.scorer import Scorer
 from evolve.report.progress import Progress
 from evolve.stats.seeds import Seeds, Use
 from evolve.store.folder import check_is_empty, locked
-from evolve.text.outputs import file_name
-from evolve.workers.journal import Journal, game_keys
+from evolve.workers.journal import Journal
 from evolve.workers.pools import open_pool
 from evolve.workers.runner import GameRunner
 
@@ -30,6 +30,7 @@ class MatchContext:
     runner: GameRunner
     progress: Progress
     folder: Path | None
+    scorer: Scorer
 
     def seeds(self, count: int) -> list[int]:
         return Seeds(self.lineup.seed, book_size=self.lineup.stage.game.book_size()).take(Use.MATCH, count)
@@ -37,24 +38,15 @@ class MatchContext:
     def play(self, pairings: Sequence[Pairing]) -> Results:
         return self.runner.play(self.lineup.stage.spec, pairings)
 
-    def file_records(self, pairings: Sequence[Pairing], results: Results) -> list[dict[str, Any]]:
-        """Write the records of these games, the first of `results`, and return their forfeits."""
-        forfeits = []
-        keys = game_keys(self.lineup.stage.spec, pairings) if results.records else []
-        for pairing, key, odds, record in zip(pairings, keys, results.odds, results.records, strict=False):
-            names = [player.name for player in pairing.players]
-            if record.forfeit:
-                loser = int(odds[:, LOSS].argmax())
-                forfeits.append({"player": names[loser], "opponent": names[1 - loser], "reason": record.forfeit})
-            if self.folder:
-                stem = "-".join(
-                    [file_name(names[0]), "vs", file_name(names[1]), hashlib.sha256(key.encode()).hexdigest()[:12]]
-                )
-                path = self.folder / _RECORDS_FOLDER / (stem + record.suffix)
-                if not path.exists():
-                    path.parent.mkdir(exist_ok=True)
-                    write_atomically(path, record.text)
-        return forfeits
+    def play_pairs(self, pairings: Sequence[Pairing]) -> list[Pair]:
+        """Play `paired` games. A game that an external player keeps failing costs its pair. Raises RunError."""
+        results, failures = self.runner.play_for(self.scorer, self.lineup.stage.spec, pairings)
+        pairs, place = [], 0
+        for first in range(0, len(pairings), 2):
+            failed = [failures[game] for game in (first, first + 1) if game in failures]
+            pairs.append(Pair(pairings[first : first + 2], results, place, next(iter(failed), None)))
+            place += 2 - len(failed)
+        return pairs
 
     def conclude(self, result: dict[str, Any]) -> dict[str, Any]:
         """Add the setting to a result, and keep it in the folder."""
@@ -76,14 +68,12 @@ def open_match(lineup: Lineup, folder: Path | None, jobs: int | None, scheduler:
             (folder / _RESULTS_JOURNAL).touch()
             journal = Journal(folder / _RESULTS_JOURNAL)
         progress = stack.enter_context(Progress().live())
-        record = folder is not None or any(player.program for player in lineup.players)
+        # A record says why a Go program forfeited. A chess game has no forfeits, and its PGN is slow to write.
+        record = folder is not None or any(p.program and p.program.protocol != "uci" for p in lineup.players)
         runner = GameRunner(pool, journal, record, on_games=progress.games_finished, on_warning=progress.warn)
-        yield MatchContext(lineup, runner, progress, folder)
+        scorer = Scorer(lineup.stage.spec, folder and folder / _RECORDS_FOLDER, progress.warn)
+        yield MatchContext(lineup, runner, progress, folder, scorer)
 
 
 def format_setting(result: dict[str, Any]) -> str:
     return ", ".join([result["game"], *(f"{key} {value}" for key, value in result["options"].items())])
-
-
-def format_forfeits(result: dict[str, Any]) -> list[str]:
-    return ["{player} forfeited to {opponent} at {reason}".format(**forfeit) for forfeit in result["forfeits"]]

@@ -2,11 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from engine.errors import InputError, shown
 from engine.game import Game
-from evolve.matches.context import MatchContext, format_forfeits, format_setting
+from evolve.matches.context import MatchContext, format_setting
+from evolve.matches.incidents import Incidents, Pair, format_incidents
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
 from evolve.stats.pairs import MatchScore, describe, paired, score_from
 from evolve.stats.repeats import Repeats
@@ -33,44 +32,68 @@ def parse_sprt(text: str) -> Hypotheses:
     raise InputError(f"--sprt {shown(text)}: give two Elo figures within ±{_MOST_ELO}, the lower first, as in 0,10.")
 
 
+class _Tally:
+    """The pairs of a match so far, and where its sequential test stands."""
+
+    def __init__(self, game: Game, hypotheses: Hypotheses | None) -> None:
+        self._game, self._hypotheses = game, hypotheses
+        self.score, self.ratio, self.pairs_drawn = MatchScore(0, 0, 0, (0,) * 5), 0.0, 0
+        self.incidents, self._repeats = Incidents(), Repeats(game)
+        self._stale, self._has_digests = 0, False
+        self._margins: set[bytes] = set()
+
+    @property
+    def is_over(self) -> bool:
+        return self._hypotheses is not None and (abs(self.ratio) >= SPRT_BOUND or self._stale >= _MOST_STALE_PAIRS)
+
+    def add(self, pair: Pair) -> None:
+        self.pairs_drawn += 1
+        self.incidents.add(pair)
+        if pair.failure:
+            return
+        games, distinct = [pair.first, pair.first + 1], self._repeats.distinct
+        self._repeats.add(pair.results, games)
+        self._stale = 0 if self._repeats.distinct > distinct else self._stale + 1
+        self.score = (self.score + MatchScore.of(pair.results.odds[games])).without(self._repeats)
+        self._has_digests |= bool(pair.results.digests and pair.results.digests[pair.first])
+        if len(self._margins) < 2:
+            self._margins.add(pair.results.margins[games].tobytes())
+        if self._hypotheses:
+            self.ratio = log_likelihood_ratio(self.score.effective_counts, *self._hypotheses)
+
+    def warning(self) -> str | None:
+        is_suspicious = len(self._margins) == 1 and self._repeats.trials >= _SUSPICIOUS_PAIRS
+        if is_suspicious and not (self._game.exact or self._has_digests or self._repeats.warning()):
+            return "every pair had the same scores. If seeds don't vary the game, they count as only one."
+        return self._repeats.warning()
+
+    def describe(self) -> dict[str, Any]:
+        result = {"pairs": self.score.games // 2, "score": self.score.score, **describe(self.score)}
+        if self._hypotheses:
+            verdict = "undecided" if abs(self.ratio) < SPRT_BOUND else "H1" if self.ratio > 0 else "H0"
+            result["sprt"] = {**self._hypotheses._asdict(), "llr": self.ratio, "bound": SPRT_BOUND, "verdict": verdict}
+            if verdict == "undecided" and (self.is_over or self.pairs_drawn == self._game.opening_count()):
+                result["sprt"]["out_of_openings"] = True
+        return result | self.incidents.describe()
+
+
 def play_match(context: MatchContext, pairs: int | None, hypotheses: Hypotheses | None) -> dict[str, Any]:
     """Pairs are judged one by one in their order, so the result doesn't depend on the workers or on a stop."""
-    first, second = context.lineup.players
-    game = context.lineup.stage.game
-    seeds = context.seeds(_most_pairs(game, pairs, hypotheses))
-    repeats, stale, is_over = Repeats(game), 0, False
-    tally, ratio, forfeits = MatchScore(0, 0, 0, (0,) * 5), 0.0, []
-    margins: set[bytes] = set()
+    (first, second), game = context.lineup.players, context.lineup.stage.game
+    seeds, tally = context.seeds(_most_pairs(game, pairs, hypotheses)), _Tally(game, hypotheses)
     context.progress.show("playing" if hypotheses else f"playing {2 * len(seeds):,} games")
-    while (done := tally.games // 2) < len(seeds) and not is_over:
+    while (done := tally.pairs_drawn) < len(seeds) and not tally.is_over:
         block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * context.runner.pool.size)
-        pairings = paired(first, second, seeds[done : done + block])
-        results = context.play(pairings)
-        margins |= {pair.tobytes() for pair in np.split(results.margins, len(pairings) // 2)}
-        for game_number in range(0, len(pairings), 2):
-            distinct = repeats.distinct
-            repeats.add(results, (game_number, game_number + 1))
-            stale = 0 if repeats.distinct > distinct else stale + 1
-            tally = (tally + MatchScore.of(results.odds[game_number : game_number + 2])).without(repeats)
-            if hypotheses:
-                ratio = log_likelihood_ratio(tally.effective_counts, *hypotheses)
-                if is_over := abs(ratio) >= SPRT_BOUND or stale >= _MOST_STALE_PAIRS:
-                    break
-        forfeits += context.file_records(pairings[: tally.games - 2 * done], results)
-        context.progress.show(
-            f"{tally.games // 2:,} pairs | Elo {tally.elo}" + f" | LLR {ratio:+.2f}" * bool(hypotheses)
-        )
-    if problem := repeats.warning():
-        context.progress.warn(problem)
-    elif len(margins) == 1 and tally.games >= 2 * _SUSPICIOUS_PAIRS and not game.exact:
-        context.progress.warn("every pair had the same scores. If seeds don't vary the game, they count as only one.")
-    result = {"players": [first.name, second.name], "pairs": tally.games // 2, "score": tally.score, **describe(tally)}
-    if hypotheses:
-        verdict = "undecided" if abs(ratio) < SPRT_BOUND else "H1" if ratio > 0 else "H0"
-        result["sprt"] = {**hypotheses._asdict(), "llr": ratio, "bound": SPRT_BOUND, "verdict": verdict}
-        if verdict == "undecided" and (stale >= _MOST_STALE_PAIRS or repeats.trials == game.opening_count()):
-            result["sprt"]["out_of_openings"] = True
-    return context.conclude({**result, "forfeits": forfeits})
+        for pair in context.play_pairs(paired(first, second, seeds[done : done + block])):
+            if not tally.is_over:
+                tally.add(pair)
+        if games := tally.score.games:
+            ratio = f" | LLR {tally.ratio:+.2f}" * bool(hypotheses)
+            context.progress.show(f"{games // 2:,} pairs | Elo {tally.score.elo}{ratio}")
+    tally.incidents.check_some_are_scored(tally.score.games)
+    if warning := tally.warning():
+        context.progress.warn(warning)
+    return context.conclude({"players": [first.name, second.name], **tally.describe()})
 
 
 def _most_pairs(game: Game, pairs: int | None, hypotheses: Hypotheses | None) -> int:
@@ -100,4 +123,4 @@ def format_match(result: dict[str, Any]) -> str:
             + ("the openings are used up, so give more of them" if "out_of_openings" in sprt else "give more --pairs"),
         }[sprt["verdict"]]
         lines.append(f"Sequential test: {verdict} (LLR {{llr:+.2f}}, bounds ±{{bound:.2f}})".format(**sprt))
-    return "\n".join([*lines, *format_forfeits(result)])
+    return "\n".join([*lines, *format_incidents(result)])

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
-from evolve.matches.context import MatchContext, format_forfeits, format_setting
+from evolve.matches.context import MatchContext, format_setting
+from evolve.matches.incidents import Incidents, format_incidents
 from evolve.stats.elo import ratings
 from evolve.stats.pairs import paired, score_of
 from evolve.stats.repeats import few_openings, repeated_games
@@ -41,26 +42,31 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     game_pairs = list(itertools.combinations(range(len(players)), 2))
     pairings = [pairing for first, second in game_pairs for pairing in paired(players[first], players[second], seeds)]
     context.progress.show(f"playing {len(pairings):,} games")
-    results = context.play(pairings)
-    forfeits = context.file_records(pairings, results)
-    game, (wins, draws, worth) = context.lineup.stage.game, np.zeros((3, len(players), len(players)))
+    played, incidents, game = context.play_pairs(pairings), Incidents(), context.lineup.stage.game
+    for pair in played:
+        incidents.add(pair)
+    wins, draws, worth = np.zeros((3, len(players), len(players)))
+    scored = distinct = 0.0
     for number, (first, second) in enumerate(game_pairs):
-        tally = score_of(game, results, range(2 * pairs * number, 2 * pairs * (number + 1), 2))
-        worth[first, second] = worth[second, first] = 1 - tally.repeated / pairs
-        wins[first, second], wins[second, first] = tally.wins, tally.losses
-        draws[first, second] = draws[second, first] = tally.draws
-    points, played = wins + draws / 2, pairs * len(game_pairs)
-    if warning := few_openings(game.opening_count(), pairs) or repeated_games(worth.sum() / 2 * pairs, played):
+        if firsts := [pair.first for pair in played[pairs * number : pairs * (number + 1)] if not pair.failure]:
+            tally = score_of(game, played[0].results, firsts)
+            wins[first, second], wins[second, first] = tally.wins, tally.losses
+            draws[first, second] = draws[second, first] = tally.draws
+            worth[first, second] = worth[second, first] = 1 - tally.repeated / len(firsts)
+            scored, distinct = scored + len(firsts), distinct + len(firsts) - tally.repeated
+    incidents.check_some_are_scored(games := 2 * int(scored))
+    if warning := few_openings(game.opening_count(), pairs) or repeated_games(distinct, games // 2):
         context.progress.warn(warning)
+    points = wins + draws / 2
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
             "points": float(points[row].sum()),
-            "games": 2 * pairs * (len(players) - 1),
+            "games": round((points + points.T)[row].sum()),
             "wins": round(wins[row].sum()),
             "draws": round(draws[row].sum()),
             "losses": round(wins[:, row].sum()),
-            "forfeits": sum(forfeit["player"] == player.name for forfeit in forfeits),
+            "forfeits": sum(forfeit["player"] == player.name for forfeit in incidents.forfeits),
             "elo": round(elo.value, 1) + 0.0,
             "elo_low": round(elo.low, 1),
             "elo_high": round(elo.high, 1),
@@ -71,7 +77,7 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
         )
     ]
     standings.sort(key=lambda entry: -entry["points"])
-    return context.conclude({"standings": standings, "games": len(pairings), "forfeits": forfeits})
+    return context.conclude({"standings": standings, "games": games, **incidents.describe()})
 
 
 def format_round_robin(result: dict[str, Any]) -> str:
@@ -84,4 +90,4 @@ def format_round_robin(result: dict[str, Any]) -> str:
         cross = [f"{entry['against'][name]:g}" if name in entry["against"] else "-" for name in names]
         rows.append([str(place), entry["player"], *record, elo, *cross])
     heading = f"{format_setting(result)}: {result['games']:,} games, {result['new_games']:,} of them new"
-    return "\n".join([heading, *aligned(rows, left=(1,)), *format_forfeits(result)])
+    return "\n".join([heading, *aligned(rows, left=(1,)), *format_incidents(result)])

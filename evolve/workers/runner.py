@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from engine.game import Pairing, Player, Results
 from evolve.games.errors import ATTEMPTS, GameFailed, RunError
@@ -21,6 +21,16 @@ from evolve.workers.worker import Task, TaskFailed
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
 _SHORTEST_TASK, _LONGEST_TASK = 0.005, 2.0
 _SEARCH_PARTS = 8
+_MANY_ON_TIME = 0.02  # Of the games.
+
+
+class Spectator(Protocol):
+    """Hears of a batch's games as they end, in whatever order."""
+
+    def games_ended(self, pairings: Sequence[Pairing], results: Results) -> None: ...
+
+    def game_failed(self, failure: GameFailed) -> None:
+        """Return to give up the game and go on, or raise."""
 
 
 @dataclass
@@ -29,6 +39,8 @@ class _Batch:
     pairings: Sequence[Pairing]
     rows: dict[int, Row]
     transcribe: bool
+    spectator: Spectator | None
+    failures: dict[int, GameFailed] = field(default_factory=dict)
     underway: dict[int, list[int]] = field(default_factory=dict)  # Each task's games, under the first of them.
 
     @cached_property
@@ -41,7 +53,18 @@ class _Batch:
         return 1 if any(player.program for player in self.players) else len(self.pairings)
 
     def unplayed(self) -> list[int]:
-        return [game for game in range(len(self.pairings)) if game not in self.rows]
+        return [game for game in range(len(self.pairings)) if game not in self.rows and game not in self.failures]
+
+    def add(self, rows: dict[int, Row]) -> None:
+        self.rows |= rows
+        if self.spectator and rows:
+            self.spectator.games_ended([self.pairings[game] for game in rows], results_of(list(rows.values())))
+
+    def fail(self, game: int, cause: str) -> None:
+        self.failures[game] = failure = GameFailed(self.pairings[game], cause)
+        if not self.spectator:
+            raise failure
+        self.spectator.game_failed(failure)
 
 
 @dataclass
@@ -54,12 +77,25 @@ class GameRunner:
     games_played: int = 0
     _seconds_a_game: float = math.inf
     _retries: int = 0
+    _on_time: int = 0
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
         """Raises RunError if a game keeps failing."""
+        rows = self._play(_Batch(spec, pairings, {}, transcribe, None)).rows
+        return results_of([rows[game] for game in range(len(pairings))])
+
+    def play_for(
+        self, spectator: Spectator, spec: GameSpec, pairings: Sequence[Pairing]
+    ) -> tuple[Results, dict[int, GameFailed]]:
+        """Return the results of the games that ended, in order, and by their numbers the others. Raises RunError."""
+        batch = self._play(_Batch(spec, pairings, {}, False, spectator))
+        rows = [batch.rows[game] for game in sorted(batch.rows)]
+        return results_of(rows) if rows else Results.from_leads([], []), batch.failures
+
+    def _play(self, batch: _Batch) -> _Batch:
         known = self.journal.found if self.journal else {}
-        keys = game_keys(spec, pairings) if known else []  # Otherwise they can wait until the workers are busy.
-        batch = _Batch(spec, pairings, {game: known[key] for game, key in enumerate(keys) if key in known}, transcribe)
+        keys = game_keys(batch.spec, batch.pairings) if known else []  # Otherwise they wait until the workers are busy.
+        batch.add({game: known[key] for game, key in enumerate(keys) if key in known})
         deaths = 0
         while unplayed := batch.unplayed():
             try:
@@ -69,7 +105,7 @@ class GameRunner:
                 self.on_warning("a worker died. Its games are played again.")
                 for suspects in list(batch.underway.values()) if deaths > 1 else ():
                     self._play_suspects(batch, suspects)
-        return results_of([batch.rows[game] for game in range(len(pairings))])
+        return batch
 
     def perform(self, what: str, tasks: Sequence[Task], shared: Sequence[object]) -> list[Any]:
         """Return the results of other tasks than games, which refer to the `shared` things. Raises RunError."""
@@ -114,12 +150,13 @@ class GameRunner:
 
     def _accept(self, batch: _Batch, share: list[int], report: Report) -> None:
         rows = dict(zip(share, report.rows, strict=False))
-        batch.rows |= rows
         if self.journal and rows:
             keys = game_keys(batch.spec, [batch.pairings[game] for game in rows])
             self.journal.add(dict(zip(keys, rows.values(), strict=True)))
+        batch.add(rows)
         if report.failure:
-            raise GameFailed(batch.pairings[share[len(rows)]], report.failure)
+            return batch.fail(share[len(rows)], report.failure)
+        self._count_losses_on_time(report.rows)
         if report.retried_error:
             self._retries += 1
             if self._retries.bit_count() == 1:  # Ever more rarely.
@@ -127,6 +164,16 @@ class GameRunner:
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
         self.games_played += len(share)
         self.on_games(len(share))
+
+    def _count_losses_on_time(self, rows: Sequence[Row]) -> None:
+        before = self._on_time
+        self._on_time += sum(len(row) > 5 and row[5].get("out_of_time") is not None for row in rows)
+        if self._on_time.bit_length() > before.bit_length():  # Ever more rarely.
+            games = self.games_played + len(rows)
+            message = f"an engine has run out of time in {self._on_time:,} of {games:,} games."
+            if self._on_time > max(_MANY_ON_TIME * games, 1):
+                message += " So many distort the result. Give a longer clock, a larger time_margin, or fewer --jobs."
+            self.on_warning(message)
 
     def _play_suspects(self, batch: _Batch, games: list[int]) -> None:
         """Play games with nothing else running, in ever smaller parts, until a death can be laid on one."""
@@ -136,7 +183,7 @@ class GameRunner:
             except WorkerDied as death:
                 cause = str(death)
         if len(games) == 1:
-            raise GameFailed(batch.pairings[games[0]], cause)
+            return batch.fail(games[0], cause)
         size = math.ceil(len(games) / _SEARCH_PARTS)
         for first in range(0, len(games), size):
             self._play_suspects(batch, games[first : first + size])

@@ -27,6 +27,8 @@ def pass_time(seconds):
 
 def answer(line, illegal):
     """Give the answer that a game turns on, unless it is time for trouble."""
+    if trouble.startswith("crash-at-"):  # In the game from the book's position with this move number.
+        return os._exit(3) if f" 0 {trouble[9:]} " in uci.position else say(line)
     if trouble in ("", "-") or (once == "once" and Path("troubled").exists()):
         return say(line)
     Path("troubled").touch()
@@ -67,14 +69,18 @@ def uci(line, options={}):  # noqa: B006
     """It plays the fool's mate, and so Black wins."""
     if line == "uci":
         say("id name Fake\noption name Skill Level type spin default 3 min 0 max 20")
-        say("option name Bold type check default false\noption name Style type combo default A var A var B\nuciok")
+        say("option name Bold type check default false\noption name Style type combo default A var A var B")
+        say("option name Cpuct type string default 1.745\noption name Net File type string default a.nnue")
+        say("option name Clear Hash type button\nuciok")
     elif line == "isready":
         say("readyok")
     elif line.startswith("setoption"):
         note(line)
     elif line.startswith("position"):
+        uci.position = line + " "
         options["played"] = len(line.partition("moves")[2].split())
     elif line.startswith("go"):
+        note(line)
         answer(f"info score cp 5\nbestmove {['f2f3', 'e7e5', 'g2g4', 'd8h4'][options['played']]}", "bestmove e1e8")
 
 
