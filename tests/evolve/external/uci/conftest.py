@@ -1,0 +1,4 @@
+import os
+from importlib.util import find_spec
+
+collect_ignore_glob = [] if find_spec("chess") or os.environ.get("CI") else ["*.py"]  # They import python-chess.
