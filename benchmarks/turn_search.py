@@ -67,7 +67,7 @@ def main() -> None:
     game = import_source("breakthrough.py", _EXAMPLE).Breakthrough(Setup())
     half = np.random.default_rng(1).integers(-9, 10, (6, 3))
     squares = np.hstack([half, half[:, ::-1]])
-    weights = Weights.of(game.genes, {"pawns": 20, "ours": squares, "theirs": -squares})
+    weights = Weights.of(game.genes, {"pawns": 20, "ours": squares, "theirs": -squares[::-1]})
     print("depth  moves a CPU-second: ours  by hand  ratio")
     for depth, count in _GAMES_BY_DEPTH.items():
         player = Player(weights, options={"depth": depth})

@@ -112,6 +112,7 @@ def test_the_tutorial_and_the_python_that_follows_it(tmp_path):
     run_page("docs/tutorial.md", tmp_path)
     weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
     assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
+    assert subprocess.check_output([sys.executable, "nim_bot.py", "3", "1", "2"], cwd=tmp_path) == b"3\n"
     (tmp_path / "script.py").write_text("\n".join([game, *blocks("docs/your-game.md", "python")]))
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert "Its gain over the start" in done.stdout, done.stderr
