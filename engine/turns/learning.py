@@ -13,7 +13,7 @@ from engine.turns.evaluation import cell_of
 from engine.turns.playing import PlayedGame, steps_of
 from engine.turns.rules import Move, Rules, State
 
-LEARNING_SETTINGS: dict[str, float] = {}
+LEARNING_SETTINGS = {"share": 0.5}  # A searched game costs far more than learning from it.
 
 
 def transcript_of(game: PlayedGame) -> bytes:
