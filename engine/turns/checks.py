@@ -154,7 +154,9 @@ class _WatchedRules(Rules[Any, Any]):
         features: Mapping[FeatureKey, float] = self._call("features", state, seat)
         if not isinstance(features, Mapping):
             raise RulesError(f"features returned {shown(features)}. Return a dict from genes' names to numbers.")
-        amounts = {cell_of(key, weights): _number(f"features gave {key!r} as", features[key]) for key in features}
+        amounts = {
+            cell_of(key, weights.layout): _number(f"features gave {key!r} as", features[key]) for key in features
+        }
         return {cell: amount for cell, amount in amounts.items() if amount}
 
     def _call(self, method: str, *arguments: Any) -> Any:

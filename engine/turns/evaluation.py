@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from operator import index, mul
 
 from engine.errors import shown, suggest
-from engine.genes import Weights
+from engine.genes import Layout, Weights
 from engine.turns.rules import FeatureKey, RulesError
 
 
-def cell_of(key: FeatureKey, weights: Weights) -> int:
-    """Return the place of a feature's weight in `weights.vector`. Raises RulesError."""
+def cell_of(key: FeatureKey, layout: Layout) -> int:
+    """Return the place of a feature's weight in a player's vector. Raises RulesError."""
     name, *indices = key if isinstance(key, tuple) and key else (key,)
-    shapes = weights.layout.shapes
+    shapes = layout.shapes
     if name not in shapes:
         raise RulesError(f"features gave {shown(key)}, which is no gene. {suggest(str(name), shapes)}")
     shape, place = shapes[name], 0
@@ -27,7 +27,7 @@ def cell_of(key: FeatureKey, weights: Weights) -> int:
                 "Count each index from 0, or make the table larger."
             )
         place = place * length + each
-    return weights.layout.starts[name] + place
+    return layout.starts[name] + place
 
 
 class FeatureWeights(dict[FeatureKey, float]):
@@ -37,7 +37,7 @@ class FeatureWeights(dict[FeatureKey, float]):
         self._weights = weights
 
     def __missing__(self, key: FeatureKey) -> float:
-        weight = self[key] = self._weights.vector.item(cell_of(key, self._weights))
+        weight = self[key] = self._weights.vector.item(cell_of(key, self._weights.layout))
         return weight
 
     def weighted_sum(self, features: Mapping[FeatureKey, float]) -> float:

@@ -81,7 +81,7 @@ class TurnGame(Rules[State, Move], Game):
         return replace(_results(games), transcripts=[transcript_of(game) for game in games])
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ValueExamples]:
-        return [value_examples(self, transcripts, weights, self.options["depth"])]
+        return [value_examples(self, transcripts, weights.layout, self.options["depth"])]
 
     def _overrides(self, method: str) -> bool:
         return getattr(type(self), method) is not getattr(TurnGame, method)

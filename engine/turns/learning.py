@@ -1,17 +1,18 @@
 """Turning played games into examples for temporal-difference learning."""
 
 import json
-from collections.abc import Sequence
-from functools import cache, partial
-from itertools import accumulate
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.genes import Weights
+from engine.genes import Layout
 from engine.learning import Features, ValueExamples
 from engine.turns.evaluation import cell_of
 from engine.turns.playing import PlayedGame, steps_of
-from engine.turns.rules import Move, Rules, State
+from engine.turns.rules import FeatureKey, Move, Rules, State
 
 LEARNING_SETTINGS = {"share": 0.5}  # A searched game costs far more than learning from it.
 
@@ -20,24 +21,44 @@ def transcript_of(game: PlayedGame) -> bytes:
     return json.dumps(game, separators=(",", ":")).encode()
 
 
+class _Trajectory(NamedTuple):
+    """One seat's positions in a game."""
+
+    row_lengths: list[int]
+    cells: NDArray[np.int32]
+    amounts: NDArray[np.float32]
+    result: float
+
+
 def value_examples(
-    rules: Rules[State, Move], transcripts: Sequence[bytes], weights: Weights, depth: int
+    rules: Rules[State, Move], transcripts: Sequence[bytes], layout: Layout, depth: int
 ) -> ValueExamples:
     """A game counts once for each seat, since the two seats' features need not mirror each other."""
-    cell = cache(partial(cell_of, weights=weights))
-    rows, lengths, results = [], [], []
-    for transcript in transcripts:
-        game = PlayedGame(*json.loads(transcript))
-        for seat, states in enumerate(_horizon_states(rules, game, depth)):
-            if states:
-                rows += [
-                    [(cell(key), amount) for key, amount in rules.features(state, seat).items() if amount]
-                    for state in states
-                ]
-                lengths.append(len(states))
-                results.append(np.sign(-game.lead if seat else game.lead))
-    starts = np.array([0, *accumulate(lengths)], np.int64)
-    return ValueExamples(Features.from_rows(rows), starts, np.ones(len(rows), np.int8), np.array(results, np.float64))
+    parts = [part for transcript in transcripts for part in _trajectories(rules, transcript, layout, depth)]
+    features = Features(
+        starts=np.cumsum([0, *(length for part in parts for length in part.row_lengths)]),
+        cells=np.concatenate([np.zeros(0, np.int32), *(part.cells for part in parts)]),
+        values=np.concatenate([np.zeros(0, np.float32), *(part.amounts for part in parts)]),
+    )
+    game_starts = np.cumsum([0, *(len(part.row_lengths) for part in parts)])
+    return ValueExamples(features, game_starts, np.ones(game_starts[-1]), np.array([part.result for part in parts]))
+
+
+@lru_cache(maxsize=512)  # Several children learn from each game.
+def _trajectories(rules: Rules[State, Move], transcript: bytes, layout: Layout, depth: int) -> list[_Trajectory]:
+    game, cell, trajectories = PlayedGame(*json.loads(transcript)), cache(partial(cell_of, layout=layout)), []
+    for seat, states in enumerate(_horizon_states(rules, game, depth)):
+        if rows := [_row(rules.features(state, seat), cell) for state in states]:
+            cells = np.array([place for row in rows for place, _ in row], np.int32)
+            amounts = np.array([amount for row in rows for _, amount in row], np.float32)
+            result = float(np.sign(-game.lead if seat else game.lead))
+            trajectories.append(_Trajectory([len(row) for row in rows], cells, amounts, result))
+    return trajectories
+
+
+def _row(features: Mapping[FeatureKey, float], cell: Callable[[FeatureKey], int]) -> list[tuple[int, float]]:
+    """It is sorted, since the order of a game's dict may vary between processes, and would change the rounding."""
+    return sorted([(cell(key), amount) for key, amount in features.items() if amount])
 
 
 def _horizon_states(rules: Rules[State, Move], game: PlayedGame, depth: int) -> tuple[list[State], list[State]]:

@@ -39,9 +39,7 @@ class Breakthrough(TurnGame[State, Move]):
 
     def features(self, state: State, seat: int) -> dict[object, int]:
         board, pawn = (state[0][::-1], "O") if seat else (state[0], "X")  # Each seat looks from its own side.
-        cells = [
-            ("ours" if mark == pawn else "theirs", at // 6, at % 6) for at, mark in enumerate(board) if mark != "."
-        ]
+        cells = [("ours" if board[at] == pawn else "theirs", at // 6, at % 6) for at in range(36) if board[at] != "."]
         return {"pawns": 2 * board.count(pawn) - len(cells), **dict.fromkeys(cells, 1)}
 
     def show(self, state: State) -> str:
