@@ -2,12 +2,12 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -56,8 +56,8 @@ def _features_digest(position: Position) -> int:
 
 def _trace_elsewhere(spec: GameSpec, hash_seed: int) -> Any:
     environment = os.environ | {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-P", "-m", __name__, json.dumps(astuple(spec))]
-    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    command = [sys.executable, "-P", "-m", __name__]
+    done = subprocess.run(command, env=environment, input=pickle.dumps(spec), capture_output=True)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip()[-1000:]
         raise RunError(f"the game works in this process, but failed in a fresh one: {cause}")
@@ -65,6 +65,6 @@ def _trace_elsewhere(spec: GameSpec, hash_seed: int) -> Any:
 
 
 if __name__ == "__main__":
-    positions = _positions(GameSpec(*json.loads(sys.argv[1])))
+    positions = _positions(pickle.load(sys.stdin.buffer))
     trace = [(position.move_names, _features_digest(position)) for position in positions]
     print("\n" + json.dumps(trace))  # The game may have printed too.
