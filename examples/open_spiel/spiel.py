@@ -14,7 +14,10 @@ Move = tuple[int, str]  # An action and its name, which OpenSpiel can tell only 
 def load(name: str) -> Any:
     if name.partition("(")[0] not in pyspiel.registered_names():
         raise SettingError(("name",), f"OpenSpiel has no game {name!r}. Give one such as connect_four.")
-    game = pyspiel.load_game(name)
+    try:
+        game = pyspiel.load_game(name)
+    except pyspiel.SpielError as error:
+        raise SettingError(("name",), str(error)) from None
     kind = game.get_type()
     needs = {
         "two players": game.num_players() == 2,

@@ -102,3 +102,33 @@ def minimax(game, state, seat, depth, evaluate):
         return evaluate(state)
     values = [minimax(game, game.after(state, move), seat, depth - 1, evaluate) for move in game.moves(state)]
     return max(values) if game.to_move(state) == seat else min(values)
+
+
+class Nim(TurnGame):
+    """Leaving a multiple of four wins. The options scale its features and its genes."""
+
+    options = {"amount": 1, "heap_amount": 1, "range": 10, "opening_moves": 6}
+
+    def __init__(self, setup):
+        super().__init__(setup)
+        limit = self.options["range"]
+        self.genes = [Table("leaves", 4, -limit, limit), Gene("heap", -limit, limit)]
+
+    def start(self):
+        return 30, 0
+
+    def to_move(self, state):
+        return state[1]
+
+    def moves(self, state):
+        return [take for take in (1, 2, 3) if take <= state[0]]
+
+    def after(self, state, take):
+        return state[0] - take, 1 - state[1]
+
+    def scores(self, state):
+        return None if state[0] else [state[1], 1 - state[1]]
+
+    def features(self, state, seat):
+        amount = self.options["amount"] * (-1 if state[1] == seat else 1)
+        return {("leaves", state[0] % 4): amount, "heap": state[0] * self.options["heap_amount"]}
