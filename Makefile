@@ -23,7 +23,7 @@ lint: .venv/installed-lint
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*,chess,cluster]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*,chess,cluster,openspiel]'
 	touch $@ .venv/installed
 
 $(BIN)/pip:

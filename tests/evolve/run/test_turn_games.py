@@ -33,7 +33,10 @@ def job(tmp_path):
     ("lines", "finding"),
     [
         ("def show(self, state): return print('noise') or ''", "no problem found"),
-        ("def moves(self, state): return list(set(super().moves(state)))", "moves gives its moves in an order that varies"),
+        (
+            "def moves(self, state): return list(set(super().moves(state)))",
+            "moves gives its moves in an order that varies",
+        ),
         (
             "def features(self, state, seat): return {'lead': hash(str(state)) % 9, 'passes': len(state[0])}",
             "features gives amounts that vary between processes",
@@ -50,8 +53,14 @@ def test_check_finds_mistakes_before_it_plays(evolve, job, lines, finding):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"amount": 1e3, "range": 1e4}, {"amount": 1e3, "range": 1e-2}, {"amount": 1e-3, "range": 1e4}]
-    + [{"amount": 1e-3, "heap_amount": 1e-3, "range": 1e-2}, {"heap_amount": 1e3, "depth": 1}],
+    [
+        {},
+        {"amount": 1000.0, "range": 10000.0},
+        {"amount": 1000.0, "range": 0.01},
+        {"amount": 0.001, "range": 10000.0},
+        {"amount": 0.001, "heap_amount": 0.001, "range": 0.01},
+        {"heap_amount": 1000.0, "depth": 1},
+    ],
     ids=str,
 )
 def test_learning_needs_no_setting_whatever_the_scales(evolve, tmp_path, options):
