@@ -7,17 +7,7 @@ import time
 
 import pytest
 
-from tests.support.runs import (
-    PATIENCE,
-    SMALL_PLAYOFF,
-    champion,
-    everything_but_times,
-    line_count,
-    rows,
-    start,
-    survivors,
-    wait_until,
-)
+from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, rows, start, survivors, wait_until
 
 STAGES = "stages: [{generations: 6}, {generations: 8, tournament: {past_champions: 2}}]"
 
@@ -26,10 +16,8 @@ STAGES = "stages: [{generations: 6}, {generations: 8, tournament: {past_champion
     ("kind", "stop", "status"),
     [("ga", signal.SIGKILL, -9), ("twins", signal.SIGTERM, 143), ("cma", signal.SIGINT, 130)],
 )
-def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, toy_job, tmp_path, kind, stop, status):
-    job = toy_job(
-        f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.001, log: true}", STAGES, SMALL_PLAYOFF
-    )
+def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, small_job, tmp_path, kind, stop, status):
+    job = small_job(f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.001, log: true}", STAGES)
     evolve("run", job, "--out", "whole")
     (tmp_path / "hold").write_text(str(2 * line_count(tmp_path / "games.log") - 20))
     rng = random.Random(kind)
@@ -49,8 +37,8 @@ def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, toy_job, tmp_path,
 
 @pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
 @pytest.mark.parametrize(("stages", "key"), [("", "generations"), (STAGES, "stages.1.generations")])
-def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, stages, key):
-    job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", stages)
+def test_an_extended_run_equals_a_longer_one(evolve, small_job, tmp_path, kind, stages, key):
+    job = small_job(f"optimizer: {{kind: {kind}, population: 16}}", stages)
     evolve("run", job, "--out", "long", "--jobs", 1, "--set", f"{key}=19")
     evolve("run", job, "--out", "short", "--jobs", 1)
     assert "already finished" in evolve("resume", "short").out
@@ -61,25 +49,27 @@ def test_an_extended_run_equals_a_longer_one(evolve, toy_job, tmp_path, kind, st
 
 
 @pytest.mark.parametrize(("kind", "first"), [("ga", "stages: [{}]"), ("twins", "")])
-def test_a_run_given_another_stage_equals_one_that_had_it(evolve, toy_job, tmp_path, kind, first):
-    evolve("run", toy_job(), "--out", "rival", "--jobs", 1)
+def test_a_run_given_another_stage_equals_one_that_had_it(evolve, small_job, tmp_path, kind, first):
+    evolve("run", small_job(), "--out", "rival", "--jobs", 1)
     defaults = [f"optimizer: {{kind: {kind}, population: 16}}", "options: {aim_at: {x: -8}}", "start: rival"]
-    evolve("run", toy_job(*defaults, first), "--out", "short", "--jobs", 1)
+    evolve("run", small_job(*defaults, first), "--out", "short", "--jobs", 1)
     stages = "stages: [{}, {generations: 3, yardsticks: {players: [rival/champion.json]}}]"
-    assert "`seed` was" in evolve("resume", "short", "--job", toy_job(*defaults, stages, "seed: 9"), status=2).err
-    other_start = toy_job(*defaults[:2], stages, "start: rival/first-best.json")
+    assert "`seed` was" in evolve("resume", "short", "--job", small_job(*defaults, stages, "seed: 9"), status=2).err
+    other_start = small_job(*defaults[:2], stages, "start: rival/first-best.json")
     assert "other weights" in evolve("resume", "short", "--job", other_start, status=2).err
     assert "already finished" in evolve("resume", "short").out
-    evolve("run", toy_job(*defaults, stages), "--out", "long", "--jobs", 1)
+    evolve("run", small_job(*defaults, stages), "--out", "long", "--jobs", 1)
     evolve("resume", "short", "--job", "toy.yaml", "--jobs", 1)
     assert everything_but_times(tmp_path / "short") == everything_but_times(tmp_path / "long")
     assert "already finished" in evolve("resume", "short").out
-    assert "`the number of stages` was 2" in evolve("resume", "short", "--job", toy_job(*defaults, first), status=2).err
+    assert (
+        "`the number of stages` was 2" in evolve("resume", "short", "--job", small_job(*defaults, first), status=2).err
+    )
 
 
 @pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
-def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, toy_job, tmp_path, kind):
-    job, game = toy_job(f"optimizer: {{kind: {kind}, population: 16}}"), tmp_path / "toy_game.py"
+def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, small_job, tmp_path, kind):
+    job, game = small_job(f"optimizer: {{kind: {kind}, population: 16}}"), tmp_path / "toy_game.py"
     evolve("run", job, "--out", "long", "--jobs", 1, "--set", "generations=15")
     evolve("run", job, "--out", "run", "--jobs", 1)
     game.write_text(game.read_text().replace('Gene("count"', 'Gene("spin", 0, 9, default=4), Gene("count"'))
@@ -89,8 +79,8 @@ def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, toy_job, tmp_path, kin
     assert rows(tmp_path / "run/genes.csv") == [row | {"spin": "4"} for row in rows(tmp_path / "long/genes.csv")]
 
 
-def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, toy_job, tmp_path):
-    evolve("run", toy_job(), "--out", "run", "--jobs", 1)
+def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, small_job, tmp_path):
+    evolve("run", small_job(), "--out", "run", "--jobs", 1)
     game, before = tmp_path / "toy_game.py", rows(tmp_path / "run/genes.csv")
     sound = game.read_text()
     game.write_text(sound.replace('Gene("count"', 'Gene("spin", 0, 9), Gene("count"').replace("leads = []", "1 / 0"))
@@ -100,8 +90,8 @@ def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, toy_job, tmp_
     assert rows(tmp_path / "run/genes.csv")[:-1] == before
 
 
-def test_a_changed_game_or_job_is_refused_with_the_way_forward(evolve, toy_job, tmp_path):
-    evolve("run", toy_job("generations: 2"), "--out", "run", "--jobs", 1)
+def test_a_changed_game_or_job_is_refused_with_the_way_forward(evolve, small_job, tmp_path):
+    evolve("run", small_job("generations: 2"), "--out", "run", "--jobs", 1)
     assert "only `generations`" in evolve("resume", "run", "--set", "seed=3", status=2).err
     job, game = tmp_path / "run/job.yaml", tmp_path / "toy_game.py"
     job.write_text(job.read_text().replace("population: 16", "population: 18"))

@@ -5,11 +5,11 @@ import os
 
 import pytest
 
-from tests.support.runs import SMALL_PLAYOFF, everything_but_times
+from tests.support.runs import everything_but_times
 
 
-def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monkeypatch):
-    job = toy_job("stages: [{generations: 2}, {generations: 2}]", SMALL_PLAYOFF)
+def test_a_full_disk_at_any_write_loses_nothing(evolve, small_job, tmp_path, monkeypatch):
+    job = small_job("stages: [{generations: 2}, {generations: 2}]")
     writes_left = [1000]
 
     def fsync(descriptor):
@@ -33,8 +33,8 @@ def test_a_full_disk_at_any_write_loses_nothing(evolve, toy_job, tmp_path, monke
 @pytest.mark.parametrize(
     "damage", [lambda data: data[:100], lambda data: b"", lambda data: data.replace(b"Darts", b"Dirts", 1)]
 )
-def test_a_damaged_checkpoint_falls_back_to_the_one_before(evolve, toy_job, tmp_path, damage):
-    evolve("run", toy_job(), "--out", "run", "--jobs", 1)
+def test_a_damaged_checkpoint_falls_back_to_the_one_before(evolve, small_job, tmp_path, damage):
+    evolve("run", small_job(), "--out", "run", "--jobs", 1)
     expected, checkpoint = everything_but_times(tmp_path / "run"), tmp_path / "run/checkpoint.npz"
     checkpoint.write_bytes(damage(checkpoint.read_bytes()))
     assert "warning: run/checkpoint.npz is damaged" in evolve("resume", "run", "--jobs", 1).err
@@ -44,8 +44,8 @@ def test_a_damaged_checkpoint_falls_back_to_the_one_before(evolve, toy_job, tmp_
     assert "no sound checkpoint" in evolve("resume", "run", status=2).err
 
 
-def test_zeros_that_a_power_cut_left_in_a_table_are_dropped(evolve, toy_job, tmp_path):
-    job = toy_job("name: '1,5'", "generations: 3")
+def test_zeros_that_a_power_cut_left_in_a_table_are_dropped(evolve, small_job, tmp_path):
+    job = small_job("name: '1,5'", "generations: 3")
     evolve("run", job, "--out", "long", "--jobs", 1)
     evolve("run", job, "--out", "cut", "--jobs", 1, "--set", "generations=2")
     with (tmp_path / "cut/genes.journal").open("ab") as table:

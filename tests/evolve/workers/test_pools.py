@@ -5,8 +5,8 @@ from tests.support.runs import PATIENCE, champion, everything_but_times, line_co
 
 @pytest.mark.real_worker
 @pytest.mark.parametrize("kind", ["ga", "twins", "cma"])
-def test_one_worker_and_two_give_the_same_run(evolve, toy_job, tmp_path, kind):
-    job = toy_job(f"optimizer: {{kind: {kind}, population: 16}}", "tournament: {opponents: blind, past_champions: 2}")
+def test_one_worker_and_two_give_the_same_run(evolve, small_job, tmp_path, kind):
+    job = small_job(f"optimizer: {{kind: {kind}, population: 16}}", "tournament: {opponents: blind, past_champions: 2}")
     for jobs in (1, 2):
         evolve("run", job, "--jobs", jobs, "--out", jobs)
     evolve("run", job, "--jobs", 1, "--out", "other", "--set", "seed=2")
@@ -16,8 +16,8 @@ def test_one_worker_and_two_give_the_same_run(evolve, toy_job, tmp_path, kind):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("killed", [True, False])
-def test_no_process_outlives_the_run(evolve, toy_job, tmp_path, jobs, killed):
-    job = toy_job("options: {trouble: spawn once}", f"generations: {10**6 if killed else 2}")
+def test_no_process_outlives_the_run(evolve, small_job, tmp_path, jobs, killed):
+    job = small_job("options: {trouble: spawn once}", f"generations: {10**6 if killed else 2}")
     process = start("run", job, "--out", "run", "--jobs", jobs)
     if killed:
         wait_until(lambda: line_count(tmp_path / "run/history.csv") > 2)

@@ -8,8 +8,8 @@ from tests.support.runs import PATIENCE, everything_but_times, start, survivors,
 
 
 @pytest.mark.parametrize(("trouble", "jobs"), [("raise once", 1), ("die once", 2)])
-def test_a_game_that_fails_once_is_played_again(evolve, toy_job, tmp_path, trouble, jobs):
-    job = toy_job(f"options: {{trouble: {trouble}, one_in: 40}}")
+def test_a_game_that_fails_once_is_played_again(evolve, small_job, tmp_path, trouble, jobs):
+    job = small_job(f"options: {{trouble: {trouble}, one_in: 40}}")
     evolve("run", job, "--out", "troubled-run", "--jobs", jobs)
     assert (tmp_path / "troubled").exists()
     evolve("run", job, "--out", "calm", "--jobs", 1)
@@ -19,8 +19,8 @@ def test_a_game_that_fails_once_is_played_again(evolve, toy_job, tmp_path, troub
 @pytest.mark.parametrize(
     ("trouble", "error"), [("raise", "fell off the wall at {}"), ("die", "worker died"), ("nan", "finite")]
 )
-def test_a_game_that_keeps_failing_stops_the_run_and_is_never_scored(evolve, toy_job, tmp_path, trouble, error):
-    job = toy_job(f"options: {{trouble: {trouble}, one_in: 40}}")
+def test_a_game_that_keeps_failing_stops_the_run_and_is_never_scored(evolve, small_job, tmp_path, trouble, error):
+    job = small_job(f"options: {{trouble: {trouble}, one_in: 40}}")
     process = start("run", job, "--out", "run", "--jobs", 2)
     errors = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == 1
