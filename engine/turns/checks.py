@@ -38,22 +38,27 @@ class Position(NamedTuple):
 
 def rule_problems(game: AnyGame, genes: Sequence[Gene]) -> list[str]:
     """Return a sentence for the first fault in the game's methods, or else for the features that never vary."""
+    try:
+        return watch_rules(game, genes)
+    except RulesError as error:
+        return [str(error)]
+
+
+def watch_rules(game: AnyGame, genes: Sequence[Gene]) -> list[str]:
+    """Return a sentence for the features that never vary, if there are any. Raises RulesError for a fault."""
     weights = Weights.of(genes, {})
     unvaried = {gene.name for gene in genes if gene.frozen is not True} if has_features(game) else set()
     names = list(weights.layout.starts)
     starts = [weights.layout.starts[name] for name in names]
     first, varied, count = None, set[int](), 0
-    try:
-        for count, position in enumerate(random_positions(game, weights), 1):
-            first = first or position
-            for usual, amounts in zip(first.features, position.features, strict=True):
-                cells = {cell for cell, _ in usual.items() ^ amounts.items()} - varied
-                unvaried -= {names[place - 1] for place in np.searchsorted(starts, list(cells), "right")}
-                varied |= cells
-            if count >= (_POSITIONS_FOR_RARE_FEATURES if unvaried else _POSITIONS):
-                break
-    except RulesError as error:
-        return [str(error)]
+    for count, position in enumerate(random_positions(game, weights), 1):
+        first = first or position
+        for usual, amounts in zip(first.features, position.features, strict=True):
+            cells = {cell for cell, _ in usual.items() ^ amounts.items()} - varied
+            unvaried -= {names[place - 1] for place in np.searchsorted(starts, list(cells), "right")}
+            varied |= cells
+        if count >= (_POSITIONS_FOR_RARE_FEATURES if unvaried else _POSITIONS):
+            break
     if not unvaried:
         return []
     listed = ", ".join([name for name in names if name in unvaried][:_MOST_LISTED])

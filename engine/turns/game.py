@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from engine.errors import SettingError
+from engine.errors import SettingError, shown
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.learning import LearningPlan, ValueExamples
@@ -123,7 +123,7 @@ def _chooser(game: TurnGame[State, Move], seat: int, player: Player, rng: Random
     if player.fixed == "random":
         return lambda state, moves: rng.randrange(len(moves))
     if name := player.fixed:
-        return lambda state, moves: moves.index(game.fixed_move(state, name, rng))
+        return lambda state, moves: _place_of_fixed_move(game, game.fixed_move(state, name, rng), moves)
     best_index = partial(search_for(game, seat, player).best_index, depth=depth_of(game, player))
 
     def with_seeded_ties(state: State, moves: Sequence[Move]) -> int:
@@ -131,6 +131,14 @@ def _chooser(game: TurnGame[State, Move], seat: int, player: Player, rng: Random
         return order[best_index(state, [moves[place] for place in order])]
 
     return with_seeded_ties if str(player.options.get("ties")).lower() == "seeded" else best_index
+
+
+def _place_of_fixed_move(game: TurnGame[State, Move], move: Move, moves: Sequence[Move]) -> int:
+    """Moves are compared by name, since they may have no `==`."""
+    names, name = [game.move_name(each) for each in moves], game.move_name(move)
+    if name not in names:
+        raise RulesError(f"fixed_move returned {shown(name)}, which is not legal. Return one of the state's moves.")
+    return names.index(name)
 
 
 def _results(games: Sequence[PlayedGame]) -> Results:

@@ -11,12 +11,13 @@ import numpy as np
 
 from engine.conformance import outcome_of, repeat_problem
 from engine.game import Pairing, Player, Results, TurnGame
-from engine.turns.checks import rule_problems
+from engine.turns.checks import watch_rules
+from engine.turns.rules import RulesError
 from evolve.games.loading import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import GaSettings, TwinsSettings
 from evolve.optimizers.genome import Genome
-from evolve.run.process_check import process_problem
+from evolve.run.process_check import compare_processes
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Use
@@ -58,8 +59,10 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
 
 
 def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
-    if faults := _turn_game_faults(stage):
-        return StageCheck(faults, _game_count(stage), None)
+    try:
+        problems = _watch_turn_game(stage)
+    except RulesError as error:
+        return StageCheck([str(error)], _game_count(stage), None)
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
     seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Use.MATCH, _SEEDS)
 
@@ -82,7 +85,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
         timed += len(play([Pairing((newcomer(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
     seconds = (time.perf_counter() - began) / timed
     genes = [configured.gene for configured in stage.configured_genes]
-    problems = [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
+    problems += [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
     if problem := repeat_problem(play, trials[1], results[1]):
         problems.append(problem)
     elif stage.game.seats == 2 and not stage.game.exact and all(map(_is_one_game, trials, results)):
@@ -96,11 +99,14 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
     return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)
 
 
-def _turn_game_faults(stage: Stage) -> list[str]:
+def _watch_turn_game(stage: Stage) -> list[str]:
+    """Return the problems that still let it play. Raises RulesError for the others."""
     if not isinstance(stage.game, TurnGame):
         return []
     genes = [replace(each.gene, frozen=each.frozen) for each in stage.configured_genes]
-    return rule_problems(stage.game, genes) or list(filter(None, [process_problem(stage.spec)]))
+    problems = watch_rules(stage.game, genes)
+    compare_processes(stage.spec)
+    return problems
 
 
 def _is_one_game(pairings: Sequence[Pairing], results: Results) -> bool:
@@ -114,10 +120,11 @@ def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
         return
     sigma = optimizer.mutation.sigma if isinstance(optimizer, GaSettings) else optimizer.sigma
     numbers, first_slots = np.unique(genome.gene_of_slot, return_index=True)
+    learnt = stage.learning.genes if stage.learning else ()  # They get no noise.
     lost = [
         f"{gene.name} (±{sigma * step:.2g})"
-        for gene, step in zip([genome.genes[number] for number in numbers], genome.steps[first_slots], strict=True)
-        if gene.kind != "real" and sigma * step < _LEAST_USEFUL_STEP
+        for gene, step in zip([stage.genes[number] for number in numbers], genome.steps[first_slots], strict=True)
+        if gene.kind != "real" and sigma * step < _LEAST_USEFUL_STEP and gene.name not in learnt
     ]
     if lost:
         more = f" and {len(lost) - _MOST_LISTED:,} more" * (len(lost) > _MOST_LISTED)

@@ -15,6 +15,7 @@ from typing import Any
 from engine.game import Weights
 from engine.turns.checks import Position, random_positions
 from engine.turns.game import TurnGame
+from engine.turns.rules import RulesError
 from evolve.games.errors import RunError
 from evolve.games.loading import GameSpec, load_game
 
@@ -22,8 +23,8 @@ _HASH_SEEDS = (1, 2, 3, 4)
 _POSITIONS = 150
 
 
-def process_problem(spec: GameSpec) -> str | None:
-    """Play the same random games here and in fresh processes, and describe the first difference."""
+def compare_processes(spec: GameSpec) -> None:
+    """Play the same random games here and in fresh processes. Raises RulesError for the first difference."""
     with ThreadPoolExecutor() as threads:
         traces = list(threads.map(partial(_trace_elsewhere, spec), _HASH_SEEDS))
     for position, *others in zip(_positions(spec), *traces, strict=False):
@@ -31,16 +32,15 @@ def process_problem(spec: GameSpec) -> str | None:
             if names != position.move_names:
                 is_order = sorted(names) == sorted(position.move_names)
                 fault = "gives its moves in an order that varies" if is_order else "or move_name gives moves that vary"
-                return (
+                raise RulesError(
                     f"moves {fault} between processes, so no run can be repeated. "
                     f"Sort whatever comes from a set. {position.place}"
                 )
             if features != _features_digest(position):
-                return (
+                raise RulesError(
                     "features gives amounts that vary between processes, so no run can be repeated. "
                     f"Use neither hash() nor the order of a set. {position.place}"
                 )
-    return None
 
 
 def _positions(spec: GameSpec) -> Iterator[Position]:

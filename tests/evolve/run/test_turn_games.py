@@ -33,10 +33,7 @@ def job(tmp_path):
     ("lines", "finding"),
     [
         ("def show(self, state): return print('noise') or ''", "no problem found"),
-        (
-            "def moves(self, state): return list(set(super().moves(state)))",
-            "moves gives its moves in an order that varies",
-        ),
+        ("def moves(self, state): return list({'left', 'right'})", "moves gives its moves in an order that varies"),
         (
             "def features(self, state, seat): return {'lead': hash(str(state)) % 9, 'passes': len(state[0])}",
             "features gives amounts that vary between processes",
