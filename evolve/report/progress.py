@@ -14,7 +14,7 @@ from rich.text import Text
 from evolve.jobs.job import Job
 from evolve.jobs.schema import CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
-from evolve.training.evaluator import ELO, REWARD, Measurement
+from evolve.training.evaluator import ELO, PANEL, REWARD, Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import START
 
@@ -100,8 +100,7 @@ class Progress:
 def _metrics(measured: Measurement) -> list[str]:
     leads = [f"{START} {measured.elo}"] if measured.elo else []
     leads += [f"{metric.name} {metric.estimate}" for metric in measured.metrics if metric.unit in (ELO, REWARD)]
-    figures = [
-        f"{metric.name} {metric.estimate.value:.6g}" for metric in measured.metrics if metric.unit not in (ELO, REWARD)
-    ]
-    unit = "Elo" if measured.elo else "reward"
+    exact = [metric for metric in measured.metrics if metric.unit not in (ELO, REWARD, PANEL)]
+    figures = [f"{metric.name} {metric.estimate.value:.6g}" for metric in exact]
+    unit = "Elo" if any(metric.unit == ELO for metric in measured.metrics) else "reward"
     return [f"{unit} over {leads[0]}", ", ".join(figures)] if figures else [f"{unit} over {', '.join(leads)}"]

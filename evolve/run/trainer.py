@@ -4,12 +4,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from engine import __version__
 from engine.game import Player
 from engine.genes import Weights
-from engine.weights import CHAMPION_FILE, WeightsFile
+from engine.weights import CHAMPION_FILE
 from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
 from evolve.learning.teacher import LearningDiverged
@@ -19,6 +17,8 @@ from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
 from evolve.store.gene_columns import GeneColumns
 from evolve.store.history import Entry, History, HistoryRow, Reading
+from evolve.store.snapshots import SnapshotFolder
+from evolve.store.weights_files import write_weights
 from evolve.training.evaluator import Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import FIRST_BEST
@@ -38,6 +38,7 @@ class Trainer:
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
         self._csv, self._columns = CsvOutput(folder, progress.warn), GeneColumns(job.start)
         self._runner = GameRunner(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
+        self._snapshots: SnapshotFolder | None = None
         self._clock, self._next_save = time.monotonic(), 0.0
 
     def train(self) -> None:
@@ -70,7 +71,9 @@ class Trainer:
     def _run_stage(self) -> Weights:
         state, stage = self._state, self._job.stages[self._state.stage]
         self._progress.stage_begins(self._job, state.stage, state.generation)
-        training = StageTraining(stage, state.stage, self._job.settings.seed, state.current, self._runner)
+        seed = self._job.settings.seed
+        self._snapshots = SnapshotFolder(self._folder, state.stage, stage, state.current, self._progress.warn)
+        training = StageTraining(stage, state.stage, seed, state.current, self._runner, self._snapshots)
         while state.generation < stage.settings.generations:
             generation, measured = training.advance()
             self._record(generation, measured)
@@ -116,7 +119,8 @@ class Trainer:
             for name, unit, estimate, games, score in (measured.metrics if measured else ())
         ]
         readings += [Reading(name, unit, *[float(value)] * 3, 0, None) for name, value, unit in generation.losses]
-        entry, genes = Entry(row, readings), self._columns.values(generation.mean)
+        notes = {"matches": measured.matches} if measured and measured.matches else {}
+        entry, genes = Entry(row, readings, notes), self._columns.values(generation.mean)
         self._history.append(entry, genes)
         self._csv.append(entry, genes)
         if place == (0, 0) and state.current.first_best is not None:
@@ -131,6 +135,8 @@ class Trainer:
 
     def _save(self) -> None:
         self._history.sync()
+        if self._snapshots:
+            self._snapshots.save({"config": self._job.name, "seed": self._job.settings.seed, "job": self._state.recipe})
         save_checkpoint(self._state, self._folder)
         self._journal.clear()
 
@@ -147,11 +153,7 @@ class Trainer:
                 failure.add_note(f"The weights of seat {seat} are in {self._folder / f'failed-seat-{seat}.json'}.")
 
     def _write(self, name: str, weights: Weights, role: str) -> None:
-        stage, values = self._job.stages[0], dict(weights)
-        for gene in stage.genes:
-            if gene.added and gene.shape and np.all(values[gene.name] == gene.default):
-                del values[gene.name]  # So a job that leaves a game's newer tables alone writes the files that it did.
-        WeightsFile(stage.game.name, values, self._provenance(role)).write(self._folder / name)
+        write_weights(self._folder / name, self._job.stages[0], weights, self._provenance(role))
 
     def _provenance(self, role: str) -> dict[str, Any]:
         """Nothing here depends on the machine or the clock, so that equal runs write equal files."""

@@ -19,13 +19,14 @@ class Use(IntEnum):
     SCHEDULE = 1
     TRAINING = 2
     YARDSTICK = 3
-    ANCHOR = 4
+    RATING = 4
     PLAYOFF = 5
     VERDICT = 6
     MATCH = 7
+    PANEL = 8
 
 
-_CHECKS = {Use.ANCHOR: Use.YARDSTICK, Use.VERDICT: Use.PLAYOFF}  # Games that check what other games chose.
+_CHECKS = {Use.VERDICT: Use.PLAYOFF}  # Games that check what other games chose.
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from evolve.store.folder import CURRENT, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
 
-FORMAT = 2  # It added tables. A checkpoint without any is still written as format 1.
+FORMAT = 2  # It added tables, and replaced the ladder of anchors with the record of the snapshots.
 
 
 @dataclass
@@ -44,7 +44,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     plain = {item.name: getattr(checkpoint, item.name) for item in fields(checkpoint) if item.name != "current"}
     stage_plain, arrays = encode_stage(checkpoint.current)
     content = io.BytesIO()
-    header = json.dumps({"format": FORMAT if checkpoint.tables else 1, **plain, **stage_plain}).encode()
+    header = json.dumps({"format": FORMAT, **plain, **stage_plain}).encode()
     np.savez(content, json=np.frombuffer(header, np.uint8), **arrays)
     write_atomically(folder / CURRENT, content.getvalue(), old_to=folder / PREVIOUS)
 

@@ -1,14 +1,15 @@
 """A stage's state as a checkpoint stores it: plain data for its JSON header, and named arrays."""
 
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import asdict
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
 from evolve.learning.state import LearningState, Scales
-from evolve.stats.elo import Elo
+from evolve.stats.ratings import Match
+from evolve.training.snapshots import ProgressRecord
 from evolve.training.state import PastChampion, StageState
 
 
@@ -20,7 +21,6 @@ def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
         "average_genome": state.average_genome,
         "finalists": np.array(state.finalists),
         "past": np.array([past.weights for past in state.hall_of_fame]),
-        "rung": state.anchor,
         "held": state.held,
     }
     present = {key: array for key, array in kept.items() if array is not None}
@@ -29,7 +29,7 @@ def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
         groups["learning"] = learning
     plain = {
         "generation": state.generation,
-        "rung_elo": astuple(state.anchor_elo),
+        "progress": asdict(state.progress),
         "past_generations": [past.generation for past in state.hall_of_fame],
         **{group: list(arrays) for group, arrays in groups.items()},
     }
@@ -38,6 +38,8 @@ def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def decode_stage(plain: Mapping[str, Any], arrays: Mapping[str, Any]) -> StageState:
     kept, optimizer = ({key: arrays[f"{group}.{key}"] for key in plain[group]} for group in ("kept", "optimizer"))
+    progress = ProgressRecord(**plain.get("progress", {}))  # Format 1 had none.
+    progress.matches = list(map(Match._make, progress.matches))
     return StageState(
         start=kept["start"],
         generation=plain["generation"],
@@ -47,8 +49,7 @@ def decode_stage(plain: Mapping[str, Any], arrays: Mapping[str, Any]) -> StageSt
         average_genome=kept.get("average_genome"),
         finalists=list(kept.get("finalists", ())),
         hall_of_fame=list(map(PastChampion, plain["past_generations"], kept.get("past", ()))),
-        anchor=kept.get("rung"),
-        anchor_elo=Elo(*plain["rung_elo"]),
+        progress=progress,
         learning=_decode_learning({key: arrays[f"learning.{key}"] for key in plain.get("learning", ())}),
         held=kept["held"].astype(np.bool_) if "held" in kept else None,
     )

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple, Protocol
 
 from engine.game import Player
 from evolve.stats.elo import Elo, Estimate
+from evolve.stats.ratings import Match
 from evolve.stats.seeds import Seeds
 from evolve.training.tournament import Standings
 
-ELO, REWARD = "elo", "reward"
+ELO, REWARD, PANEL = "elo", "reward", "reward against the panel"
+BEST, POPULATION, MEAN_WEIGHTS = "the best individual", "the population", "the mean weights"  # Who meets the panel.
 
 
 class Metric(NamedTuple):
-    """A lead over a yardstick in ELO or REWARD, or an exact figure in its own unit."""
+    """A lead over a yardstick in ELO or REWARD, a mean reward against the PANEL, or a figure in its own unit."""
 
     name: str
     unit: str
@@ -23,19 +25,14 @@ class Metric(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Anchor:
-    """What progress is measured from: the stage's start or, once that is outgrown, a snapshot."""
-
-    player: Player
-    elo: Elo  # Over the stage's start.
-
-
-@dataclass(frozen=True)
 class Measurement:
-    anchor: Anchor  # For the next measurement.
     games: int
     metrics: list[Metric] = field(default_factory=list)
-    elo: Elo | None = None  # Over the stage's start.
+    matches: list[Match[int]] = field(default_factory=list)  # Between snapshots.
+    elo: Elo | None = None  # Over the stage's start, by a fit of all such matches so far.
+
+    def __add__(self, other: "Measurement") -> "Measurement":
+        return Measurement(self.games + other.games, self.metrics + other.metrics, self.matches + other.matches)
 
 
 class Evaluator(Protocol):
@@ -44,7 +41,8 @@ class Evaluator(Protocol):
     ) -> Standings:
         """Play a generation's games. The standings begin with the population."""
 
-    def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement: ...
+    def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
+        """Measure a generation's leader against the stage's start, which comes first, and its yardsticks."""
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
         """Play the playoff's games."""

@@ -28,6 +28,7 @@ class Generation:
     diversity: float  # The genes' mean standard deviation, in steps.
     mean: Weights
     leader: Player  # The best guess at a champion so far.
+    ranked: list[Weights]  # The population, best first.
 
 
 class Evolution:
@@ -62,7 +63,8 @@ class Evolution:
         state.optimizer, state.generation = self._optimizer.state, number + 1
         leader = self._roster.leader((ranked[0] if self._roster.best_leads else mean).vector, number)
         diversity = float(np.std([individual.genome for individual in population], axis=0).mean())
-        return Generation(number, losses, standings.fitness[: len(weights), 0], standings, diversity, mean, leader)
+        rewards = standings.fitness[: len(weights), 0]
+        return Generation(number, losses, rewards, standings, diversity, mean, leader, ranked)
 
     def _compete(self, population: list[Weights], seeds: Seeds) -> Standings:
         players = [

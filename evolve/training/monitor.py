@@ -1,12 +1,20 @@
 """Measuring a stage's progress, on seeds that training never uses."""
 
+import math
+from dataclasses import replace
+
 from engine.game import Player
 from evolve.games.loading import figures_of
 from evolve.jobs.job import Stage
 from evolve.stats.elo import Estimate
+from evolve.stats.pairs import Play
+from evolve.stats.ratings import fit_ratings
 from evolve.stats.seeds import Seeds
-from evolve.training.evaluator import Anchor, Evaluator, Measurement, Metric
+from evolve.training.added_games import AddedGames, most_added
+from evolve.training.evaluator import Evaluator, Measurement, Metric
+from evolve.training.evolution import Generation
 from evolve.training.roster import Roster
+from evolve.training.snapshots import START_SNAPSHOT, SnapshotStore, spacing, thinned
 from evolve.training.state import PastChampion, StageState
 
 
@@ -15,25 +23,59 @@ def is_measured(generation: int, every: int) -> bool:
     return generation % every == 0 or (generation < every and generation.bit_count() == 1)
 
 
-class ProgressMonitor:
-    def __init__(self, stage: Stage, state: StageState, roster: Roster, evaluator: Evaluator) -> None:
-        self._stage, self._state, self._roster, self._evaluator = stage, state, roster, evaluator
+def measuring_games(stage: Stage, generation_games: int, generations: int) -> int:
+    """Return the most pairings that measuring may take over a stage's first generations, of so many pairings each."""
+    settings, panel = stage.settings.yardsticks, 2 + len(stage.yardsticks)
+    early = max(min(settings.every, generations) - 1, 0).bit_length()
+    measurements = math.ceil(generations / settings.every) + early
+    if stage.is_solo:
+        return measurements * (1 if stage.game.exact else settings.pairs) * (panel + 1) * max(len(stage.opponents), 1)
+    usual = measurements * 2 * settings.pairs * panel
+    return usual + most_added(settings, usual + generations * generation_games, measurements, panel)
 
-    def measure(self, leader: Player, seeds: Seeds) -> Measurement | None:
-        """Measure a generation's leader if that is due, and enter it in the hall of fame."""
-        state, settings, roster = self._state, self._stage.settings, self._roster
-        if not is_measured(seeds.generation, settings.yardsticks.every):
+
+class ProgressMonitor:
+    def __init__(
+        self, stage: Stage, state: StageState, roster: Roster, evaluator: Evaluator, store: SnapshotStore, play: Play
+    ) -> None:
+        self._stage, self._state, self._roster, self._evaluator, self._store = stage, state, roster, evaluator, store
+        self._added = AddedGames(stage, state.progress, roster, store, play)
+        assert roster.start.weights is not None
+        store.add(START_SNAPSHOT, roster.start.weights)
+
+    def measure(self, generation: Generation, seeds: Seeds) -> Measurement | None:
+        """Measure a generation if that is due, and enter its leader in the hall of fame."""
+        record, leader = self._state.progress, generation.leader
+        record.usual_games += generation.standings.games
+        if not is_measured(generation.number, self._stage.settings.yardsticks.every):
             return None
-        assert leader.weights is not None
-        snapshot = roster.start if state.anchor is None else roster.player(state.anchor, "a snapshot")
-        anchor = Anchor(snapshot, state.anchor_elo)
-        measurement = self._evaluator.measure(leader, anchor, roster.yardsticks(), seeds)
+        panel = [self._roster.start, *self._roster.yardsticks()]
+        measurement = self._evaluator.measure(leader, panel, seeds)
+        record.usual_games += measurement.games
+        is_snapshot = self._remember(leader, generation.number)
+        if not self._stage.is_solo:
+            measurement += self._added.play_panel(generation.ranked, panel, seeds)
+            measurement = self._rated(measurement, seeds) if is_snapshot else replace(measurement, matches=[])
+        record.measurements += 1
         measurement.metrics.extend(
             Metric(name, unit, Estimate(*[float(value)] * 3))
             for name, value, unit in figures_of(self._stage.game, leader)
         )
-        if measurement.anchor is not anchor:
-            state.anchor, state.anchor_elo = leader.weights.vector, measurement.anchor.elo
-        most = max(settings.tournament.past_champions, settings.playoff.past_champions)
-        state.hall_of_fame = [PastChampion(seeds.generation, leader.weights.vector), *state.hall_of_fame][:most]
         return measurement
+
+    def _remember(self, leader: Player, generation: int) -> bool:
+        """Return whether the leader is also kept as a snapshot."""
+        state, record, settings = self._state, self._state.progress, self._stage.settings
+        assert leader.weights is not None
+        most = max(settings.tournament.past_champions, settings.playoff.past_champions)
+        state.hall_of_fame = [PastChampion(generation, leader.weights.vector), *state.hall_of_fame][:most]
+        if record.measurements % spacing(record.measurements):
+            return False
+        record.kept = thinned([*record.kept, generation], len(leader.weights.vector))
+        self._store.add(generation, leader.weights)
+        return True
+
+    def _rated(self, measurement: Measurement, seeds: Seeds) -> Measurement:
+        measurement += self._added.play_snapshots(seeds)
+        self._state.progress.matches += measurement.matches
+        return replace(measurement, elo=fit_ratings(self._state.progress.matches, START_SNAPSHOT).of(seeds.generation))

@@ -1,19 +1,22 @@
-"""Judging players by their games against each other. Fixed yardsticks saturate, so frozen snapshots form a ladder."""
+"""Judging players by their games against each other."""
 
 import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from engine.game import Player
-from evolve.jobs.job import Stage
-from evolve.stats.elo import Elo
-from evolve.stats.pairs import MatchScore, Play, describe, play_against_each
-from evolve.stats.seeds import Seeds, Use
-from evolve.training.evaluator import ELO, Anchor, Measurement, Metric
-from evolve.training.tournament import GamePair, Standings, play_pairs, schedule
+import numpy as np
+from numpy.typing import NDArray
 
-_OUTGROWN_SCORE = 0.72
-_ANCHOR_PAIRS_FACTOR = 4  # An anchor's error is in every later figure, so it gets more games.
+from engine.game import Player, Results
+from evolve.jobs.job import Stage
+from evolve.jobs.schema import Rewards
+from evolve.stats.elo import estimate_mean
+from evolve.stats.pairs import Play, describe, paired, play_against_each, score_of
+from evolve.stats.ratings import Match
+from evolve.stats.seeds import Seeds, Use
+from evolve.training.evaluator import ELO, MEAN_WEIGHTS, PANEL, Measurement, Metric
+from evolve.training.snapshots import START_SNAPSHOT
+from evolve.training.tournament import GamePair, Standings, play_pairs, schedule
 
 
 class SelfPlayEvaluator:
@@ -28,24 +31,18 @@ class SelfPlayEvaluator:
         game_pairs = schedule(self._settings.tournament, len(population), len(opponents), rivals, seeds)
         return play_pairs(self._play, [*population, *opponents], game_pairs, self._settings.rewards)
 
-    def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
-        pairs = self._settings.yardsticks.pairs
-        on_anchor, *matches = play_against_each(
-            self._play, self._game, player, [anchor.player, *yardsticks], seeds.take(Use.YARDSTICK, pairs)
-        )
+    def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
+        openings = seeds.take(Use.YARDSTICK, self._settings.yardsticks.pairs)
+        results = self._play([pairing for opponent in panel for pairing in paired(player, opponent, openings)])
+        games = np.arange(len(results.odds)).reshape(len(panel), -1)
+        on_start, *matches = (score_of(self._game, results, against[::2].tolist()) for against in games)
         metrics = [
             Metric(rival.name, ELO, match.elo, match.games, match.score)
-            for rival, match in zip(yardsticks, matches, strict=True)
+            for rival, match in zip(panel[1:], matches, strict=True)
         ]
-        games = on_anchor.games * (1 + len(matches))
-        if on_anchor.score < _OUTGROWN_SCORE:
-            return Measurement(anchor, games, metrics, anchor.elo + _step(on_anchor))
-        # The games that earned the step up are biased by having earned it, so fresh ones rate the new anchor.
-        (fresh,) = play_against_each(
-            self._play, self._game, player, [anchor.player], seeds.take(Use.ANCHOR, _ANCHOR_PAIRS_FACTOR * pairs)
-        )
-        elo = anchor.elo + _step(fresh)
-        return Measurement(Anchor(player, elo), games + fresh.games, metrics, elo)
+        metrics.append(panel_reward(MEAN_WEIGHTS, results, games, self._settings.rewards))
+        match = Match(seeds.generation, START_SNAPSHOT, on_start.pair_counts, on_start.repeated)
+        return Measurement(games.size, metrics, [match])
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
         openings = seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)
@@ -61,6 +58,9 @@ class SelfPlayEvaluator:
         return record, sum(match.games for match in matches)
 
 
-def _step(match: MatchScore) -> Elo:
-    """A clean sweep gets one level pair, or its open interval would be in every later figure."""
-    return match.elo if 0 < match.score < 1 else (match + MatchScore(1, 0, 1, (0, 0, 1, 0, 0))).elo
+def panel_reward(name: str, results: Results, games: NDArray[np.int64], rewards: Rewards) -> Metric:
+    """Return the first player's mean reward. `games` has a row for each opponent, of pairs on the same openings."""
+    seats, prices = games % 2, (rewards.win, rewards.draw, rewards.loss)
+    earned = (results.odds[games, seats] * prices).sum(axis=-1) + results.scores[games, seats]
+    by_opening = earned.reshape(len(games), -1, 2).mean(axis=(0, 2))
+    return Metric(name, PANEL, estimate_mean(by_opening, exact=False), games.size)

@@ -13,7 +13,7 @@ from evolve.stats.elo import Estimate, estimate_mean
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import Repeats
 from evolve.stats.seeds import Seeds, Use
-from evolve.training.evaluator import REWARD, Anchor, Measurement, Metric
+from evolve.training.evaluator import REWARD, Measurement, Metric
 from evolve.training.tournament import Standings, seed_rows, seeds_needed, standings_of
 
 
@@ -30,15 +30,14 @@ class SoloEvaluator:
         rows = seed_rows(tournament, size, seeds.take(Use.TRAINING, seeds_needed(tournament, size)))
         return self._standings(population, rows)
 
-    def measure(self, player: Player, anchor: Anchor, yardsticks: Sequence[Player], seeds: Seeds) -> Measurement:
-        others = [anchor.player, *yardsticks]
+    def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
         count = self._settings.yardsticks.pairs
-        rewards, games, repeats = self.rewards([player, *others], seeds.take(Use.YARDSTICK, count))
+        rewards, games, repeats = self.rewards([player, *panel], seeds.take(Use.YARDSTICK, count))
         metrics = [
             Metric(other.name, REWARD, self.mean(rewards[0] - theirs, repeats), games // len(rewards))
-            for other, theirs in zip(others, rewards[1:], strict=True)
+            for other, theirs in zip(panel, rewards[1:], strict=True)
         ]
-        return Measurement(anchor, games, metrics)
+        return Measurement(games, metrics)
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
         return self._standings(candidates, [seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)] * len(candidates))

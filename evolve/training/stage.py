@@ -13,13 +13,16 @@ from evolve.training.monitor import ProgressMonitor
 from evolve.training.playoff import candidates, play_off
 from evolve.training.roster import Roster
 from evolve.training.self_play import SelfPlayEvaluator
+from evolve.training.snapshots import SnapshotStore
 from evolve.training.solo import SoloEvaluator
 from evolve.training.state import StageState
 from evolve.workers.runner import GameRunner
 
 
 class StageTraining:
-    def __init__(self, stage: Stage, number: int, seed: int, state: StageState, runner: GameRunner) -> None:
+    def __init__(
+        self, stage: Stage, number: int, seed: int, state: StageState, runner: GameRunner, snapshots: SnapshotStore
+    ) -> None:
         self._stage, self._number, self._seed, self._state = stage, number, seed, state
         play = partial(runner.play, stage.spec)
         evaluator_class = SoloEvaluator if stage.is_solo else SelfPlayEvaluator
@@ -28,12 +31,12 @@ class StageTraining:
         self._teacher = Teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
         tournament = evaluator_class(stage, self._teacher.play) if self._teacher else self._evaluator
         self._evolution = Evolution(stage, state, self._roster, tournament, self._teacher)
-        self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator)
+        self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator, snapshots, play)
 
     def advance(self) -> tuple[Generation, Measurement | None]:
         seeds = self._seeds()
         generation = self._evolution.advance(seeds)
-        return generation, self._monitor.measure(generation.leader, seeds)
+        return generation, self._monitor.measure(generation, seeds)
 
     def select_champion(self) -> tuple[Weights, dict[str, Any]]:
         """Return the champion and the record of its playoff."""

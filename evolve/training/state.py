@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.genes import Vector, Weights
 from evolve.learning.state import LearningState
 from evolve.optimizers.base import State
-from evolve.stats.elo import Elo
+from evolve.training.snapshots import ProgressRecord
 
 
 class PastChampion(NamedTuple):
@@ -29,8 +29,7 @@ class StageState:
     average_genome: Vector | None = None  # A running average of the recent means.
     finalists: list[Vector] = field(default_factory=list)  # The last generation's best individuals.
     hall_of_fame: list[PastChampion] = field(default_factory=list)  # The latest measured players, newest first.
-    anchor: Vector | None = None  # The snapshot that progress is measured against, once the start is outgrown.
-    anchor_elo: Elo = field(default_factory=lambda: Elo(0.0, 0.0, 0.0))  # Over the start.
+    progress: ProgressRecord = field(default_factory=ProgressRecord)
     learning: LearningState = field(default_factory=LearningState)
     held: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
 
@@ -43,8 +42,8 @@ class StageState:
             return wide
 
         self.start, self.finalists = widened(self.start), [widened(finalist) for finalist in self.finalists]
-        self.first_best, self.mean, self.anchor = (
-            None if weights is None else widened(weights) for weights in (self.first_best, self.mean, self.anchor)
+        self.first_best, self.mean = (
+            None if weights is None else widened(weights) for weights in (self.first_best, self.mean)
         )
         self.hall_of_fame = [past._replace(weights=widened(past.weights)) for past in self.hall_of_fame]
         held = ~is_old

@@ -17,12 +17,12 @@ def test_a_run_folder_repeats_its_run_without_the_original_inputs(evolve, toy_jo
 def test_an_existing_run_is_never_overwritten(evolve, toy_job, tmp_path):
     job = toy_job("generations: 1")
     evolve("run", job, "--jobs", 1)
-    before = {path: path.read_bytes() for path in (tmp_path / "runs/toy").iterdir()}
+    before = {path: path.read_bytes() for path in (tmp_path / "runs/toy").rglob("*.*")}
     assert "evolve resume" in evolve("run", job, "--out", "runs/toy", status=2).err
     assert "not an empty folder" in evolve("run", job, "--out", ".", status=2).err
     assert "not an empty folder" in evolve("run", job, "--out", job, status=2).err
     assert "runs/toy-2" in evolve("run", job, "--jobs", 1).out
-    assert before == {path: path.read_bytes() for path in (tmp_path / "runs/toy").iterdir()}
+    assert before == {path: path.read_bytes() for path in (tmp_path / "runs/toy").rglob("*.*")}
 
 
 def test_two_processes_cannot_write_one_folder(evolve, toy_job, tmp_path):

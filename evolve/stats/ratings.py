@@ -1,0 +1,211 @@
+"""Elo ratings from one fit over any set of matches, and the cycles that no ratings can explain.
+
+The model is Bradley and Terry's. Firth's penalty keeps a clean sweep finite. A match counts for as many independent
+games as its pairs' variance shows it to be worth, and for fewer when the matches disagree with any one scale by more
+than luck allows (Williams's overdispersion).
+"""
+
+import itertools
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from engine.genes import Vector
+from evolve.stats.elo import Z95, Elo
+
+Name = TypeVar("Name", bound=Hashable)
+
+_ELO = 400 / math.log(10)  # In one unit of log odds.
+_PAIR_SCORES = np.linspace(0, 1, 5)
+_PRIOR_VARIATION = 0.25  # That of two pairs of even, independent games.
+_MOST_STEPS, _TOLERANCE = 60, 1e-7
+_DISPERSION_ROUNDS = 4
+_FALSE_CYCLES = 0.005  # The most that luck's chance of showing any cycle may be.
+
+
+class Match(NamedTuple, Generic[Name]):
+    first: Name
+    second: Name
+    pair_counts: tuple[float, ...]  # Pairs in which the first scored 0, 1/2, 1, 3/2 and 2.
+    repeated: float = 0  # How many pairs fewer these are worth, because games repeat.
+
+
+@dataclass(frozen=True)
+class Ratings(Generic[Name]):
+    """The players that a chain of matches joins to the origin, which is rated 0."""
+
+    places: dict[Name, int]
+    strengths: Vector  # In log odds.
+    covariance: Vector
+    scored_against: Vector  # Whether a chain of points won leads from one player to another.
+
+    def __contains__(self, player: Name) -> bool:
+        return player in self.places
+
+    def of(self, player: Name) -> Elo:
+        return self.lead([player], [next(iter(self.places))])
+
+    def lead(self, players: Iterable[Name], others: Iterable[Name]) -> Elo:
+        """Return how far some players' mean rating is above others'. Clean sweeps leave an end open."""
+        ours, theirs = ([self.places[player] for player in group] for group in (players, others))
+        contrast = np.zeros(len(self.places))
+        np.add.at(contrast, ours, 1 / len(ours))
+        np.add.at(contrast, theirs, -1 / len(theirs))
+        value = _ELO * float(contrast @ self.strengths)
+        reach = _ELO * Z95 * math.sqrt(max(contrast @ self.covariance @ contrast, 0))
+        low = value - reach if self.scored_against[np.ix_(ours, theirs)].any() else -math.inf
+        high = value + reach if self.scored_against[np.ix_(theirs, ours)].any() else math.inf
+        return Elo(*(round(end, 1) + 0.0 for end in (value, low, high)))  # The last digits differ with the BLAS.
+
+    def weakest_link(self, player: Name, among: Iterable[Name], games: int) -> tuple[Name, Name]:
+        """Return the two players whose further games would most narrow a player's interval."""
+        names = list(among)
+        first, second = np.array(list(itertools.combinations([self.places[name] for name in names], 2))).T
+        expected = _expected(self.strengths[first] - self.strengths[second])
+        information, covariance = games * expected * (1 - expected), self.covariance
+        variance = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
+        shared = covariance[self.places[player], first] - covariance[self.places[player], second]
+        narrowing = information * shared**2 / (1 + information * variance)
+        return list(itertools.combinations(names, 2))[int(narrowing.round(9).argmax())]
+
+
+def fit_ratings(matches: Iterable[Match[Name]], origin: Name) -> Ratings[Name]:
+    table = _CrossTable(matches, origin)
+    strengths, dispersion = np.zeros(len(table.places)), 0.0
+    for _ in range(_DISPERSION_ROUNDS):
+        strengths, covariance = _maximise(table, strengths, dispersion)
+        before, dispersion = dispersion, _dispersion(table, strengths, covariance, dispersion)
+        if math.isclose(before, dispersion, rel_tol=0.02):
+            break
+    return Ratings(table.places, strengths, covariance, table.scored_against())
+
+
+def find_cycles(matches: Iterable[Match[Name]], origin: Name) -> list[tuple[Name, Name, Name]]:
+    """Return the threes in which, beyond luck, each player beats the next and the last the first. Clearest first."""
+    table = _CrossTable((match._replace(repeated=0) for match in matches), origin)  # A game that repeats is no luck.
+    evidence: list[dict[int, float]] = [{} for _ in table.places]  # Of each lead, in standard errors.
+    leads = (2 * table.scores - 1) * np.sqrt(table.games)
+    for first, second, lead in zip(table.first.tolist(), table.second.tolist(), leads.tolist(), strict=True):
+        evidence[first][second], evidence[second][first] = lead, -lead
+    circuits = {
+        (a, b, c): (evidence[a][b], evidence[b][c], evidence[c][a])
+        for a, rivals in enumerate(evidence)
+        for b in rivals
+        for c in rivals.keys() & evidence[b].keys()
+        if a < min(b, c)
+    }
+    needed = -NormalDist().inv_cdf(_FALSE_CYCLES / max(len(circuits), 1)) * math.sqrt(3)
+    found = sorted((-sum(wins), three) for three, wins in circuits.items() if min(wins) > 1 and sum(wins) > needed)
+    names = list(table.places)
+    return [(names[a], names[b], names[c]) for _, (a, b, c) in found]
+
+
+class _CrossTable(Generic[Name]):
+    """One row for every two players that have met."""
+
+    def __init__(self, matches: Iterable[Match[Name]], origin: Name) -> None:
+        played = [match for match in matches if match.first != match.second and sum(match.pair_counts)]
+        self.places = {name: place for place, name in enumerate(_joined_to(origin, played))}
+        merged: dict[tuple[int, int], Vector] = {}
+        for first, second, pair_counts, repeated in (match for match in played if match.first in self.places):
+            a, b = self.places[first], self.places[second]
+            effective = np.multiply(pair_counts, 1 - repeated / sum(pair_counts))
+            key, ordered = ((a, b), effective) if a < b else ((b, a), effective[::-1])
+            merged[key] = merged.get(key, np.zeros(5)) + ordered
+        self.first, self.second = np.array(list(merged), np.int64).reshape(-1, 2).T
+        counts = np.array(list(merged.values())).reshape(-1, 5)
+        pairs = counts.sum(axis=1)
+        self.scores: Vector = np.clip(counts @ _PAIR_SCORES / pairs, 0, 1)
+        seen = (counts * (_PAIR_SCORES - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
+        if_independent = np.maximum(pairs - 1, 0) * self.scores * (1 - self.scores) / 2
+        self.games: Vector = 2 * pairs * (if_independent + _PRIOR_VARIATION) / (seen + _PRIOR_VARIATION)  # Effective.
+
+    def expected(self, strengths: Vector) -> Vector:
+        return _expected(strengths[self.first] - strengths[self.second])
+
+    def worth(self, expected: Vector, dispersion: float) -> Vector:
+        """Return the effective games, if the log odds of each match stray from the model with this variance."""
+        return self.games / (1 + dispersion * self.games * expected * (1 - expected))
+
+    def covariance(self, information: Vector) -> Vector:
+        links = np.zeros((len(self.places),) * 2)
+        links[self.first, self.second] = links[self.second, self.first] = information
+        covariance = np.zeros_like(links)
+        covariance[1:, 1:] = np.linalg.inv((np.diag(links.sum(axis=1)) - links)[1:, 1:])
+        return covariance
+
+    def leverages(self, information: Vector, covariance: Vector) -> Vector:
+        first, second = self.first, self.second
+        variance: Vector = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
+        return information * variance
+
+    def scored_against(self) -> Vector:
+        reaches = np.eye(len(self.places))
+        reaches[self.first, self.second], reaches[self.second, self.first] = self.scores > 0, self.scores < 1
+        for _ in range(len(reaches).bit_length()):
+            reaches = np.sign(reaches @ reaches)
+        return reaches
+
+
+def _joined_to(origin: Name, matches: list[Match[Name]]) -> list[Name]:
+    rivals: dict[Name, list[Name]] = {}
+    for first, second, *_ in matches:
+        rivals.setdefault(first, []).append(second)
+        rivals.setdefault(second, []).append(first)
+    joined, seen = [origin], {origin}
+    for player in joined:
+        for rival in rivals.get(player, ()):
+            if rival not in seen:
+                seen.add(rival)
+                joined.append(rival)
+    return joined
+
+
+def _expected(lead: Vector) -> Vector:
+    expected: Vector = 1 / (1 + np.exp(-np.clip(lead, -25, 25)))
+    return expected
+
+
+def _maximise(table: _CrossTable[Name], strengths: Vector, dispersion: float) -> tuple[Vector, Vector]:
+    """Solve Firth's equations by Newton's method. Return the strengths and their covariance."""
+    for _ in range(_MOST_STEPS):
+        expected = table.expected(strengths)
+        games = table.worth(expected, dispersion)
+        information = games * expected * (1 - expected)
+        covariance = table.covariance(information)
+        added = table.leverages(information, covariance)  # The penalty is so many more games, all drawn.
+        surplus = games * (table.scores - expected) + added * (0.5 - expected)
+        gradient = np.bincount(np.append(table.first, table.second), np.append(surplus, -surplus), len(strengths))
+        step = table.covariance((games + added) * expected * (1 - expected)) @ gradient
+        largest = np.abs(step[table.first] - step[table.second]).max(initial=0)
+        if largest < _TOLERANCE:
+            break
+        strengths = strengths + step / max(largest, 1)
+    return strengths, covariance
+
+
+def _dispersion(table: _CrossTable[Name], strengths: Vector, covariance: Vector, before: float) -> float:
+    """Return the variance that brings the deviance down to its degrees of freedom, as Paule and Mandel do."""
+    scores, expected = table.scores, table.expected(strengths)
+    deviances = 2 * (_divergence(scores, expected) + _divergence(1 - scores, 1 - expected))
+    leverages = table.leverages(table.worth(expected, before) * expected * (1 - expected), covariance)
+    # A sweep that was expected tells nothing of the fit.
+    is_telling = table.games * np.maximum(scores * (1 - scores), expected * (1 - expected)) > 0.5
+    freedom = (1 - leverages)[is_telling].sum()
+    low, high = 0.0, 100.0
+    if freedom < 1 or (table.games * deviances)[is_telling].sum() <= freedom:
+        return low
+    while high - low > 1e-6:
+        middle = (low + high) / 2
+        is_enough = (table.worth(expected, middle) * deviances)[is_telling].sum() < freedom
+        low, high = (low, middle) if is_enough else (middle, high)
+    return high
+
+
+def _divergence(seen: Vector, expected: Vector) -> Vector:
+    terms: Vector = seen * np.log(np.maximum(seen, 1e-300) / expected)
+    return terms

@@ -1,0 +1,112 @@
+"""The games that self-play adds for its curves: the population against a fixed panel, and snapshots against each other.
+
+How many there are never depends on a result, and nothing that they show feeds back into training.
+"""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.game import Player
+from engine.genes import Weights
+from evolve.jobs.job import Stage
+from evolve.jobs.schema import YardstickSettings
+from evolve.stats.pairs import Play, paired, score_of
+from evolve.stats.ratings import Match, fit_ratings
+from evolve.stats.seeds import Seeds, Use
+from evolve.training.evaluator import BEST, POPULATION, Measurement
+from evolve.training.roster import Roster
+from evolve.training.self_play import panel_reward
+from evolve.training.snapshots import START_SNAPSHOT, ProgressRecord, SnapshotStore, spacing
+
+_SHARE = 0.1  # Of all the games.
+_PANEL_PART = 0.4  # Of the added games.
+_LAGS = (1, 2, 4, 8)  # A snapshot meets those that are so many places before it.
+_LINK_MATCHES = 2  # The weakest link gets the games of so many matches.
+
+
+def most_added(settings: YardstickSettings, usual_games: int, measurements: int, panel: int) -> int:
+    """Return the most pairings that these measurements may add."""
+    on_panel = measurements * 4 * panel * _most_rounds(settings)
+    on_ratings = max(measurements - 1, 0) * 2 * settings.pairs * (len(_LAGS) + _LINK_MATCHES)
+    return sum(map(min, _allowances(settings, usual_games), (on_panel, on_ratings)))
+
+
+def _allowances(settings: YardstickSettings, usual_games: int) -> tuple[int, int]:
+    """Return the pairings that the panel and the ratings may have had so far."""
+    added = usual_games * _SHARE / (1 - _SHARE)
+    return int(added * _PANEL_PART), int(added * (1 - _PANEL_PART))
+
+
+def _most_rounds(settings: YardstickSettings) -> int:
+    return (settings.pairs + 1) // 2
+
+
+class AddedGames:
+    def __init__(self, stage: Stage, record: ProgressRecord, roster: Roster, store: SnapshotStore, play: Play) -> None:
+        self._stage, self._record, self._roster, self._store, self._play = stage, record, roster, store, play
+        self._settings = stage.settings.yardsticks
+
+    def play_panel(self, ranked: Sequence[Weights], panel: Sequence[Player], seeds: Seeds) -> Measurement:
+        """In each round, the best individual and one drawn by lot each play a pair against all of the panel."""
+        spare = _allowances(self._settings, self._record.usual_games)[0] - self._record.panel_games
+        if not (rounds := min(spare // (4 * len(panel)), _most_rounds(self._settings))):
+            return Measurement(0)
+        openings = seeds.take(Use.PANEL, rounds)
+        drawn = np.resize(np.random.default_rng(openings).permutation(len(ranked)), rounds).tolist()
+        name = f"generation {seeds.generation}'s number"
+        players = {rank: Player(ranked[rank], name=f"{name} {rank + 1}") for rank in [0, *drawn]}
+        results = self._play(
+            [
+                pairing
+                for ranks in ([0] * rounds, drawn)
+                for opponent in panel
+                for rank, seed in zip(ranks, openings, strict=True)
+                for pairing in paired(players[rank], opponent, [seed])
+            ]
+        )
+        games = np.arange(len(results.odds)).reshape(2, len(panel), -1)
+        self._record.panel_games += games.size
+        metrics = [
+            panel_reward(who, results, played, self._stage.settings.rewards)
+            for who, played in zip((BEST, POPULATION), games, strict=True)
+        ]
+        return Measurement(games.size, metrics)
+
+    def play_snapshots(self, seeds: Seeds) -> Measurement:
+        """The newest snapshot meets earlier ones, and the two whose match its rating most depends on meet again."""
+        record = self._record
+        *earlier, newest = record.kept
+        players = {generation: player for generation in record.kept if (player := self._player(generation))}
+        rivals = [generation for generation in earlier[1:] if generation in players]
+        spare = (_allowances(self._settings, record.usual_games)[1] - record.rating_games) // 2
+        meetings = [(newest, rivals[-lag]) for lag in _LAGS if lag <= len(rivals)][:spare]
+        links = _LINK_MATCHES if len(meetings) > 2 and spare >= len(meetings) + _LINK_MATCHES else 0
+        if not meetings:
+            return Measurement(0)
+        pairs = min(spare // (len(meetings) + links), self._settings.pairs * spacing(record.measurements))
+        if links:
+            ratings = fit_ratings(record.matches, START_SNAPSHOT)
+            meetings += [ratings.weakest_link(rivals[-1], [START_SNAPSHOT, *rivals], 2 * links * pairs)] * links
+        openings = iter(seeds.take(Use.RATING, len(meetings) * pairs))  # No two matches share their luck.
+        results = self._play(
+            [
+                pairing
+                for first, second in meetings
+                for pairing in paired(players[first], players[second], list(itertools.islice(openings, pairs)))
+            ]
+        )
+        record.rating_games += len(results.odds)
+        firsts: dict[tuple[int, int], list[int]] = {}
+        for number, meeting in enumerate(meetings):
+            firsts.setdefault(meeting, []).extend(range(2 * pairs * number, 2 * pairs * (number + 1), 2))
+        scores = {meeting: score_of(self._stage.game, results, games) for meeting, games in firsts.items()}
+        matches = [Match(*meeting, score.pair_counts, score.repeated) for meeting, score in scores.items()]
+        return Measurement(len(results.odds), matches=matches)
+
+    def _player(self, generation: int) -> Player | None:
+        if generation == START_SNAPSHOT:
+            return self._roster.start
+        weights = self._store.get(generation)
+        return None if weights is None else Player(weights, name=f"the snapshot of generation {generation}")
