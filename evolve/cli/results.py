@@ -35,7 +35,7 @@ def report(
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in DIR.")] = None,
 ) -> None:
     """Write one self-contained HTML page about a run."""
-    from evolve.report.page import REPORT_FILE, write_report
+    from evolve.report.html.page import REPORT_FILE, write_report
     from evolve.report.progress import Progress
 
     output = output or folder / REPORT_FILE

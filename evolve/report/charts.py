@@ -4,10 +4,15 @@ import io
 import math
 import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from engine.errors import InputError
+from engine.files import write_atomically
+from evolve.text.outputs import writing
 
 Panel = Callable[[Axes], None]
 
@@ -23,13 +28,13 @@ _STYLE = {
 }
 
 
-def lay_out(title: str, panels: Sequence[Panel], columns: int = 2) -> Figure:
+def lay_out(title: str, panels: Sequence[Panel], columns: int = 2, caption: str = "") -> Figure:
     """Draw the panels in a grid. Each line that has a `gid` gets an entry in a legend under its panel."""
     columns = min(columns, len(panels))
     rows = math.ceil(len(panels) / columns)
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(6 * columns, 4.2 * rows), layout="constrained")
-        figure.suptitle(title[:120], fontweight="bold")
+        figure.suptitle("\n".join(filter(None, [title[:120], caption])), fontweight="bold")
         for number, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, number)
             panel(axes)
@@ -49,3 +54,14 @@ def render(figure: Figure, kind: str) -> bytes:
         warnings.simplefilter("ignore", UserWarning)  # Of glyphs that the font lacks.
         figure.savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else None)
     return image.getvalue()
+
+
+def check_image_name(output: Path) -> None:
+    if output.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"{output}: a plot is PNG or SVG. End the name in .png or .svg.")
+
+
+def write_image(figure: Figure, output: Path) -> None:
+    image = render(figure, output.suffix.lower().lstrip("."))
+    with writing(output):
+        write_atomically(output, image)

@@ -2,21 +2,31 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
 
 from engine.errors import InputError
 from engine.genes import Vector
+from evolve.stats.ratings import Match, Ratings, find_cycles, fit_ratings
 from evolve.store.csv_import import open_history
 from evolve.store.history import Entry, History, HistoryRow, Place, has_gaps
 from evolve.training.evaluator import ELO
+from evolve.training.snapshots import START_SNAPSHOT
 
 Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the run began.
 
 _MOST_GENE_VALUES = 500_000
-_FEWEST_GENE_ROWS = 30
+_FEWEST_GENE_ROWS, _MOST_GENE_ROWS = 30, 600
+_READING = ("stage", "generation", "value", "low", "high")
+
+
+@dataclass(frozen=True)
+class StageRatings:
+    fit: Ratings[int]
+    generations: list[int]  # Of the rated snapshots, in order.
+    cycles: list[tuple[int, int, int]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,18 @@ class Curves:
     genes: Vector  # By generation and then by gene. With many genes, only some generations are here.
     gene_x: Vector
     stage_starts: Vector
+    ratings: dict[int, StageRatings]  # By stage.
+    rated: Columns  # Each snapshot's Elo over its stage's start, by those fits.
+    ladder: Columns  # The Elo of generations that were trained before runs kept snapshots.
+
+    @property
+    def is_self_play(self) -> bool:
+        return ELO in self.metrics or bool(len(self.rated["x"]) + len(self.ladder["x"]))
+
+
+def run_names(folders: Sequence[Path]) -> list[str]:
+    names = [folder.resolve().name for folder in folders]
+    return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
 
 
 def read_curves(folder: Path, name: str, warn: Callable[[str], None] = lambda message: None) -> Curves:
@@ -42,20 +64,40 @@ def read_curves(folder: Path, name: str, warn: Callable[[str], None] = lambda me
     starts = [0, *itertools.accumulate(lengths.get(stage, -1) + 1 for stage in range(max(lengths)))]
     stage_starts = np.array(starts, np.float64)
     history = _columns(HistoryRow._fields, [entry.row for entry in entries], stage_starts)
-    metrics = _readings(entries, stage_starts)
-    if (rated := ~np.isnan(history["elo"])).any():
-        columns = {"x": "x", "stage": "stage", "value": "elo", "low": "elo_low", "high": "elo_high"}
-        ladder = {key: history[column][rated] for key, column in columns.items()}
-        start = "the start" if len(stage_starts) == 1 else "the stage's start"
-        metrics[ELO] = {f"{start}, by a ladder of snapshots": ladder, **metrics.get(ELO, {})}
     gene_x = np.array([starts[stage] + generation for stage, generation in gene_places], np.float64)
-    return Curves(name, history, metrics, gene_names, genes, gene_x, stage_starts)
+    ratings = _ratings(entries)
+    rated = [
+        (stage, generation, *astuple(stage_ratings.fit.of(generation)))
+        for stage, stage_ratings in ratings.items()
+        for generation in stage_ratings.generations
+    ]
+    ladder = [
+        (row.stage, row.generation, row.elo, row.elo_low, row.elo_high)
+        for row, _, notes in entries
+        if row.elo is not None and "matches" not in notes
+    ]
+    elo = (_columns(_READING, rows, stage_starts) for rows in (rated, ladder))
+    metrics = _readings(entries, stage_starts)
+    return Curves(name, history, metrics, gene_names, genes, gene_x, stage_starts, ratings, *elo)
+
+
+def _ratings(entries: list[Entry]) -> dict[int, StageRatings]:
+    """Fit each stage afresh, since later games tell more of the early snapshots too."""
+    matches: dict[int, list[Match[int]]] = {}
+    for entry in entries:
+        for match in entry.notes.get("matches", ()):
+            matches.setdefault(entry.row.stage, []).append(Match(*match))
+    fits = {stage: fit_ratings(played, START_SNAPSHOT) for stage, played in matches.items()}
+    return {
+        stage: StageRatings(fit, sorted(fit.places)[1:], find_cycles(matches[stage], START_SNAPSHOT))
+        for stage, fit in fits.items()
+    }
 
 
 def _sample_genes(store: History, places: list[Place]) -> tuple[list[Place], Vector]:
     """Read the genes of evenly spaced generations, the first and the last among them."""
     width = len(store.gene_names())
-    count = min(len(places), max(_MOST_GENE_VALUES // max(width, 1), _FEWEST_GENE_ROWS))
+    count = min(len(places), max(_MOST_GENE_VALUES // max(width, 1), _FEWEST_GENE_ROWS), _MOST_GENE_ROWS)
     wanted = {places[round(number)] for number in np.linspace(0, len(places) - 1, count)}
     rows = {place: values for place, values in store.gene_rows() if place in wanted}
     return list(rows), np.array(list(rows.values())).reshape(len(rows), width)
@@ -67,13 +109,12 @@ def _readings(entries: list[Entry], stage_starts: Vector) -> dict[str, dict[str,
         for reading in entry.readings:
             series = grouped.setdefault(reading.unit, {}).setdefault(reading.yardstick, [])
             series.append((*entry.place, reading.value, reading.low, reading.high))
-    names = ("stage", "generation", "value", "low", "high")
     return {
-        unit: {yardstick: _columns(names, rows, stage_starts) for yardstick, rows in series.items()}
+        unit: {yardstick: _columns(_READING, rows, stage_starts) for yardstick, rows in series.items()}
         for unit, series in grouped.items()
     }
 
 
 def _columns(names: Sequence[str], rows: Sequence[Sequence[object]], stage_starts: Vector) -> Columns:
-    table = dict(zip(names, np.array(rows, np.float64).T, strict=True))
+    table = dict(zip(names, np.array(rows, np.float64).reshape(-1, len(names)).T, strict=True))
     return table | {"x": stage_starts[table["stage"].astype(np.int64)] + table["generation"]}

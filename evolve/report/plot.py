@@ -1,4 +1,4 @@
-"""The panels of `evolve plot`. One run shows its detail; several get a colour each."""
+"""The panels of `evolve plot`. One run shows its detail. Several share a panel only where they share a scale."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,49 +6,64 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from engine.errors import InputError
-from engine.files import write_atomically
 from engine.genes import Vector
-from evolve.report.charts import Panel, lay_out, render
-from evolve.report.curves import Curves, read_curves
-from evolve.text.outputs import writing
-from evolve.training.evaluator import ELO, REWARD
+from evolve.report.charts import Panel, check_image_name, lay_out, write_image
+from evolve.report.curves import Columns, Curves, read_curves, run_names
+from evolve.training.evaluator import BEST, ELO, MEAN_WEIGHTS, PANEL, POPULATION, REWARD
 
 _Drawing = Callable[[Axes, Sequence[Curves]], None]
 
 _DASHES = ("-", "--", ":", "-.")
 _MOVERS = 8
+_MOST_POINTS = 600  # Of a line.
 _LEADS = {
-    ELO: {"title": "Strength, with 95% intervals (▲ won every game: at least this)", "ylabel": "Elo"},
+    ELO: {"title": "Lead over each yardstick (▲ won every game: at least this)", "ylabel": "Elo"},
     REWARD: {"title": "Lead on fresh seeds, with 95% intervals", "ylabel": "reward a game"},
 }
+_ON_THE_PANEL = {POPULATION: "mean", BEST: "best", MEAN_WEIGHTS: "the population's mean weights"}
+_LEARNING = ("loss", "accuracy")  # How the units of learning's figures end.
 
 
 def plot_runs(folders: Sequence[Path], output: Path, warn: Callable[[str], None]) -> None:
-    kind = output.suffix.lower().lstrip(".")
-    if kind not in ("png", "svg"):
-        raise InputError(f"{output}: a plot is PNG or SVG. End the name in .png or .svg.")
-    names = [folder.resolve().name for folder in folders]
-    names = names if len(set(names)) == len(names) else [str(folder) for folder in folders]
+    check_image_name(output)
+    names = run_names(folders)
     runs = [read_curves(folder, name, warn) for folder, name in zip(folders, names, strict=True)]
-    image = render(lay_out(", ".join(names), panels(runs)), kind)
-    with writing(output):
-        write_atomically(output, image)
+    caution = "Each run is measured on a scale of its own. To see which is stronger, use: evolve compare"
+    write_image(lay_out(", ".join(names), panels(runs), caption=caution if len(runs) > 1 else ""), output)
+
+
+def run_figure(folder: Path) -> Figure:
+    (name,) = run_names([folder])
+    return lay_out(name, panels([read_curves(folder, name)]))
 
 
 def panels(runs: Sequence[Curves]) -> list[Panel]:
-    units = list(dict.fromkeys(unit for run in runs for unit in run.metrics))
-    leads = [partial(_draw_metrics, unit) for unit in units if unit in _LEADS]
-    figures = [partial(_draw_metrics, unit) for unit in units if unit not in _LEADS]
-    drawings: list[_Drawing] = [*leads, _draw_fitness, *figures, _draw_diversity, _draw_weights]
-    return [partial(_panel, runs, draw) for draw in drawings]
+    """Strength comes first, with a row for each run."""
+    units = dict.fromkeys(unit for run in runs for unit in run.metrics if unit not in (*_LEADS, PANEL))
+    shared: list[_Drawing] = [partial(_draw_metrics, unit) for unit in units]
+    if len(runs) == 1:
+        leads = [unit for unit in _LEADS if unit in runs[0].metrics and (unit == ELO or runs[0].is_self_play)]
+        shared += [partial(_draw_metrics, unit) for unit in leads]
+        shared += [_draw_fitness] * (PANEL in runs[0].metrics)
+    strength = [
+        partial(_panel, [run], draw, f"{run.name[:30]}: " * (len(runs) > 1))
+        for run in runs
+        for draw in (
+            _draw_panel_rewards if PANEL in run.metrics else _draw_fitness,
+            _draw_ratings if run.is_self_play else partial(_draw_metrics, REWARD),
+        )
+    ]
+    return [*strength, *(partial(_panel, runs, draw, "") for draw in (*shared, _draw_diversity, _draw_weights))]
 
 
-def _panel(runs: Sequence[Curves], draw: _Drawing, axes: Axes) -> None:
+def _panel(runs: Sequence[Curves], draw: _Drawing, owner: str, axes: Axes) -> None:
     draw(axes, runs)
-    last = max(max(len(run.history["x"]) for run in runs) - 1, 1)
+    if owner:
+        axes.set_title(f"{owner}on its own scale\n{axes.get_title('left')}")
+    last = max(*(run.history["x"][-1] for run in runs), 1)
     axes.set(xlabel="generation", xlim=(-0.02 * last, 1.02 * last))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     for start in runs[0].stage_starts[1:] if len(runs) == 1 else ():
@@ -64,34 +79,88 @@ def _line(axes: Axes, runs: Sequence[Curves], run: int, series: int, label: str,
     return colour
 
 
+def _points(table: Columns, *keys: str) -> list[Vector]:
+    """Return `x` and these columns, thinned, with a break between stages: each has its own start and yardsticks."""
+    rows = np.linspace(0, len(table["x"]) - 1, min(len(table["x"]), _MOST_POINTS)).round().astype(np.int64)
+    breaks = np.flatnonzero(np.diff(table["stage"][rows])) + 1
+    return [np.insert(table[key][rows], breaks, np.nan) for key in ("x", *keys)]
+
+
+def _band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> None:
+    axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+
+
+def _open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
+    for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
+        axes.plot(x[is_open], value[is_open], marker, color=colour, ms=4)
+
+
+def _draw_panel_rewards(axes: Axes, runs: Sequence[Curves]) -> None:
+    """The best and the mean have few games each, so only the mean weights get a band."""
+    axes.set(title="Reward against a fixed panel: the start and the yardsticks", ylabel="reward a game")
+    for series, (name, label) in enumerate(_ON_THE_PANEL.items()):
+        if name in runs[0].metrics[PANEL]:
+            x, value, low, high = _points(runs[0].metrics[PANEL][name], "value", "low", "high")
+            colour = _line(axes, runs, 0, series, label, x, value)
+            if name == MEAN_WEIGHTS:
+                _band(axes, x, low, high, colour)
+
+
+def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
+    (run,) = runs
+    start = "the start" if len(run.stage_starts) == 1 else "the stage's start"
+    axes.set(title="Rating, with 95% intervals", ylabel=f"Elo over {start}")
+    axes.axhline(0, color="grey", linewidth=0.8)
+    labels = {"one fit of all the snapshots' games": run.rated, "a ladder's steps added up, which drifts": run.ladder}
+    for series, (label, table) in enumerate(labels.items()):
+        if len(table["x"]):
+            x, value, low, high = _points(table, "value", "low", "high")
+            colour = _line(axes, runs, 0, series, label, x, value)
+            _band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
+            _open_ends(axes, x, value, low, high, colour)
+    if np.isinf(run.rated["high"]).any():
+        axes.set_title("Rating, with 95% intervals (▲ no upper limit is known)")
+    in_cycles = [
+        run.stage_starts[stage] + snapshot
+        for stage, ratings in run.ratings.items()
+        for cycle in ratings.cycles
+        for snapshot in cycle
+        if snapshot >= 0
+    ]
+    if (is_marked := np.isin(run.rated["x"], in_cycles)).any():
+        x, value = run.rated["x"][is_marked], run.rated["value"][is_marked]
+        axes.plot(x, value, "o", color="C3", fillstyle="none", label="in a cycle of wins", gid="cycles")
+        axes.set_title("Rating: unreliable, since the run goes in circles")
+
+
 def _draw_metrics(unit: str, axes: Axes, runs: Sequence[Curves]) -> None:
-    axes.set(**_LEADS.get(unit, {"title": f"Exactly: {unit}"}))
+    title = f"Learning: {unit}" if unit.endswith(_LEARNING) else f"Exactly: {unit}"
+    axes.set(**_LEADS.get(unit, {"title": title}))
+    if unit == "top-move accuracy":
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     for number, run in enumerate(runs):
         for series, (name, table) in enumerate(run.metrics.get(unit, {}).items()):
-            breaks = np.flatnonzero(np.diff(table["stage"])) + 1  # Each stage has its own yardsticks.
-            x, value, low, high = (np.insert(table[key], breaks, np.nan) for key in ("x", "value", "low", "high"))
+            x, value, low, high = _points(table, "value", "low", "high")
             is_bound = np.isinf(low) != np.isinf(high)
             label = f"over {name}" if unit in _LEADS else name
             colour = _line(axes, runs, number, series, label, x, np.where(is_bound, np.nan, value))
-            axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
-            for end, marker in ((high, "^"), (low, "v")):
-                axes.plot(x[is_bound & np.isinf(end)], value[is_bound & np.isinf(end)], marker, color=colour, ms=4)
+            if unit in _LEADS:
+                _band(axes, x, low, high, colour)
+                _open_ends(axes, x, value, low, high, colour)
 
 
 def _draw_fitness(axes: Axes, runs: Sequence[Curves]) -> None:
-    relative = any(ELO in run.metrics for run in runs)
-    axes.set(title="Fitness" + " (in self-play it is relative to each generation)" * relative, ylabel="reward a game")
-    for number, run in enumerate(runs):
-        x, mean, spread = run.history["x"], run.history["mean"], run.history["spread"]
-        colour = _line(axes, runs, number, 0, "mean ± standard deviation", x, mean)
-        axes.fill_between(x, mean - spread, mean + spread, color=colour, alpha=0.15, linewidth=0)
-        _line(axes, runs, number, 1, "best", x, run.history["best"])
+    title = "Tournament fitness, which is relative to each generation" if runs[0].is_self_play else "Fitness"
+    axes.set(title=title, ylabel="reward a game")
+    x, mean, spread, best = _points(runs[0].history, "mean", "spread", "best")
+    _band(axes, x, mean - spread, mean + spread, _line(axes, runs, 0, 0, "mean ± standard deviation", x, mean))
+    _line(axes, runs, 0, 1, "best", x, best)
 
 
 def _draw_diversity(axes: Axes, runs: Sequence[Curves]) -> None:
     axes.set(title="Diversity", ylabel="standard deviation of a gene, in its steps")
     for number, run in enumerate(runs):
-        _line(axes, runs, number, 0, "mean over the genes", run.history["x"], run.history["diversity"])
+        _line(axes, runs, number, 0, "mean over the genes", *_points(run.history, "diversity"))
     axes.set_ylim(0, 1.1 * max(np.nan_to_num(run.history["diversity"]).max() for run in runs) or 1)
 
 

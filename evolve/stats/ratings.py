@@ -22,7 +22,7 @@ Name = TypeVar("Name", bound=Hashable)
 _ELO = 400 / math.log(10)  # In one unit of log odds.
 _PAIR_SCORES = np.linspace(0, 1, 5)
 _PRIOR_VARIATION = 0.25  # That of two pairs of even, independent games.
-_MOST_STEPS, _TOLERANCE = 60, 1e-7
+_MOST_STEPS, _TOLERANCE = 60, 1e-5
 _DISPERSION_ROUNDS = 4
 _FALSE_CYCLES = 0.005  # The most that luck's chance of showing any cycle may be.
 

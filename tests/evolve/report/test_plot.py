@@ -4,23 +4,37 @@ import pytest
 
 from evolve.report.charts import lay_out
 from evolve.report.curves import read_curves
-from evolve.report.plot import panels
-from tests.support.runs import rows
+from evolve.report.plot import panels, run_figure
+from tests.support.runs import SMALL_PLAYOFF, rows
+
+
+def lines_of(axes):
+    return {line.get_label(): line for line in axes.lines}
 
 
 @pytest.mark.plots
-def test_plots_show_the_history_as_png_or_svg(evolve, toy_job, tmp_path):
+def test_a_plot_opens_with_rewards_that_rise_and_ratings_that_end_at_the_last_fit(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("optimizer: {population: 64, spread: 0.3}", SMALL_PLAYOFF), "--out", "run")
+    assert (tmp_path / "run/fitness.png").read_bytes().startswith(b"\x89PNG")
+    history = rows(tmp_path / "run/history.csv")
+    rewards, ratings, yardsticks, fitness, _, weights = map(lines_of, run_figure(tmp_path / "run").axes)
+    for label in ("mean", "best", "the population's mean weights"):
+        assert list(rewards[label].get_xdata()) == [0, 1, 2, 4, 8]
+        assert rewards[label].get_ydata()[0] < rewards[label].get_ydata()[-1] == 1
+    assert ratings["one fit of all the snapshots' games"].get_ydata()[-1] == float(history[8]["elo"])
+    assert list(fitness["best"].get_ydata()) == [float(row["best"]) for row in history]
+    assert list(yardsticks["over blind"].get_xdata()) == [0, 1, 2, 4, 8]
+    assert "count" in weights
+    assert ".png or .svg" in evolve("plot", "run", "--output", "plot.gif", status=2).err
+    assert "not a run folder" in evolve("plot", ".", status=2).err
+
+
+def test_several_runs_never_share_a_scale_of_strength(evolve, toy_job, tmp_path):
     for seed in (1, 2):
-        evolve("run", toy_job(f"seed: {seed}"), "--jobs", 1, "--out", f"run {seed}")
-    assert (tmp_path / "run 1/fitness.png").read_bytes().startswith(b"\x89PNG")
+        evolve("run", toy_job(f"seed: {seed}", "generations: 3", SMALL_PLAYOFF), "--out", f"run {seed}")
     evolve("plot", "run 1", "run 2", "--output", "plots/both.svg")
     assert ElementTree.parse(tmp_path / "plots/both.svg").getroot().tag.endswith("svg")
-    assert "run 2: best" in (tmp_path / "plots/both.svg").read_text()
-    history = rows(tmp_path / "run 1/history.csv")
-    figure = lay_out("", panels([read_curves(tmp_path / "run 1", "")]))
-    lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
-    assert list(lines["best"].get_ydata()) == [float(row["best"]) for row in history]
-    assert list(lines["over blind"].get_xdata()) == [0, 1, 2, 4, 8]
-    assert "count" in lines
-    assert ".png or .svg" in evolve("plot", "run 1", "--output", "plot.gif", status=2).err
-    assert "not a run folder" in evolve("plot", "plots", status=2).err
+    assert "evolve compare" in (tmp_path / "plots/both.svg").read_text()
+    figure = lay_out("", panels([read_curves(tmp_path / name, name) for name in ("run 1", "run 2")]))
+    owners = [axes.get_title("left").splitlines()[0] for axes in figure.axes if "Elo" in axes.get_ylabel()]
+    assert owners == ["run 1: on its own scale", "run 2: on its own scale"]

@@ -2,10 +2,12 @@
 
 import base64
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine.errors import InputError
@@ -18,20 +20,34 @@ from evolve.games.errors import describe_error
 from evolve.jobs.job import Job
 from evolve.report.charts import lay_out, render
 from evolve.report.curves import Curves, read_curves
+from evolve.report.html.heat_maps import MOST_TABLES, heat_maps
+from evolve.report.html.weights_table import MOST_ROWS, weight_rows
 from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
 from evolve.report.plot import panels
-from evolve.report.weights_table import MOST_ROWS, weight_rows
+from evolve.report.trend import trend_sentence
 from evolve.stats.seeds import Seeds, Use
-from evolve.store.folder import JOB_FILE, LATEST_FILE
+from evolve.store.folder import JOB_FILE, LATEST_FILE, is_locked
+from evolve.store.snapshots import snapshot_file
 from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
+from evolve.training.snapshots import START_SNAPSHOT
 
 REPORT_FILE = "report.html"
 
 
-def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> None:
+class Watched(NamedTuple):
+    beacon: str  # The name of the script, beside the page, that tells its latest edition.
+    edition: str
+
+
+def has_finished(folder: Path) -> bool:
+    """A run that is being extended still has its old champion."""
+    return (folder / CHAMPION_FILE).exists() and not is_locked(folder)
+
+
+def write_report(folder: Path, output: Path, warn: Callable[[str], None], watched: Watched | None = None) -> None:
     """A run that is still going gets a page without a verdict."""
-    curves, is_finished = read_curves(folder, folder.resolve().name, warn), (folder / CHAMPION_FILE).exists()
+    curves, is_finished = read_curves(folder, folder.resolve().name, warn), has_finished(folder)
     if not is_finished and not (folder / LATEST_FILE).exists():
         raise InputError(f"{folder}: has saved no weights yet. Report on it later.")
     file = read_weights(folder if is_finished else folder / LATEST_FILE)
@@ -43,16 +59,24 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> Non
     templates = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    run = shlex.quote(str(folder))
+    run, genes = shlex.quote(str(folder)), job.stages[-1].genes if job else ()
+    tables = {name: value for name, value in file.values.items() if isinstance(value, np.ndarray)}
+    singles = {name: value for name, value in file.values.items() if name not in tables}
     page = templates.get_template("page.html").render(
         name=curves.name,
         game=file.game,
         provenance=file.provenance,
         is_finished=is_finished,
+        is_going=is_locked(folder),
+        generation=int(curves.history["x"][-1]) + 1,
+        trend=trend_sentence(curves),
+        watched=watched and watched._replace(beacon=quote(watched.beacon)),
         stages=[_stage(outcome) for outcome in file.provenance.get("stages", ())],
         curves=_curve_images(curves),
-        weights=weight_rows(file.values, curves, job.stages[-1].genes if job else ()),
-        hidden_weights=max(len(file.values) - MOST_ROWS, 0),
+        weights=weight_rows(singles, curves, genes),
+        hidden_weights=max(len(singles) - MOST_ROWS, 0),
+        heat_maps=heat_maps(_start_of(folder, job, warn), tables, genes) if tables else (),
+        hidden_tables=max(len(tables) - MOST_TABLES, 0),
         repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
         resume=f"evolve resume {run}",
         text_frames=_text_frames(job, file, warn),
@@ -60,6 +84,14 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None]) -> Non
     )
     with writing(output):
         write_atomically(output, page.encode(errors="replace"))
+
+
+def _start_of(folder: Path, job: Job | None, warn: Callable[[str], None]) -> Mapping[str, Any]:
+    try:
+        return job.start if job else read_weights(snapshot_file(folder, 0, START_SNAPSHOT)).values
+    except InputError as error:
+        warn(f"the page lacks its heat maps, since the starting weights are lost: {error}")
+        return {}
 
 
 def _stage(outcome: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,40 @@
+"""The plot of `evolve compare`: every run on one scale, by its games and by its time."""
+
+import textwrap
+from dataclasses import astuple
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from evolve.report.charts import lay_out
+from evolve.stats.elo import Estimate
+from evolve.training.evaluator import ELO
+
+COMPARISON_FILE = "compare.png"
+
+
+def comparison_figure(result: dict[str, Any]) -> Figure:
+    panels = [partial(_draw, result, cost) for cost in ("games", "seconds")]
+    return lay_out("", panels, caption=textwrap.fill(result["verdict"], 110))
+
+
+def _draw(result: dict[str, Any], cost: str, axes: Axes) -> None:
+    unit, runs = result["unit"], result["runs"]
+    axes.set(
+        title=f"By {'games' if cost == 'games' else 'time'}, with 95% intervals (★ the champion)",
+        xlabel="training games" if cost == "games" else "seconds of training",
+        ylabel=f"Elo over the start of {runs[0]['name'][:25]}" if unit == ELO else "reward a game",
+    )
+    if cost == "games":
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    for number, run in enumerate(runs):
+        x, colour = [snapshot[cost] for snapshot in run["snapshots"]], f"C{number}"
+        value, *ends = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]]).T
+        low, high = (np.where(np.isinf(end), value, end) for end in ends)
+        axes.plot(x, value, ".-" if number < 10 else ".--", color=colour, label=run["name"], gid=f"run-{number}")
+        axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        axes.plot(x[-1], value[-1], "*", color=colour, markersize=12)

@@ -1,0 +1,30 @@
+// Reloads the page when `evolve report --watch` has written a newer one. A page opened from disk may not fetch a file,
+// but it may load a script, so the watcher keeps the latest edition's name in one beside the page.
+(() => {
+  const { beacon, edition } = document.currentScript.dataset;
+  const inputs = [...document.querySelectorAll("#filter, #frame")];
+
+  function poll() {
+    const script = Object.assign(document.createElement("script"), { src: `${beacon}?${Date.now()}` });
+    const heard = (latest) => {
+      script.remove();
+      // A reload that brought nothing new is not tried again: this page may be a copy that nobody watches.
+      const news = `${edition} ${latest}`;
+      if (latest !== edition && sessionStorage.getItem("news") !== news) {
+        sessionStorage.setItem("news", news);
+        sessionStorage.setItem("inputs", JSON.stringify(inputs.map(({ id, value }) => [id, value])));
+        location.reload();
+      } else if (latest) {
+        setTimeout(poll, 1000);
+      }
+    };
+    script.onload = () => heard(window.latestEdition);
+    script.onerror = () => heard(null); // The watcher has written its last page.
+    document.head.append(script);
+  }
+
+  for (const [id, value] of JSON.parse(sessionStorage.getItem("inputs") ?? "[]")) {
+    Object.assign(document.getElementById(id) ?? {}, { value }).dispatchEvent?.(new Event("input"));
+  }
+  poll();
+})();

@@ -1,0 +1,45 @@
+"""`evolve report --watch`: writing the page again whenever the run has moved on, until it has finished."""
+
+import functools
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.files import write_atomically
+from engine.weights import CHAMPION_FILE
+from evolve.report.html.page import Watched, has_finished, write_report
+from evolve.store.folder import LATEST_FILE, is_locked, is_run
+from evolve.store.history import ENTRIES_FILE
+
+_POLL_SECONDS = 1.0
+_REST = 5  # Times the CPU time that a page took, so that watching leaves the cores to the run.
+
+
+def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: Callable[[str], None]) -> None:
+    """However it ends, it leaves a page that needs no watcher."""
+    say, warn = functools.cache(say), functools.cache(warn)  # Each message comes once.
+    beacon = output.with_name(f"{output.name}.watch.js")
+    while is_run(folder) and not any((folder / name).exists() for name in (LATEST_FILE, CHAMPION_FILE)):
+        say(f"Waiting for {folder} to save its first weights.")
+        time.sleep(_POLL_SECONDS)
+    shown = ""
+    try:
+        while not has_finished(folder):
+            began = time.process_time()
+            if (edition := _edition(folder)) != shown:
+                write_report(folder, output, warn, Watched(beacon.name, edition))
+                write_atomically(beacon, f"latestEdition = {json.dumps(edition)};\n")
+                say(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
+                shown = edition
+            time.sleep(max(_POLL_SECONDS, _REST * (time.process_time() - began)))
+    finally:
+        if shown or has_finished(folder):
+            write_report(folder, output, warn)
+            beacon.unlink(missing_ok=True)
+
+
+def _edition(folder: Path) -> str:
+    """Return a name that changes whenever the page would."""
+    paths = (folder / name for name in (ENTRIES_FILE, LATEST_FILE))
+    return "-".join([*(str(path.stat().st_mtime_ns) for path in paths if path.exists()), str(is_locked(folder))])

@@ -1,0 +1,84 @@
+"""Whether a run was still improving when it was last measured, in a sentence."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from evolve.report.curves import Columns, Curves, StageRatings
+from evolve.stats.elo import Estimate
+from evolve.training.evaluator import ELO, REWARD
+from evolve.training.roster import START
+from evolve.training.snapshots import START_SNAPSHOT
+
+_FEWEST_SNAPSHOTS = 3
+_LEVEL_ELO = 30  # A gain that is surely less than this is no reason to go on,
+_LEVEL_SHARE = 0.02  # and nor is one of less than this share of a stage's whole gain in reward.
+
+
+def trend_sentence(curves: Curves) -> str:
+    """Set the last quarter of the last stage against the quarter before it."""
+    stage = len(curves.stage_starts) - 1
+    subject = "The last stage" if stage else "The run"
+    if stage in curves.ratings:
+        return _of_ratings(subject, curves.ratings[stage])
+    leads = curves.metrics.get(REWARD, {}).get(START)
+    if leads is not None and stage in leads["stage"]:
+        return _of_rewards(subject, {key: column[leads["stage"] == stage] for key, column in leads.items()})
+    lacking = "has no games between snapshots" if ELO in curves.metrics else "has no measurements"
+    return f"{subject} {lacking}, so there is no telling whether it was still improving."
+
+
+def cycle_words(cycle: Sequence[int]) -> str:
+    first, second, third = (START if snapshot == START_SNAPSHOT else f"generation {snapshot}" for snapshot in cycle)
+    return f"{first} beats {second}, which beats {third}, which beats {first}"
+
+
+def _of_ratings(subject: str, ratings: StageRatings) -> str:
+    generations = ratings.generations
+    if recent := [cycle for cycle in ratings.cycles if 2 * max(cycle) >= generations[-1]]:
+        return (
+            f"{subject} was cycling, that is, going in circles: {cycle_words(recent[0])}. "
+            "No rating describes that. Try tournament.past_champions, or fixed opponents."
+        )
+    if len(generations) < _FEWEST_SNAPSHOTS:
+        return _too_short(subject)
+    late, before = ([generations[place] for place in quarter] for quarter in _last_quarters(generations))
+    sentence = _sentence(subject, ratings.fit.lead(late, before), "Elo", _LEVEL_ELO)
+    return f"{sentence} Earlier it was cycling: {cycle_words(ratings.cycles[0])}." if ratings.cycles else sentence
+
+
+def _of_rewards(subject: str, leads: Columns) -> str:
+    """Each measurement has seeds of its own, so their errors add in quadrature."""
+    if len(leads["value"]) < _FEWEST_SNAPSHOTS:
+        return _too_short(subject)
+    values, reaches = leads["value"], leads["high"] - leads["value"]
+    late, before = _last_quarters(leads["generation"].tolist())
+    gain = float(values[late].mean() - values[before].mean())
+    reach = math.hypot(*(np.linalg.norm(reaches[quarter]) / len(quarter) for quarter in (late, before)))
+    level = _LEVEL_SHARE * abs(float(values[late].mean()))
+    return _sentence(subject, Estimate(gain, gain - reach, gain + reach), "in reward", level)
+
+
+def _last_quarters(generations: Sequence[float]) -> tuple[list[int], list[int]]:
+    """Return the places of the last quarter's measurements, and of those before. Each has at least one."""
+    late = [place for place, generation in enumerate(generations) if generation > 0.75 * generations[-1]]
+    before = [place for place in range(late[0]) if generations[place] > 0.5 * generations[-1]]
+    return late, before or [late[0] - 1]
+
+
+def _sentence(subject: str, gain: Estimate, unit: str, level: float) -> str:
+    figure = f"its last quarter's gain over the quarter before is {gain} {unit}"
+    if math.isinf(gain.low) and math.isinf(gain.high):
+        return f"Too few games were played to tell whether {subject.lower()} was still improving."
+    if gain.low > 0:
+        return f"{subject} was still improving: {figure}."
+    if gain.high < 0:
+        return f"{subject} was getting worse: {figure}."
+    if gain.high <= level:
+        return f"{subject} had levelled off: {figure}."
+    return f"The games can't tell whether {subject.lower()} was still improving: {figure}."
+
+
+def _too_short(subject: str) -> str:
+    return f"{subject} is too short to tell whether it was still improving."
