@@ -20,7 +20,6 @@ from evolve.training.roster import Roster
 from evolve.training.self_play import panel_reward
 from evolve.training.snapshots import START_SNAPSHOT, ProgressRecord, SnapshotStore, spacing
 
-_SHARE = 0.1  # Of all the games.
 _PANEL_PART = 0.4  # Of the added games.
 _LAGS = (1, 2, 4, 8)  # A snapshot meets those that are so many places before it.
 _LINK_MATCHES = 2  # The weakest link gets the games of so many matches.
@@ -35,7 +34,7 @@ def most_added(settings: YardstickSettings, usual_games: int, measurements: int,
 
 def _allowances(settings: YardstickSettings, usual_games: int) -> tuple[int, int]:
     """Return the pairings that the panel and the ratings may have had so far."""
-    added = usual_games * _SHARE / (1 - _SHARE)
+    added = usual_games * settings.share / (1 - settings.share)
     return int(added * _PANEL_PART), int(added * (1 - _PANEL_PART))
 
 
@@ -50,8 +49,10 @@ class AddedGames:
 
     def play_panel(self, ranked: Sequence[Weights], panel: Sequence[Player], seeds: Seeds) -> Measurement:
         """In each round, the best individual and one drawn by lot each play a pair against all of the panel."""
-        spare = _allowances(self._settings, self._record.usual_games)[0] - self._record.panel_games
-        if not (rounds := min(spare // (4 * len(panel)), _most_rounds(self._settings))):
+        (spare, on_ratings), round_games = self._spare(), 4 * len(panel)
+        if not self._record.measurements:  # The first point tells most, and no snapshots can meet yet.
+            spare = max(spare, min(spare + on_ratings, round_games))
+        if (rounds := min(spare // round_games, _most_rounds(self._settings))) < 1:
             return Measurement(0)
         openings = seeds.take(Use.PANEL, rounds)
         drawn = np.resize(np.random.default_rng(openings).permutation(len(ranked)), rounds).tolist()
@@ -80,7 +81,8 @@ class AddedGames:
         *earlier, newest = record.kept
         players = {generation: player for generation in record.kept if (player := self._player(generation))}
         rivals = [generation for generation in earlier[1:] if generation in players]
-        spare = (_allowances(self._settings, record.usual_games)[1] - record.rating_games) // 2
+        on_panel, on_ratings = self._spare()
+        spare = max(on_ratings + min(on_panel, 0), 0) // 2  # In pairs.
         meetings = [(newest, rivals[-lag]) for lag in _LAGS if lag <= len(rivals)][:spare]
         links = _LINK_MATCHES if len(meetings) > 2 and spare >= len(meetings) + _LINK_MATCHES else 0
         if not meetings:
@@ -104,6 +106,11 @@ class AddedGames:
         scores = {meeting: score_of(self._stage.game, results, games) for meeting, games in firsts.items()}
         matches = [Match(*meeting, score.pair_counts, score.repeated) for meeting, score in scores.items()]
         return Measurement(len(results.odds), matches=matches)
+
+    def _spare(self) -> tuple[int, int]:
+        """Return the pairings that the panel and the ratings have left. The panel may be in debt to the ratings."""
+        on_panel, on_ratings = _allowances(self._settings, self._record.usual_games)
+        return on_panel - self._record.panel_games, on_ratings - self._record.rating_games
 
     def _player(self, generation: int) -> Player | None:
         if generation == START_SNAPSHOT:

@@ -29,14 +29,21 @@ def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: C
             began = time.process_time()
             if (edition := _edition(folder)) != shown:
                 write_report(folder, output, warn, Watched(beacon.name, edition))
-                write_atomically(beacon, f"latestEdition = {json.dumps(edition)};\n")
+                _announce(edition, beacon)
                 say(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
                 shown = edition
             time.sleep(max(_POLL_SECONDS, _REST * (time.process_time() - began)))
     finally:
         if shown or has_finished(folder):
             write_report(folder, output, warn)
-            beacon.unlink(missing_ok=True)
+        if shown:
+            _announce("the last", beacon)
+            time.sleep(2 * _POLL_SECONDS)  # For an open page to hear of it.
+        beacon.unlink(missing_ok=True)
+
+
+def _announce(edition: str, beacon: Path) -> None:
+    write_atomically(beacon, f"latestEdition = {json.dumps(edition)};\n")
 
 
 def _edition(folder: Path) -> str:

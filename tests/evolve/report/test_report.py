@@ -1,12 +1,14 @@
 """The report, in a real browser."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import pytest
 
+from evolve.report.html.watch import watch_report
 from tests.support.programs import program, skip_unless
-from tests.support.runs import champion
+from tests.support.runs import SMALL_PLAYOFF, champion, wait_until
 
 SMALL_GO = [
     "generations=3",
@@ -91,3 +93,34 @@ def test_an_unfinished_run_whose_game_is_gone_still_gets_a_page(evolve, toy_job,
     assert "lacks the genes' meanings" in evolve("report", "run").err
     assert "has not finished" in (tmp_path / "run/report.html").read_text(encoding="utf-8")
     assert "not a run folder" in evolve("report", ".", status=2).err
+
+
+def test_a_watched_page_follows_the_run_to_its_verdict(evolve, toy_job, tmp_path, browser, monkeypatch):
+    def shown():
+        return browser.execute_script("return document.querySelector('.verdict')?.textContent ?? ''")
+
+    def pause_before_the_end(trainer):
+        wait_until(lambda: "is going on after 5 generations" in shown())
+        wait_until(lambda: browser.execute_script("return document.getElementById('filter')?.value") == "up")
+
+    evolve("run", toy_job("generations: 2", SMALL_PLAYOFF), "--out", "run")
+    (tmp_path / "run/champion.json").unlink()
+    monkeypatch.setattr("evolve.report.html.watch._REST", 0)
+    monkeypatch.setattr("evolve.report.html.page._curve_images", lambda curves: [])  # They take most of the time.
+    monkeypatch.setattr("evolve.run.trainer.Trainer._plot", pause_before_the_end)
+    page, said = tmp_path / "pages/my #1.html", []
+    with ThreadPoolExecutor() as threads:
+        watcher = threads.submit(watch_report, tmp_path / "run", page, said.append, said.append)
+        try:
+            wait_until(lambda: said or watcher.done())
+            browser.get(page.as_uri())
+            assert "has stopped after 2 generations" in shown()
+            browser.find_element("id", "filter").send_keys("up")
+            evolve("resume", "run", "--set", "generations=5")
+        finally:
+            (tmp_path / "run/champion.json").touch()  # Whatever went wrong, the watcher must end.
+        watcher.result()
+    wait_until(lambda: "The champion is" in shown())
+    assert (len(said), list(page.parent.iterdir())) == (1, [page])
+    assert "watch.js" not in page.read_text(encoding="utf-8")
+    browser.get_log("browser")

@@ -1,0 +1,55 @@
+import math
+
+import numpy as np
+import pytest
+
+from evolve.stats.elo import estimate_elo
+from evolve.stats.ratings import Match, find_cycles, fit_ratings
+from tests.support.simulated import CURVES, simulated_match, simulated_run
+
+SWEEP = (0, 0, 0, 0, 20)
+
+
+def test_one_match_gives_its_own_elo():
+    counts = (100, 200, 400, 250, 150)
+    fitted, direct = fit_ratings([Match("b", "a", counts)], "a").of("b"), estimate_elo(counts)
+    assert (fitted.value, fitted.low, fitted.high) == pytest.approx((direct.value, direct.low, direct.high), abs=0.1)
+    assert fit_ratings([Match("a", "b", counts[::-1])], "a").of("b") == fitted
+
+
+@pytest.mark.parametrize("curve", CURVES)
+@pytest.mark.parametrize(("pairs", "draws", "unfair"), [(30, 0.5, 0.6), (4, 0, 0)])
+def test_intervals_cover_known_strengths_and_luck_shows_few_cycles(curve, pairs, draws, unfair):
+    rng, truth = np.random.default_rng(1), CURVES[curve][:10]
+    runs = [simulated_run(rng, truth, pairs, draws, unfair) for _ in range(100)]
+    fits = [fit_ratings(matches, 0) for matches in runs]
+    covered = [(elo := fit.of(n)).low <= truth[n] <= elo.high for fit in fits for n in range(1, len(truth))]
+    assert 0.90 <= np.mean(covered) <= 0.98
+    assert sum(bool(find_cycles(matches, 0)) for matches in runs) <= 2
+
+
+def test_repeated_games_count_once():
+    counts = (10, 20, 40, 25, 15)
+    repeated = Match(1, 0, tuple(4 * count for count in counts), repeated=3 * sum(counts))
+    assert fit_ratings([repeated], 0).of(1) == fit_ratings([Match(1, 0, counts)], 0).of(1)
+
+
+def test_a_sweep_gives_only_a_bound_and_strangers_get_no_rating():
+    fit = fit_ratings([Match(1, 0, SWEEP), Match(2, 1, (5, 5, 5, 5, 5)), Match(8, 9, SWEEP)], 0)
+    assert 200 < fit.of(2).low < fit.of(2).value < fit.of(2).high == math.inf
+    assert math.isfinite(fit.lead([2], [1]).high)
+    assert 8 not in fit
+
+
+def test_a_circle_of_wins_is_found_and_widens_the_intervals():
+    rng = np.random.default_rng(0)
+    circle, level = ([Match(n, (n + 1) % 3, simulated_match(rng, lead, 100)) for n in range(3)] for lead in (150, 0))
+    assert (find_cycles(circle, 0), find_cycles(level, 0)) == ([(0, 1, 2)], [])
+    assert fit_ratings(circle, 0).of(1).high > 150 > 3 * fit_ratings(level, 0).of(1).high
+
+
+def test_the_weakest_link_is_the_match_with_the_fewest_games():
+    even = np.array([1, 4, 6, 4, 1])
+    matches = [Match(n + 1, n, tuple(even * size)) for n, size in enumerate((50, 50, 1, 50))]
+    first, second = fit_ratings(matches, 0).weakest_link(4, [0, 1, 2, 3], 100)
+    assert first <= 2 < second
