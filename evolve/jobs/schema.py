@@ -140,6 +140,7 @@ class YardstickSettings(Section):
     players: Players | None = None
     every: Several = 10
     pairs: Several = 50
+    share: Annotated[Real, Field(ge=0, le=0.9)] = 0.1
 
 
 class PlayoffSettings(Section):
