@@ -14,7 +14,7 @@ from engine.conformance import check_game
 from evolve.jobs.job import load_job
 from evolve.workers.journal import Journal
 from tests.support.programs import program
-from tests.support.runs import champion, journalled
+from tests.support.runs import champion
 
 RELEASE = Path(__file__).with_name("samples") / "release-0.1"
 TINY = ["generations=2", "optimizer.population=4", "yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]
@@ -92,11 +92,11 @@ def test_an_engine_takes_its_examples_job(evolve, release, example, needs):
 def test_a_killed_run_resumes_to_the_releases_champion_and_plays_no_kept_game_again(evolve, release, monkeypatch, kind):
     run, unbroken = release / f"stopped-{kind}", json.loads((release / f"unbroken-{kind}.json").read_text())
     bare = shutil.copytree(run, release / "bare", ignore=shutil.ignore_patterns("games.journal"))
-    kept, played, add = journalled(run / "games.journal"), {run: 0, bare: 0}, Journal.add
+    kept, played, add = set(Journal(run / "games.journal").found), {run: set(), bare: set()}, Journal.add
     for folder in played:
 
         def count(journal, rows, folder=folder):
-            played[folder] += len(rows)
+            played[folder] |= set(rows)
             add(journal, rows)
 
         monkeypatch.setattr(Journal, "add", count)
@@ -105,4 +105,5 @@ def test_a_killed_run_resumes_to_the_releases_champion_and_plays_no_kept_game_ag
         assert resumed["weights"] == unbroken["weights"]
         for stage, released in zip(resumed["provenance"]["stages"], unbroken["provenance"]["stages"], strict=True):
             assert (stage["champion"], stage["playoff"]) == (released["champion"], released["playoff"])
-    assert played[bare] - played[run] == kept > 100
+    assert played[run] == played[bare] - kept
+    assert len(played[bare] & kept) >= 80  # The rest rated the release's ladder.

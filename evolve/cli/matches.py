@@ -1,4 +1,4 @@
-"""The commands that compare finished players: match and tournament."""
+"""The commands that compare finished players: match, tournament and compare."""
 
 import json
 from pathlib import Path
@@ -79,3 +79,30 @@ def tournament(
     with open_match(lineup, out, jobs, scheduler) as context:
         result = play_scoreboard(context, pairs) if is_puzzle else play_round_robin(context, pairs or usual_pairs)
     give(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result))
+
+
+@commands.command()
+def compare(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR DIR...", help="Runs of one game, finished or not.")],
+    output: Annotated[Path | None, typer.Option(metavar="FILE", help="A .png or .svg. Default: compare.png.")] = None,
+    sets: Sets = None,
+    pairs: Annotated[int | None, _pairs_option("Default: 200 for two champions.")] = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Plot runs on one scale, and say which champion is stronger."""
+    from evolve.matches.compare import compare_runs, format_comparison
+    from evolve.matches.context import open_match
+    from evolve.matches.kept_players import line_up_runs
+    from evolve.report.charts import check_image_name, write_image
+    from evolve.report.comparison import COMPARISON_FILE, comparison_figure
+    from evolve.report.progress import Progress
+
+    output = output or Path(COMPARISON_FILE)
+    check_image_name(output)
+    lineup, runs = line_up_runs(folders, sets or (), Progress().warn)
+    with open_match(lineup, None, jobs, scheduler) as context:
+        result = compare_runs(context, runs, pairs)
+    give(json.dumps(result, indent=1) if as_json else f"{format_comparison(result)}\nCurves: {output}")
+    write_image(comparison_figure(result), output)

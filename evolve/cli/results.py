@@ -33,13 +33,18 @@ def plot(
 def report(
     folder: RunFolder,
     output: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: report.html in DIR.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep the page current until the run has finished.")] = False,
 ) -> None:
     """Write one self-contained HTML page about a run."""
     from evolve.report.html.page import REPORT_FILE, write_report
+    from evolve.report.html.watch import watch_report
     from evolve.report.progress import Progress
 
-    output = output or folder / REPORT_FILE
-    write_report(folder, output, Progress().warn)
+    output, progress = output or folder / REPORT_FILE, Progress()
+    if watch:
+        watch_report(folder, output, progress.say, progress.warn)
+    else:
+        write_report(folder, output, progress.warn)
     give(output)
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from engine.errors import SettingError, shown, suggest
 
 FORMAT = 1
+USUAL_ADDED_SHARE = 0.1
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -140,7 +141,7 @@ class YardstickSettings(Section):
     players: Players | None = None
     every: Several = 10
     pairs: Several = 50
-    share: Annotated[Real, Field(ge=0, le=0.9)] = 0.1
+    share: Annotated[Real, Field(ge=0, le=0.9)] = USUAL_ADDED_SHARE
 
 
 class PlayoffSettings(Section):

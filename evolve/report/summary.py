@@ -5,7 +5,9 @@ from pathlib import Path
 
 from engine.game import BUILT_IN_GAMES
 from engine.weights import CHAMPION_FILE, read_weights
+from evolve.report.curves import read_curves
 from evolve.report.outcome import figures_table, verdict_sentence, verdict_table
+from evolve.report.trend import trend_sentence
 from evolve.store.folder import PLOT_FILE
 from evolve.text.tables import aligned
 
@@ -21,6 +23,7 @@ def summarise(folder: Path) -> str:
         lines += [*aligned(figures, left=(0, 1, 2), indent="  "), ""]
     run, exported = shlex.quote(str(folder)), shlex.quote(f"{folder.resolve().name}.json")
     lines += [
+        trend_sentence(read_curves(folder, folder.name)),
         f"{champion.provenance['games']:,} games made {folder / CHAMPION_FILE}. Curves: {folder / PLOT_FILE}",
         "Next:",
         f"  evolve report {run}",

@@ -42,7 +42,7 @@ def test_many_tables_of_noise_stay_small():
     start, champion = ({f"table{n}": rng.normal(size=(64, 64)) for n in range(MOST_TABLES + 1)} for _ in range(2))
     maps = heat_maps(start, champion, ())
     assert len(maps) == MOST_TABLES
-    assert sum(len(image) for shown in maps for image in shown.images) < 2_000_000
+    assert sum(len(image) for shown in maps for image in shown.images) < 2_500_000  # Half of a page's limit.
 
 
 def test_a_report_of_learning_has_its_losses_and_tables_even_without_its_game(evolve, tmp_path):

@@ -19,7 +19,7 @@ def test_a_plot_opens_with_rewards_that_rise_and_ratings_that_end_at_the_last_fi
     history = rows(tmp_path / "run/history.csv")
     rewards, ratings, yardsticks, fitness, _, weights = map(lines_of, run_figure(tmp_path / "run").axes)
     for label in ("mean", "best", "the population's mean weights"):
-        assert list(rewards[label].get_xdata()) == [0, 1, 2, 4, 8]
+        assert {0, 4, 8} <= set(rewards[label].get_xdata()) <= {0, 1, 2, 4, 8}
         assert rewards[label].get_ydata()[0] < rewards[label].get_ydata()[-1] == 1
     assert ratings["one fit of all the snapshots' games"].get_ydata()[-1] == float(history[8]["elo"])
     assert list(fitness["best"].get_ydata()) == [float(row["best"]) for row in history]

@@ -3,6 +3,7 @@
 import csv
 import shutil
 import tracemalloc
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -39,7 +40,7 @@ def through_a_spreadsheet(folder, change):
 
 
 def curves(folder, warnings=None):
-    return vars(read_curves(folder, "", pytest.fail if warnings is None else warnings.append))
+    return asdict(read_curves(folder, "", pytest.fail if warnings is None else warnings.append))
 
 
 def test_nothing_done_to_the_csv_files_changes_a_run_or_a_plot(evolve, toy_job, tmp_path):
