@@ -29,8 +29,8 @@ class Journal:
             stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
 
     def clear(self) -> None:
+        """What was found stays in memory: a resumed run may save before it has caught up with its games."""
         self._path.unlink(missing_ok=True)
-        self.found = {}
 
 
 def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
