@@ -9,5 +9,5 @@ optimizer: {kind: ga, population: 4}
 tournament: {rounds: 2000}  # 8,000 games a generation: few, large generations suit large tables.
 learning: {from: self_play, share: 0.25, held_out: 0.01}
 
-yardsticks: {players: [random], every: 4, pairs: 200}
+yardsticks: {players: [random], every: 3, pairs: 200}
 playoff: {finalists: 2, past_champions: 0, pairs: 500, verdict_pairs: 500}

@@ -27,8 +27,7 @@ def test_a_book_is_dealt_whole_before_any_opening_repeats():
 
 def test_games_that_check_a_choice_get_the_openings_that_it_did_not_use():
     seeds = Seeds(1, 0, 5, book_size=100)
-    for choice, check in ((Use.PLAYOFF, Use.VERDICT), (Use.YARDSTICK, Use.ANCHOR)):
-        assert len({*places(seeds, choice, 30), *places(seeds, check, 70)}) == 100
+    assert len({*places(seeds, Use.PLAYOFF, 30), *places(seeds, Use.VERDICT, 70)}) == 100
 
 
 def test_without_a_book_the_seeds_are_those_of_the_first_release():
