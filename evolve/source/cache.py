@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from engine.errors import InputError
+
 if sys.platform != "win32":
     import fcntl
 
@@ -47,9 +49,13 @@ class Cache:
         return entry
 
     def _hold(self, path: Path) -> Entry:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        if not (tag := self.folder / "CACHEDIR.TAG").exists():
-            tag.write_text(_TAG)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not (tag := self.folder / "CACHEDIR.TAG").exists():
+                tag.write_text(_TAG)
+        except OSError as error:
+            problem = f"the builds can't be kept here ({error.strerror}). Set YENILMEZ_BUILD_CACHE to another folder."
+            raise InputError(f"{self.folder}: {problem}") from None
         while True:
             with suppress(FileNotFoundError):  # It was evicted between two of these steps.
                 os.makedirs(path, exist_ok=True)

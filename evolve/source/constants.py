@@ -41,6 +41,7 @@ class Constant:
     literals: Sequence[Literal]
     keys: Sequence[str]  # Of its outermost items, if they have any.
     limits: tuple[int, int] | None  # Of its type, if that is known to be whole.
+    fraction_suffix: str  # Java takes 1 for a float, but not 1.5.
 
     @property
     def values(self) -> Vector:
@@ -113,12 +114,13 @@ class SourceFile:
         shape = written_shape(value) if parts else declared_shape(value, definition, self._whole_number)
         if shape is None:
             raise InputError(
-                f"{self.path}, line {line}: {name} has {len(literals):,} number{'s' * (len(literals) > 1)}, "
-                "which don't fill its dimensions. Write every number out."
+                f"{self.path}, line {line}: {name} has only {len(literals):,} of the numbers that its dimensions "
+                "call for. Write every number out."
             )
         keys = value.keys if isinstance(value, Array) and any(value.keys) else []
         line = self.line_of(literals[0].start) if parts else line
-        return Constant(name, self, line, shape, literals, keys, self._limits(definition, literals))
+        is_float = self.language == "java" and "float" in _words(definition.declaration)
+        return Constant(name, self, line, shape, literals, keys, self._limits(definition, literals), "f" * is_float)
 
     def _part(self, value: Value, part: str, subject: str) -> Value:
         if not isinstance(value, Array):
@@ -133,9 +135,8 @@ class SourceFile:
         for leaf in found:
             if isinstance(leaf, NotPlain):
                 words = shown(" ".join(self.text[leaf.start : leaf.end][:200].split()))
-                part = f", or name a part that has only those, as in {name}.{_plain_part(value)}" * bool(
-                    _plain_part(value)
-                )
+                key = _plain_part(value)
+                part = f", or name a part that has only those, as in {name}.{key}" * bool(key)
                 raise InputError(
                     f"{self.path}, line {self.line_of(leaf.start)}: {name} holds {words}, which is not a plain number "
                     f"that a gene can hold. Write out plain numbers{part}."

@@ -37,11 +37,11 @@ class Literal:
     suffix: str
     base: int
 
-    def spell(self, value: float) -> str:
+    def spell(self, value: float, fraction_suffix: str = "") -> str:
         """Return `value` with this literal's base, separators and suffix."""
         sign = "-" if value < 0 else "+" if self.sign == "+" else ""
         if not self.is_whole or value != int(value):
-            return f"{sign}{abs(float(value))!r}{self.suffix}"
+            return f"{sign}{abs(float(value))!r}{fraction_suffix if self.is_whole else self.suffix}"
         digits = format(abs(int(value)), {2: "b", 8: "o", 10: "d", 16: "x"}[self.base])
         groups = re.split(r"([_'])", self.digits)
         if self.base != 10 and self.digits.startswith("0"):

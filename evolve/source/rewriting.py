@@ -13,6 +13,7 @@ from evolve.source.constants import Constant, SourceFile
 from evolve.source.literals import Literal
 
 _OPENERS = ("(", "[", "{")
+_MOST = 0.9  # Of its numbers must line up for a table to count as aligned.
 
 
 @dataclass
@@ -45,9 +46,8 @@ def without_numbers(file: SourceFile, constants: Sequence[Constant]) -> bytes:
     """Return what no rewriting of these constants can change."""
     spans = sorted((literal.start, literal.end) for constant in constants for literal in constant.literals)
     edges = [0, *(edge for span in spans for edge in span), len(file.text)]
-    return file.encode(
-        "#".join(file.text[start:end].rstrip(" ") for start, end in zip(*[iter(edges)] * 2, strict=True))
-    )
+    between = (file.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return file.encode("#".join(text.rstrip(" ") for text in between))
 
 
 def _edits(constant: Constant, values: ArrayLike) -> Iterator[tuple[int, int, str]]:
@@ -67,11 +67,11 @@ def _rows(constant: Constant, values: Sequence[float]) -> list[list[_Cell]]:
         margin, start = file.line_starts[line - 1], literal.start
         while start > margin and file.text[start - 1] == " ":
             start -= 1
-        new = file.text[literal.start : literal.end] if value == literal.value else literal.spell(value)
+        old = file.text[literal.start : literal.end]
+        new = old if value == literal.value else literal.spell(value, constant.fraction_suffix)
         before = file.text[start - 1] if start > margin else ""
-        rows[line].append(
-            _Cell(literal, new, literal.start - start, before, literal.start - margin, literal.end - margin)
-        )
+        left = literal.start - margin
+        rows[line].append(_Cell(literal, new, literal.start - start, before, left, left + len(old)))
     return list(rows.values())
 
 
@@ -80,16 +80,13 @@ def _aligned_side(file: SourceFile, rows: Sequence[Sequence[_Cell]]) -> str | No
     pairs = [pair for above, below in pairwise(rows) for pair in list(zip(above, below, strict=False))[1:]]
     lefts = sum(above.left == below.left for above, below in pairs)
     rights = sum(above.right == below.right for above, below in pairs)
-    if lefts > rights and lefts >= 0.9 * len(pairs):
+    if lefts > rights and lefts >= _MOST * len(pairs):
         return "left"
     is_padded = any(cell.gap > 1 and cell.before in (",", *_OPENERS) for row in rows for cell in row)
-    if is_padded or (pairs and rights >= 0.9 * len(pairs)):
-        return "right"
-    return (
-        "right"
-        if any(_lines_up_with_neighbour(file, cell) for row in rows[:8] for cell in row[:8]) and not pairs
-        else None
-    )
+    if pairs:
+        return "right" if is_padded or rights >= _MOST * len(pairs) else None
+    first_cells = (cell for row in rows[:8] for cell in row[:8])
+    return "right" if is_padded or any(_lines_up_with_neighbour(file, cell) for cell in first_cells) else None
 
 
 def _lines_up_with_neighbour(file: SourceFile, cell: _Cell) -> bool:

@@ -86,6 +86,7 @@ def test_gcc_reads_what_was_written(tmp_path):
         (".cpp", "int w[] = {1'000, 2'000, 0b0011};", [1234567, 12, 5], "{1'234'567, 12, 0b0101};"),
         (".c", "float w[] = {1.50f, 1.50f, 1, 1, 1e-3};", [1.5, 2, 0.25, 3, 1e-7], "{1.50f, 2.0f, 0.25, 3, 1e-07};"),
         (".rs", "const w: [i16; 2] = [10i16, -3_i16];", [-200, 4], "[-200i16, 4_i16];"),
+        (".java", "float[] w = {1, 1, 0.5f};", [0.25, 2, 1], "{0.25f, 2, 1.0f};"),
         (".c", "int v = 20;\nint w = 10;", 5, "int w = 5;"),
         (".c", "#define v 200\n#define w  10", -15, "#define w -15"),
         (".c", "int v = S(  82, 144);\nint w = S(1292,1623);", [999, 5], "S( 999,   5);"),
@@ -100,7 +101,7 @@ def test_gcc_reads_what_was_written(tmp_path):
         (".py", "w = [\n\t1,\t2,\n\t30,\t4]", [100, 20, 3, 4], "[\n\t100,\t20,\n\t3,\t4]"),
         (".py", "w = [\n  1, 20, 3,\n  400, 5, 60]", [10, 2, 3, 4, 5, 6], "[\n  10, 2, 3,\n  4, 5, 6]"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_spellings_and_columns_are_kept(tmp_path, suffix, before, values, after):
     (path := tmp_path / f"engine{suffix}").write_text(before)
