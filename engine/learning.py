@@ -66,6 +66,7 @@ class LearningPlan:
     # A row for each place: the shares in which it takes its change from those that a lesson made at like places.
     # This lets few games teach a whole table. A place with an empty row keeps its own change.
     smoothing: Features | None = None
+    fits_scale: bool = False  # `value_scale` is only a guess, and the trainer fits it to the first games.
 
 
 @runtime_checkable

@@ -12,7 +12,7 @@ from engine.genes import Gene, Vector
 from engine.learning import LearningGame
 from evolve.games.loading import GameSpec
 from evolve.learning.batches import Batch, Loss, batches
-from evolve.learning.scales import calibrate
+from evolve.learning.scales import calibrate, fitted_scale
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
 from evolve.workers.shipping import Shared
@@ -25,11 +25,15 @@ class Calibration(NamedTuple):
     space: Shared[Space]
     ranges: Sequence[Gene]  # Each gene's range and kind.
     transcripts: Sequence[bytes]
+    guess: float | None  # At the value scale, if the game has one.
 
     def perform(self, game: Game) -> Scales:
         space = self.space.value
         start = space.genome.freeze(np.zeros(space.genome.size))
         sample = list(batches(cast(LearningGame, game), self.transcripts, start))
+        if self.guess:
+            scale = fitted_scale(sample, start, self.guess)
+            return Scales(scale, scale, np.ones(len(self.ranges)))
         return calibrate(sample, start, self.ranges, space.is_learnt)
 
 

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Gene, Layout, Vector, Weights
-from evolve.learning.batches import Batch
+from evolve.learning.batches import VALUE, Batch
 from evolve.learning.state import Scales
 
 _REACH = 3.0  # At the end of its range, each gene can move the scaled sum at least so far.
 _WHOLE_STEPS = 8.0  # An integer gene has at least so many values to each unit of the scaled sum.
 _CROWD = 64.0  # Features in a row. With more, their steps together would overshoot.
+_OCTAVES = np.linspace(-4, 4, 65)  # By which a fitted scale may differ from the game's guess.
 
 
 def typical_features(sample: Sequence[Batch], layout: Layout) -> Vector:
@@ -35,6 +36,21 @@ def calibrate(sample: Sequence[Batch], start: Weights, genes: Sequence[Gene], is
     scale = float(max(within_range, fine_enough, np.sqrt(np.mean(sums**2))))
     crowd = sum(np.count_nonzero(_values(batch)) for batch in sample) / len(sums)
     return Scales(scale, scale, features, max(float(crowd) / _CROWD, 1.0))
+
+
+def fitted_scale(sample: Sequence[Batch], start: Weights, guess: float) -> float:
+    """Return the scale at which the start best foretells the results, as Texel tuning first fits its K.
+
+    At any other, learning would bend the weights to make up for it. A game's positions together count as one
+    observation, and the guess is a prior that is good to a factor of two.
+    """
+    scales, losses = guess * 2**_OCTAVES, _OCTAVES**2 / 2
+    for batch in (batch for batch in sample if batch.kind == VALUE):
+        lengths = np.diff(batch.group_starts)
+        logits = np.outer(1 / scales, batch.by_row * _sums(batch, start.vector))
+        by_position = np.logaddexp(logits, -logits) - np.repeat(batch.results, lengths) * logits
+        losses = losses + (by_position / np.repeat(lengths, lengths)).sum(axis=1)
+    return float(scales[np.argmin(losses)])
 
 
 def _values(batch: Batch) -> Vector:

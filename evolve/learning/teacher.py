@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -86,13 +87,14 @@ class Teacher:
 
     def _calibrated(self, games: list[bytes]) -> Scales:
         value, choice = self._plan.value_scale, self._plan.choice_scale
-        if scale := value or choice:
+        if (scale := value or choice) and not self._plan.fits_scale:
             return Scales(value or scale, choice or scale, np.ones(len(self._stage.genes)))
         genes = (configured.gene for configured in self._stage.configured_genes)
         ranges = [Gene(gene.name, gene.low, gene.high, kind=gene.kind) for gene in genes]
-        task = Calibration(self._stage.spec, self._space, ranges, games[:: math.ceil(len(games) / _CALIBRATION_GAMES)])
+        sample = games[:: math.ceil(len(games) / _CALIBRATION_GAMES)]
+        task = Calibration(self._stage.spec, self._space, ranges, sample, value)
         scales: Scales = self._runner.perform("learning", [task], [self._space])[0]
-        return scales
+        return replace(scales, choice=choice or scales.choice)
 
     def _drawn(self, games: list[bytes], rng: np.random.Generator) -> list[bytes]:
         share = rng.permutation(len(games))[: math.ceil(self._settings.share * len(games))]

@@ -8,6 +8,7 @@ from engine.learning import ChoiceExamples, Features, ValueExamples
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.learning.batches import batches
 from evolve.learning.learner import Learner
+from evolve.learning.scales import fitted_scale
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
 from evolve.optimizers.genome import Genome
@@ -95,3 +96,14 @@ def test_choices_follow_the_softmax_gradient():
 def test_unsound_examples_never_reach_a_kernel(examples, message):
     with pytest.raises(ValueError, match=message):
         learnt(examples)
+
+
+@pytest.mark.parametrize(("games", "scale", "expected"), [(4000, 30, 30), (4000, 400, 400), (0, 30, 100)])
+def test_a_fitted_scale_is_the_one_that_made_the_results(games, scale, expected):
+    rng, start = np.random.default_rng(1), Weights.of(GENES, {})
+    leads = rng.normal(0, scale, games)
+    results = np.sign(np.tanh(leads / scale) - rng.uniform(-1, 1, games))
+    sides = np.tile([1, -1], games)  # A game has a position for each side, whose sum is 2 * 5 and an offset.
+    features = Features.from_rows([[(0, 5)]] * 2 * games, np.repeat(leads, 2) * sides - 10)
+    sample = batches(Giving(ValueExamples(features, np.arange(games + 1) * 2, sides, results)), [b"games"], start)
+    assert fitted_scale(list(sample), start, 100) == pytest.approx(expected, rel=0.12)
