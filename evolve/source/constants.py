@@ -215,7 +215,8 @@ def _missing(files: Sequence[SourceFile], name: str) -> MissingName:
             )
     names = [constant.name for constant in plain_constants(files)]
     paths = ", ".join(str(file.path) for file in files[:5]) + ", ..." * (len(files) > 5)
-    return MissingName(f"{paths}: no constant or array is named {shown(name)}. {suggest(name, names)}")
+    cure = suggest(name, names) if names else "Name the file that defines it."
+    return MissingName(f"{paths}: no constant or array is named {shown(name)}. {cure}")
 
 
 def shape_words(shape: Sequence[int]) -> str:

@@ -140,3 +140,18 @@ def test_a_script_ends_with_its_run_and_the_next_run_gets_its_new_code(evolve, t
         evolve("run", "job.yaml", "--out", f"run{sign}", "--scheduler", cluster.address)
         assert sign * champion(tmp_path / f"run{sign}")["weights"]["a"] > 0
         wait_until(lambda: not psutil.Process(cluster.processes[1].pid).children())
+
+
+def test_a_worker_builds_the_players_of_a_source_for_itself(evolve, tmp_path, tmp_path_factory, cluster, build_cache):
+    own_cache = tmp_path_factory.mktemp("worker")
+    cluster.add_workers(1, YENILMEZ_BUILD_CACHE=str(own_cache))
+    (tmp_path / "engine").mkdir()
+    (tmp_path / "engine/game.py").write_text("AIM = [1, 2]\nfor _ in open(0): print('{\"scores\": [%d]}' % sum(AIM))")
+    options = {"command": [sys.executable, "-uS", "game.py"], "seats": 1}
+    job = {"game": "script", "options": options, "source": {"root": "engine", "files": "game.py"}, "generations": 2}
+    genes = {"AIM": {"low": 0, "high": 99}}
+    (tmp_path / "job.yaml").write_text(json.dumps(job | {"genes": genes, "optimizer": {"population": 4}}))
+    evolve("run", "job.yaml", "--out", "remote", "--scheduler", cluster.address)
+    assert len(list(own_cache.rglob("game.py"))) > len(list(build_cache.rglob("game.py")))
+    evolve("run", "job.yaml", "--out", "local")
+    assert champion(tmp_path / "remote")["weights"] == champion(tmp_path / "local")["weights"] != {"AIM": [1, 2]}
