@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from engine.genes import Gene, Vector, Weights
 from evolve.external.uci.learning.meanings import ANY_PHASE, ANYWHERE, CORNERS, KING, PHASES, PIECES, Cells
 from evolve.external.uci.learning.scoring import Verdict
-from evolve.external.uci.learning.tables import Tables, bitboards_of, stacked, terms_of, terms_of_cells
+from evolve.external.uci.learning.tables import Bitboards, Tables, bitboards_of, stacked, terms_of, terms_of_cells
 
 Survey = Callable[[Weights, Sequence[chess.Board]], list[Verdict]]  # Asks the engine that has these weights.
 
 _POSITIONS = 400
 _PATTERN, _MATERIAL_STEP, _PHASE_STEP = 40, 30, 12  # In the tables' units.
 _CLEAR = 5.0  # Standard errors, for an effect to count as found.
+_OUTLYING = 3.0  # Times the upper quartile of the scores' changes.
 _ROUNDS = 3
 
 
@@ -62,7 +63,7 @@ def table_problems(
             continue
         changed = _changed(start, [gene for gene in genes if gene.name in names], tables, is_material)
         leaves, moved = _score_changes(boards, before, survey(changed, boards))
-        terms, parts = terms_of(stacked(leaves)).toarray(), list(_parts(names, tables, changed, start))
+        terms, parts = terms_of(leaves).toarray(), list(_parts(names, tables, changed, start))
         found = (_material_readings if is_material else _square_readings)(parts, terms, moved)
         for name in names:
             readings = [(part.stated, read) for part, read in zip(parts, found, strict=True) if part.name == name]
@@ -109,16 +110,18 @@ def _changed(start: Weights, genes: Sequence[Gene], tables: Tables, is_material:
 
 def _score_changes(
     boards: Sequence[chess.Board], before: Sequence[Verdict], after: Sequence[Verdict]
-) -> tuple[list[tuple[int, ...]], Vector]:
-    """A score at depth 1 is that of the position after the best move. Leave out those that a tactic decides."""
+) -> tuple[Bitboards, Vector]:
+    """A score at depth 1 is that of the position after the best move. Leave out outliers, which a tactic decides."""
     leaves, moved = [], []
     for board, old, new in zip(boards, before, after, strict=True):
-        if old.score is not None and new.score is not None and max(abs(old.score), abs(new.score)) < 5000:
+        if old.score is not None and new.score is not None:
             leaf = board.copy(stack=False)
             leaf.push(new.move)
             leaves.append(bitboards_of(leaf))
             moved.append(new.score - old.score)
-    return leaves, np.array(moved, dtype=np.float64)
+    sizes = np.abs(moved)
+    is_usual = sizes <= _OUTLYING * np.quantile([0, *sizes], 0.75)
+    return stacked(leaves)[is_usual], np.array(moved, dtype=np.float64)[is_usual]
 
 
 def _parts(names: Sequence[str], tables: Tables, changed: Weights, start: Weights) -> Iterator[_Part]:
