@@ -139,7 +139,7 @@ def _square_readings(parts: Sequence[_Part], terms: Vector, moved: Vector) -> li
     choices = []
     for part in parts:
         turns = (0, 56) if part.cells.is_half else CORNERS.values()
-        readings = [_Reading(*numbers) for numbers in itertools.product(range(6), range(3), turns)]
+        readings = [_Reading(*numbers) for numbers in itertools.product(range(6), _phases(part, parts), turns)]
         choices.append((readings, terms @ np.array([part.terms(reading) for reading in readings]).T))
     found: list[_Reading | None] = [None] * len(parts)
     effects = np.zeros((len(moved), len(parts)))
@@ -152,6 +152,13 @@ def _square_readings(parts: Sequence[_Part], terms: Vector, moved: Vector) -> li
         effects[:, number] = predicted[:, best]
         found[number] = readings[best] if strengths[best] > _CLEAR / 2 else None
     return found
+
+
+def _phases(part: _Part, parts: Sequence[_Part]) -> range:
+    """Engines change phase at different points, so one of a piece's two tables may seem to serve nearly always."""
+    piece, phase, _ = part.stated
+    has_twin = any(other.stated == (piece, 1 - phase, 0) for other in parts)
+    return range(ANY_PHASE if has_twin else len(PHASES))
 
 
 def _strengths(predicted: Vector, moved: Vector, others: Vector) -> Vector:
@@ -198,5 +205,5 @@ def _problem(readings: Sequence[tuple[_Reading, _Reading | None]], first_square:
             sentences.append(f"it is declared for the wrong {key}. The engine uses {uses}. Mend its `{key}`.")
     if lost := sorted({PIECES[stated.piece] for stated, reading in readings if not reading}):
         cure = "Check its meaning, and that the engine's evaluation uses it."
-        sentences.append(f"a change to its {' and '.join(lost)} numbers doesn't move the scores as it should. {cure}")
+        sentences.append(f"a change to its {', '.join(lost)} numbers doesn't move the scores as it should. {cure}")
     return " Also, ".join(sentences) or None
