@@ -1,6 +1,5 @@
 """All that a run remembers between generations, and its file: a zip of arrays and JSON, with no pickles."""
 
-import io
 import json
 import zipfile
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
-from engine.files import write_atomically
+from engine.files import open_atomically
 from evolve.store.folder import CURRENT, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
@@ -43,10 +42,9 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     """Write the checkpoint, and keep the one before it."""
     plain = {item.name: getattr(checkpoint, item.name) for item in fields(checkpoint) if item.name != "current"}
     stage_plain, arrays = encode_stage(checkpoint.current)
-    content = io.BytesIO()
     header = json.dumps({"format": FORMAT, **plain, **stage_plain}).encode()
-    np.savez(content, json=np.frombuffer(header, np.uint8), **arrays)
-    write_atomically(folder / CURRENT, content.getvalue(), old_to=folder / PREVIOUS)
+    with open_atomically(folder / CURRENT, old_to=folder / PREVIOUS) as stream:
+        np.savez(stream, json=np.frombuffer(header, np.uint8), **arrays)
 
 
 def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | None:

@@ -1,11 +1,12 @@
 """One generation: the optimiser breeds a population, which may learn, and is then told how it did in a tournament."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.game import Figure, Player
-from engine.genes import Vector, Weights
+from engine.genes import MAX_GENES, Vector, Weights
 from evolve.jobs.job import Stage
 from evolve.learning.teacher import Teacher
 from evolve.optimizers import make_optimizer
@@ -62,7 +63,8 @@ class Evolution:
         self._remember(ranked, mean)
         state.optimizer, state.generation = self._optimizer.state, number + 1
         leader = self._roster.leader((ranked[0] if self._roster.best_leads else mean).vector, number)
-        diversity = float(np.std([individual.genome for individual in population], axis=0).mean())
+        sample = slice(None, None, math.ceil(self._genome.size / MAX_GENES) or 1)  # Only large tables are sampled.
+        diversity = float(np.std([individual.genome[sample] for individual in population], axis=0).mean())
         rewards = standings.fitness[: len(weights), 0]
         return Generation(number, losses, rewards, standings, diversity, mean, leader, ranked)
 
