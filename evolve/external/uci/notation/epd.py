@@ -26,12 +26,13 @@ _WHITES_LABELS = [
         r'^[\s;,|]*"*(1-0|0-1|1/2-1/2|[01]\.\d+)"*[\s;]*$',
     )
 ]
-_MOVERS_LABEL = re.compile(r"\s*[,;]\s*[-+]?\d+\s*[,;]\s*([012])")
+_MOVERS_LABEL = re.compile(r' *([,;\t]) *(?:"[^"]*"|(?:(?!\1).)*)\1 *"?(?P<result>[012])"?[\s,;]*')  # After a score.
 
 
 def position_lines(lines: Lines) -> Lines:
-    """Leave out blank lines and comments."""
-    return ((offset, text) for offset, line in lines if (text := decoded(line).strip()) and text[0] != "#")
+    """Leave out comments, blank lines and a spreadsheet's empty rows."""
+    texts = ((offset, decoded(line).strip()) for offset, line in lines)
+    return ((offset, text) for offset, text in texts if text.lstrip(",;") and text[0] != "#")
 
 
 def read_position(line: str) -> tuple[chess.Board, str]:
@@ -54,9 +55,11 @@ def read_position(line: str) -> tuple[chess.Board, str]:
 def read_labelled(line: str) -> tuple[chess.Board, float]:
     """Return a position and White's points, from 0 to 1, in the game that it came from. Raises ValueError."""
     board, rest = read_position(line)
-    if found := _MOVERS_LABEL.fullmatch(rest):  # As c-chess-cli writes it.
-        return board, int(found[1]) / 2 if board.turn == chess.WHITE else 1 - int(found[1]) / 2
     for pattern in _WHITES_LABELS:
         if (found := pattern.search(rest)) and (points := float(_RESULTS.get(found[1], found[1]))) <= 1:
             return board, points
-    raise ValueError('the position has no result, such as c9 "1-0"; or [0.5]')
+    if found := _MOVERS_LABEL.fullmatch(rest):  # As c-chess-cli writes it.
+        points = int(found["result"]) / 2
+        return board, points if board.turn == chess.WHITE else 1 - points
+    forms = 'c9 "1-0"; or [0.5] for White, or else a score and a plain 0, 1 or 2 for the side to move'
+    raise ValueError(f"the position has no result in {shown(rest.strip())}. Give {forms}")

@@ -45,16 +45,18 @@ def read(tmp_path):
         (" 1-0", 1),
         (" 0 1,-480,0", 1),  # From the side that moves.
         (" 0 1,-480,1", 0),
+        (" 0 1\t-4.8E+02\t2", -1),
+        (' 0 1","1,200","2",', -1),
     ],
 )
 def test_a_labelled_position_gives_whites_result_and_what_the_tables_leave_of_its_score(read, label, result):
-    examples, errors = read("a.epd", f"\ufeff{ROOK_UP}{label}\r\n\r\n" * 2)
+    examples, errors = read("a.epd", f"\ufeff{ROOK_UP}{label}\r\n,,\r\n" * 2)
     assert (list(examples.results), list(examples.game_starts), errors) == ([result] * 2, [0, 1, 2], [])
     assert (list(examples.features.cells), list(examples.features.offsets)) == ([3, 3], [20, 20])
 
 
 def test_a_damaged_position_is_named_by_its_line_and_the_others_are_kept(read):
-    lines = [f"{ROOK_UP} [1.0]", f"{ROOK_UP} 0 1", "8/8/8/8/8/8/8/8 w - - [1.0]", f"{ROOK_UP} [1.5]"] + [
+    lines = [f"{ROOK_UP} [1.0]", f"{ROOK_UP} 0 1;1,0", "8/8/8/8/8/8/8/8 w - - [1.0]", f"{ROOK_UP} [1.5]"] + [
         f"{ROOK_UP} [0.5]"
     ] * 40
     examples, errors = read("a.epd.gz", gzip.compress("\n".join(lines).encode()))
