@@ -17,7 +17,7 @@ from engine.kernels.rng import random_below, seed_rng
 from engine.othello.bits import bitboard, first_square, shift_down, without_first
 from engine.othello.evaluation import Position, Tables, make_move, set_position, tables_of
 from engine.othello.rules import BLACK, WHITE, final_lead
-from engine.othello.selfplay import SelfPlay, advance, greedy_move
+from engine.othello.selfplay import GameState, advance, greedy_move
 
 CHAMPION = "JaskowskiSzubert2015CoCMAES-4+2x2"
 THE_ELEVEN = (
@@ -66,14 +66,20 @@ def read_boards(folder: Path) -> NDArray[np.int64]:
 
 def pair_scores(player: Network, opponent: Network, tables: Tables, boards: NDArray[np.int64]) -> NDArray[np.float64]:
     leads = np.empty((2, len(boards)), np.int64)
-    compiled(_play)(SelfPlay(), player, opponent, tables, boards, leads[0])
-    compiled(_play)(SelfPlay(), opponent, player, tables, boards, leads[1])
+    compiled(_play)(GameState(), Position(), player, opponent, tables, boards, leads[0])
+    compiled(_play)(GameState(), Position(), opponent, player, tables, boards, leads[1])
     return np.asarray((points(leads[0]) + points(-leads[1])) / 2)
 
 
 @kernel
 def _play(
-    state: SelfPlay, black: Network, white: Network, tables: Tables, boards: NDArray[np.int64], leads: NDArray[np.int64]
+    state: GameState,
+    child: Position,
+    black: Network,
+    white: Network,
+    tables: Tables,
+    boards: NDArray[np.int64],
+    leads: NDArray[np.int64],
 ) -> None:
     position = state.position
     for game in range(len(boards)):
@@ -82,18 +88,18 @@ def _play(
         while position.moves:
             network = black if position.colour == BLACK else white
             is_ours = len(network.ends) == 0
-            advance(position, greedy_move(position, state.child, tables) if is_ours else _network_move(state, network))
+            advance(position, greedy_move(position, child, tables) if is_ours else _network_move(state, child, network))
         leads[game] = position.colour * final_lead(position.player, position.opponent)
 
 
 @kernel
-def _network_move(state: SelfPlay, network: Network) -> int:
+def _network_move(state: GameState, child: Position, network: Network) -> int:
     """Ties are broken at random."""
     moves, best, best_value, ties = state.position.moves, 0, -np.inf, 0
     while moves:
         square, moves = first_square(moves), without_first(moves)
-        make_move(state.child, state.position, square)
-        value = _value_for_last_mover(state.child, network)
+        make_move(child, state.position, square)
+        value = _value_for_last_mover(child, network)
         if value > best_value + _TIE:
             best, best_value, ties = square, value, 1
         elif value >= best_value - _TIE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from ctypes import Structure
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +14,22 @@ from engine.othello.bits import first_square, popcount, without_first
 from engine.othello.evaluation import WON, Position, Tables, evaluate, make_move, make_pass, set_position, tables_of
 from engine.othello.rules import BLACK, BLACK_START, MAX_MOVES, WHITE_START, final_lead
 
+# Games that advance in lockstep are all in one phase, so that phase's tables stay in the processor's cache.
+_LOCKSTEP_GAMES = 512
+
+
+@struct
+class GameState(Structure):
+    rng: Rng
+    position: Position
+
 
 @struct
 class SelfPlay(Structure):
     # So many of a game's first moves are random, when they are Black's and when they are White's.
     black_random_moves: int
     white_random_moves: int
-    rng: Rng
-    position: Position
+    games: Annotated[list[GameState], GameState * _LOCKSTEP_GAMES]
     child: Position
 
 
@@ -35,8 +44,10 @@ def play_one_ply(
     black_tables, white_tables = (_NO_TABLES if side is None else tables_of(side) for side in (black, white))
     squares = np.empty((len(seeds), MAX_MOVES), np.uint8)
     lengths, leads = np.empty((2, len(seeds)), np.int64)
-    unsigned_seeds = np.array(seeds, np.uint64)
-    compiled(_play_games)(state, black_tables, white_tables, unsigned_seeds.view(np.int64), squares, lengths, leads)
+    by_game = np.array(seeds, np.uint64).view(np.int64), squares, lengths, leads
+    for first in range(0, len(seeds), _LOCKSTEP_GAMES):
+        batch = slice(first, first + _LOCKSTEP_GAMES)
+        compiled(_play_games)(state, black_tables, white_tables, *(array[batch] for array in by_game))
     text, starts = squares.tobytes(), range(0, squares.size, MAX_MOVES)
     games = [text[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
     return list(zip(games, leads.tolist(), strict=True))
@@ -53,22 +64,22 @@ def _play_games(
     leads: NDArray[np.int64],
 ) -> None:
     """Play a game from each seed, and fill in its row of `squares`, its length and Black's lead."""
-    position = state.position
     for game in range(len(seeds)):
-        seed_rng(state.rng, int(seeds[game]))
-        set_position(position, BLACK_START, WHITE_START, BLACK)
-        length = 0
-        while position.moves:
+        seed_rng(state.games[game].rng, int(seeds[game]))
+        set_position(state.games[game].position, BLACK_START, WHITE_START, BLACK)
+    for move in range(MAX_MOVES):
+        for game in range(len(seeds)):
+            position = state.games[game].position
+            if position.moves == 0:
+                continue
             is_black = position.colour == BLACK
-            if length < (state.black_random_moves if is_black else state.white_random_moves):
-                square = random_move(position.moves, state.rng)
+            if move < (state.black_random_moves if is_black else state.white_random_moves):
+                square = random_move(position.moves, state.games[game].rng)
             else:
                 square = greedy_move(position, state.child, black if is_black else white)
-            squares[game, length] = square
-            length += 1
             advance(position, square)
-        lengths[game] = length
-        leads[game] = position.colour * final_lead(position.player, position.opponent)
+            squares[game, move], lengths[game] = square, move + 1
+            leads[game] = position.colour * final_lead(position.player, position.opponent)
 
 
 @kernel
@@ -90,6 +101,8 @@ def random_move(moves: int, rng: Rng) -> int:
 def greedy_move(position: Position, child: Position, tables: Tables) -> int:
     """Return the move to the best position, and the first such square in a tie."""
     moves, best, best_value = position.moves, 0, -2 * WON
+    if without_first(moves) == 0:
+        return first_square(moves)
     while moves:
         square = first_square(moves)
         make_move(child, position, square)
