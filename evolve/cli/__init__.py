@@ -1,5 +1,6 @@
 """The `evolve` command. Nothing slow is imported before Ctrl-C is handled, so that it never shows a traceback."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from evolve.errors import RunError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     warnings.filterwarnings("ignore", module="joblib|.*loky")  # It remarks on the tasks that a stop cancels.
+    gc.set_threshold(100_000)  # A generation makes many objects and little garbage.
     try:
         with stopping_on_signals():
             from evolve.cli.app import run_command
