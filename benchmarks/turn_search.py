@@ -17,7 +17,8 @@ from engine.game import Player, Setup, Weights
 from engine.user_code import import_source
 
 _EXAMPLE = Path(__file__).parents[1] / "examples" / "breakthrough"
-_GAMES_BY_DEPTH = {1: 200, 2: 40, 3: 10, 4: 4}
+_GAMES_BY_DEPTH = {1: 100, 2: 20, 3: 4, 4: 2}
+_TABLES = ("squares", "contact")
 _WIN = 1e9
 
 Mover = Callable[[Any], Any]
@@ -26,7 +27,7 @@ Mover = Callable[[Any], Any]
 def plain_alpha_beta(game: Any, weights: Weights, depth: int) -> Mover:
     """Negamax, which knows that the seats alternate, that the last mover wins and that the evaluation is zero-sum."""
     weight = {"pawns": weights["pawns"]} | {
-        (name, *cell): float(value) for name in ("ours", "theirs") for cell, value in np.ndenumerate(weights[name])
+        (name, *cell): float(value) for name in _TABLES for cell, value in np.ndenumerate(weights[name])
     }
 
     def negamax(state: Any, depth: int, alpha: float, beta: float) -> float:
@@ -65,9 +66,10 @@ def timed_games(game: Any, mover: Mover, count: int) -> tuple[list[Any], float]:
 
 def main() -> None:
     game = import_source("breakthrough.py", _EXAMPLE).Breakthrough(Setup())
-    half = np.random.default_rng(1).integers(-9, 10, (6, 3))
-    squares = np.hstack([half, half[:, ::-1]])
-    weights = Weights.of(game.genes, {"pawns": 20, "ours": squares, "theirs": -squares[::-1]})
+    rng = np.random.default_rng(1)
+    half, contact = rng.integers(-9, 10, (6, 3)), rng.integers(-9, 10, (6, 3, 3))
+    ours_by_table = zip(_TABLES, (np.hstack([half, half[:, ::-1]]), contact), strict=True)
+    weights = Weights.of(game.genes, {"pawns": 20} | {name: np.stack([own, -own[::-1]]) for name, own in ours_by_table})
     print("depth  moves a CPU-second: ours  by hand  ratio")
     for depth, count in _GAMES_BY_DEPTH.items():
         player = Player(weights, options={"depth": depth})

@@ -4,8 +4,8 @@ from engine.game import Gene, Table, TurnGame
 
 State = tuple[str, int]  # The squares from a1, row by row, as X, O or a dot; and the seat to move.
 Move = tuple[int, int]  # From a square, to a square.
-STEPS = [
-    [[to for to in range(36) if to // 6 - at // 6 == up and abs(to % 6 - at % 6) < 2] for at in range(36)]
+SLANTS = [
+    [[to for to in range(36) if (to // 6 - at // 6, abs(to % 6 - at % 6)) == (up, 1)] for at in range(36)]
     for up in (1, -1)
 ]
 
@@ -13,8 +13,8 @@ STEPS = [
 class Breakthrough(TurnGame[State, Move]):
     genes = [
         Gene("pawns", -100, 100, meaning="our pawns less theirs"),
-        Table("ours", (6, 6), -100, 100, symmetry="mirror", meaning="our pawn, by row from our side and by column"),
-        Table("theirs", (6, 6), -100, 100, symmetry="mirror", meaning="their pawn, on the same squares"),
+        Table("squares", (2, 6, 6), -100, 100, symmetry="mirror", meaning="our pawn or theirs, by row and column"),
+        Table("contact", (2, 6, 3, 3), -100, 100, meaning="our pawn or theirs, by row, attackers and defenders"),
     ]
 
     def start(self) -> State:
@@ -24,9 +24,10 @@ class Breakthrough(TurnGame[State, Move]):
         return state[1]
 
     def moves(self, state: State) -> list[Move]:
-        board, pawn, steps = state[0], "XO"[state[1]], STEPS[state[1]]
-        pairs = [(at, to) for at in range(36) if board[at] == pawn for to in steps[at] if board[to] != pawn]
-        return [(at, to) for at, to in pairs if board[to] == "." or at % 6 != to % 6]
+        board, pawn, slants, up = state[0], "XO"[state[1]], SLANTS[state[1]], -6 if state[1] else 6
+        pawns = [at for at in range(36) if board[at] == pawn]
+        slanting = [(at, to) for at in pawns for to in slants[at] if board[to] != pawn]
+        return slanting + [(at, at + up) for at in pawns if board[at + up] == "."]
 
     def after(self, state: State, move: Move) -> State:
         board = list(state[0])
@@ -38,9 +39,14 @@ class Breakthrough(TurnGame[State, Move]):
         return won if any(won) else None
 
     def features(self, state: State, seat: int) -> dict[object, int]:
-        board, pawn = (state[0][::-1], "O") if seat else (state[0], "X")  # Each seat looks from its own side.
-        cells = [("ours" if board[at] == pawn else "theirs", at // 6, at % 6) for at in range(36) if board[at] != "."]
-        return {"pawns": 2 * board.count(pawn) - len(cells), **dict.fromkeys(cells, 1)}
+        board, marks = (state[0][::-1], "OX") if seat else (state[0], "XO")  # Each seat looks from its own side.
+        amounts: dict[object, int] = {"pawns": board.count(marks[0]) - board.count(marks[1])}
+        for at, side in [(at, marks.index(mark)) for at, mark in enumerate(board) if mark != "."]:
+            attackers = [board[to] for to in SLANTS[side][at]].count(marks[1 - side])
+            defenders = [board[to] for to in SLANTS[1 - side][at]].count(marks[side])
+            contact = "contact", side, at // 6, attackers, defenders
+            amounts["squares", side, at // 6, at % 6], amounts[contact] = 1, amounts.get(contact, 0) + 1
+        return amounts
 
     def show(self, state: State) -> str:
         rows = [f"{row + 1} {' '.join(state[0][6 * row : 6 * row + 6])}" for row in reversed(range(6))]

@@ -2,7 +2,7 @@
 game: breakthrough.py:Breakthrough
 name: breakthrough
 learning: {from: self_play}
-generations: 20
+generations: 16
 tournament: {rounds: 4}
 
 # Games with a search are slow, so the run measures itself on few of them.

@@ -28,7 +28,7 @@ def python(*arguments, stdin=""):
 
 def test_it_makes_the_trained_player_s_moves_without_yenilmez(evolve, tmp_path):
     game, rng = breakthrough(), np.random.default_rng(1)
-    values = {name: np.tile(rng.normal(size=(6, 1)), 6) for name in ("ours", "theirs")} | {"pawns": 0.7}
+    values = {"pawns": 0.7, "squares": np.tile(rng.normal(size=(2, 6, 1)), 6), "contact": rng.normal(size=(2, 6, 3, 3))}
     WeightsFile(game.name, values).write(tmp_path / "w.json")
     evolve("export", "w.json", "--job", EXAMPLES / "breakthrough/job.yaml", "--output", "bot.py")
     player = Player(Weights.of(game.genes, values))
