@@ -9,9 +9,11 @@ import pytest
 from sgfmill import sgf
 
 from engine.conformance import check_game
+from engine.errors import InputError
 from evolve.jobs.job import load_job
 from tests.support.programs import program, skip_unless
 from tests.support.runs import champion
+from tests.support.turn_games import breakthrough
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TINY = ["generations=1", "optimizer.population=2", "yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]
@@ -82,3 +84,39 @@ def test_gnu_go_is_tuned_through_a_template_and_its_games_are_scored(evolve, tmp
         game = sgf.Sgf_game.from_bytes(record.read_bytes())
         assert [node.get_move()[1] for node in game.get_main_sequence()[-2:]] == [None, None]
         assert game.get_winner() in ("b", "w")
+
+
+def spiel_game(name):
+    skip_unless(find_spec("pyspiel"), "OpenSpiel is not installed (pip install '.[openspiel]')")
+    return load_job(EXAMPLES / "open_spiel/job.yaml", [f"options.name={json.dumps(name)}"]).stages[0].game
+
+
+def test_breakthrough_has_open_spiel_s_rules():
+    """OpenSpiel's first player begins at the top, so its board is ours upside down."""
+    ours, theirs, rng = breakthrough(), spiel_game("breakthrough(rows=6,columns=6)"), Random(1)
+    upside_down = str.maketrans("123456", "654321", "*")
+    for _ in range(30):
+        state, other = ours.start(), theirs.start()
+        while theirs.scores(other) is None:
+            twins = {theirs.move_name(move).translate(upside_down): move for move in theirs.moves(other)}
+            assert (ours.scores(state), sorted(map(ours.move_name, ours.moves(state)))) == (None, sorted(twins))
+            move = rng.choice(ours.moves(state))
+            state, other = ours.after(state, move), theirs.after(other, twins[ours.move_name(move)])
+        assert list(ours.scores(state)) == [score > 0 for score in theirs.scores(other)]
+
+
+def test_an_open_spiel_game_learns_to_beat_its_start_and_can_meet_mcts(evolve):
+    spiel_game("connect_four")
+    start = trained(evolve, "open_spiel", "generations=4", "playoff.verdict_pairs=20")["verdict"][0]
+    assert start["wins"] >= 0.7 * start["games"]
+    assert (
+        json.loads(evolve("match", "mcts", "random", "--job", "run/job.yaml", "--pairs", 3, "--json").out)["score"] == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "need"), [("backgammon", "no chance"), ("chequers", "has no game"), ("hex(x=1)", "Unknown parameter")]
+)
+def test_an_unsuitable_open_spiel_game_is_refused(name, need):
+    with pytest.raises(InputError, match=f"options.name.*{need}"):
+        spiel_game(name)

@@ -124,3 +124,20 @@ def test_a_watched_page_follows_the_run_to_its_verdict(evolve, toy_job, tmp_path
     assert (len(said), list(page.parent.iterdir())) == (1, [page])
     assert "watch.js" not in page.read_text(encoding="utf-8")
     browser.get_log("browser")
+
+
+def test_a_turn_game_s_report_replays_a_game_as_text(evolve, tmp_path, browser):
+    source = "from tests.support.turn_games import Noughts\nclass Mine(Noughts):\n"
+    (tmp_path / "mine.py").write_text(source + "    show = lambda self, board: '</script><b>' + board\n")
+    keys = "generations: 2\noptimizer: {population: 4}\nyardsticks: {pairs: 1}\nplayoff: {pairs: 1, verdict_pairs: 2}"
+    (tmp_path / "job.yaml").write_text(f"game: mine.py:Mine\noptions: {{opening_moves: 1}}\n{keys}")
+    evolve("run", "job.yaml", "--out", "run")
+    evolve("report", "run")
+    find = opened(browser, tmp_path / "run/report.html")
+    assert find("#board")[0].text == "</script><b>........."
+    find("#forward")[0].click()
+    best = find("#explanation")[0].text.splitlines()[1][:6]
+    assert find("#caption")[0].text == f"Move 2: the second player plays {best}."
+    assert "squares[" in find("#explanation")[0].text
+    find("#frame")[0].send_keys("\ue010")  # The End key.
+    assert find("#caption")[0].text.endswith(("wins.", "a draw."))
