@@ -12,7 +12,7 @@ from engine.genes import Layout
 from engine.learning import Features, ValueExamples
 from engine.turns.evaluation import cell_of
 from engine.turns.playing import PlayedGame, steps_of
-from engine.turns.rules import FeatureKey, Move, Rules, State
+from engine.turns.rules import FeatureKey, Move, Rules, State, seat_to_move
 
 LEARNING_SETTINGS = {"share": 0.5}  # A searched game costs far more than learning from it.
 
@@ -64,11 +64,10 @@ def _row(features: Mapping[FeatureKey, float], cell: Callable[[FeatureKey], int]
 def _horizon_states(rules: Rules[State, Move], game: PlayedGame, depth: int) -> tuple[list[State], list[State]]:
     """Return each seat's states of the kind that its search evaluates.
 
-    At an even depth those are the states where it is to move, and at an odd depth those that its moves lead to.
+    At an odd depth those lie one move after each of its turns, and at an even depth two, whoever is then to move.
     """
     states: tuple[list[State], list[State]] = ([], [])
-    for before, _, after in list(steps_of(rules, game.choices))[game.opening_moves :]:
-        state = after if depth % 2 else before
-        if rules.scores(state) is None:
-            states[rules.to_move(before)].append(state)
+    path, lag = [before for before, _, _ in steps_of(rules, game.choices)], 2 - depth % 2
+    for number in range(max(game.opening_moves, lag), len(path)):
+        states[seat_to_move(rules, path[number - lag])].append(path[number])
     return states

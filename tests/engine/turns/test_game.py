@@ -64,6 +64,25 @@ def test_a_game_adds_its_own_options_and_fixed_players():
     assert moves_of(game, (Player(fixed="lefty"),) * 2, [1]) == [["left"] * 3]
 
 
+def test_a_fixed_player_s_move_needs_no_equality_but_must_be_legal():
+    class Arrays(Coins):
+        fixed_players = ("0", "7")
+
+        def moves(self, state):
+            return list(np.eye(2, dtype=int))
+
+        def after(self, state, move):
+            return super().after(state, "left" if move[0] else "right")
+
+        def fixed_move(self, state, name, rng):
+            return np.array([int(name), 1])
+
+    game = Arrays(Setup({"coins": 2, "opening_moves": 0}))
+    assert game.record([Pairing((Player(fixed="0"),) * 2, 1)]).records[0].text == "[0 1]\n" * 2
+    with pytest.raises(InputError, match=r"fixed_move returned .*7 1.*not legal"):
+        game.play([Pairing((Player(fixed="7"),) * 2, 1)])
+
+
 @pytest.mark.parametrize("options", [{"depth": 0}, {"depth": 1.5}, {"depth": "deep"}, {"deep": 2}, {"ties": "last"}])
 def test_bad_options_are_refused(options):
     with pytest.raises(SettingError):
@@ -90,8 +109,8 @@ def test_examples_are_the_features_of_the_games_that_were_played(depth):
         for name in names:
             states.append(game.after(states[-1], None if name == "None" else name))
         for seat in (0, 1):
-            turns = [turn for turn in range(2, len(names) - depth % 2) if game.to_move(states[turn]) == seat]
-            sums += [game.evaluate(states[turn + depth % 2], seat, player) for turn in turns]
+            turns = [turn for turn in range(2 - depth, len(names) - depth) if game.to_move(states[turn]) == seat]
+            sums += [game.evaluate(states[turn + depth], seat, player) for turn in turns]
             results += [np.sign(states[-1][1][seat] - states[-1][1][1 - seat])] * bool(turns)
     (examples,) = game.examples(game.transcribe(pairings).transcripts, player.weights)
     features = examples.features
