@@ -27,14 +27,18 @@ class Calibration(NamedTuple):
     transcripts: Sequence[bytes]
     guess: float | None  # At the value scale, if the game has one.
 
-    def perform(self, game: Game) -> Scales:
+    def perform(self, game: Game) -> tuple[Scales, Vector]:
+        """Return the scales, and the genome from which to learn at them."""
+        from evolve.learning.scale_trial import best_fit  # It imports Numba.
+
         space = self.space.value
-        start = space.genome.freeze(np.zeros(space.genome.size))
+        origin = np.zeros(space.genome.size)
+        start = space.genome.freeze(origin)
         sample = list(batches(cast(LearningGame, game), self.transcripts, start))
         if self.guess:
             scale = fitted_scale(sample, start, self.guess)
-            return Scales(scale, scale, np.ones(len(self.ranges)))
-        return calibrate(sample, start, self.ranges, space.is_learnt)
+            return Scales(scale, scale, np.ones(len(self.ranges))), origin
+        return best_fit(space, sample, self.ranges, calibrate(sample, start, self.ranges, space.is_learnt))
 
 
 class Learnt(NamedTuple):

@@ -29,13 +29,23 @@ def typical_features(sample: Sequence[Batch], layout: Layout) -> Vector:
 def calibrate(sample: Sequence[Batch], start: Weights, genes: Sequence[Gene], is_learnt: NDArray[np.bool_]) -> Scales:
     """A player's moves don't depend on the scale, so choose one at which the weights fit their ranges."""
     features = typical_features(sample, start.layout)
-    seen = [(gene, size) for gene, size, learns in zip(genes, features, is_learnt, strict=True) if learns and size]
-    within_range = min((max(abs(gene.low), abs(gene.high)) * size / _REACH for gene, size in seen), default=1.0)
-    fine_enough = max((size * _WHOLE_STEPS for gene, size in seen if gene.kind == "integer"), default=0.0)
-    sums = np.concatenate([[0.0], *(_sums(batch, start.vector) for batch in sample)])
-    scale = float(max(within_range, fine_enough, np.sqrt(np.mean(sums**2))))
-    crowd = sum(np.count_nonzero(_values(batch)) for batch in sample) / len(sums)
+    is_whole = is_learnt & [gene.kind == "integer" for gene in genes]
+    fine_enough = float(features[is_whole].max(initial=0)) * _WHOLE_STEPS
+    scale = max(scale_within_ranges(genes, features, is_learnt), fine_enough, typical_sum(sample, start))
+    rows = sum(len(batch.by_row) for batch in sample)
+    crowd = sum(np.count_nonzero(_values(batch)) for batch in sample) / (rows + 1)
     return Scales(scale, scale, features, max(float(crowd) / _CROWD, 1.0))
+
+
+def scale_within_ranges(genes: Sequence[Gene], features: Vector, is_learnt: NDArray[np.bool_]) -> float:
+    """Return the largest scale at which every gene that learns has its reach."""
+    reaches = features * is_learnt * [max(abs(gene.low), abs(gene.high)) for gene in genes]
+    return float(reaches[reaches > 0].min()) / _REACH if reaches.any() else 1.0
+
+
+def typical_sum(sample: Sequence[Batch], weights: Weights) -> float:
+    sums = np.concatenate([[0.0], *(_sums(batch, weights.vector) for batch in sample)])
+    return float(np.sqrt(np.mean(sums**2)))
 
 
 def fitted_scale(sample: Sequence[Batch], start: Weights, guess: float) -> float:

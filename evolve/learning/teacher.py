@@ -72,7 +72,7 @@ class Teacher:
         if not games:
             return []
         children = population[self._elites if generation else 0 :]
-        scales = self._state.scales or self._calibrated(games)
+        scales = self._state.scales or self._calibrate(games, children)
         lessons = [
             self._lesson(child, scales, self._drawn(games, rng), held_out[place :: len(children)], rng)
             for place, child in enumerate(children)
@@ -85,7 +85,8 @@ class Teacher:
         self._state.scales = scales
         return [*_loss_figures(outcomes), *self._setting_figures(lessons)]
 
-    def _calibrated(self, games: list[bytes]) -> Scales:
+    def _calibrate(self, games: list[bytes], children: Sequence[Individual]) -> Scales:
+        """Find the stage's scales, before its first lessons. The children's weights may shrink to fit them."""
         value, choice = self._plan.value_scale, self._plan.choice_scale
         if (scale := value or choice) and not self._plan.fits_scale:
             return Scales(value or scale, choice or scale, np.ones(len(self._stage.genes)))
@@ -93,7 +94,10 @@ class Teacher:
         ranges = [Gene(gene.name, gene.low, gene.high, kind=gene.kind) for gene in genes]
         sample = games[:: math.ceil(len(games) / _CALIBRATION_GAMES)]
         task = Calibration(self._stage.spec, self._space, ranges, sample, value)
-        scales: Scales = self._runner.perform("learning", [task], [self._space])[0]
+        scales: Scales
+        scales, start = self._runner.perform("learning", [task], [self._space])[0]
+        for child in children:
+            child.genome = np.where(self.learnt_slots, start, child.genome)
         return replace(scales, choice=choice or scales.choice)
 
     def _drawn(self, games: list[bytes], rng: np.random.Generator) -> list[bytes]:

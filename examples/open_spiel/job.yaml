@@ -1,7 +1,7 @@
 # Name another game with --set options.name=othello, or with its parameters, as in "hex(board_size=5)".
 game: spiel.py:Spiel
 name: open-spiel
-options: {name: connect_four, depth: 1}
+options: {name: connect_four, depth: 2}
 learning: {from: self_play}
 generations: 30
 tournament: {rounds: 8}

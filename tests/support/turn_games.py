@@ -107,12 +107,13 @@ def minimax(game, state, seat, depth, evaluate):
 class Nim(TurnGame):
     """Leaving a multiple of four wins. The options scale its features and its genes."""
 
-    options = {"amount": 1, "heap_amount": 1, "range": 10, "opening_moves": 6}
+    options = {"amount": 1, "heap_amount": 1, "range": 10, "kind": "real", "default": 0, "opening_moves": 6}
 
     def __init__(self, setup):
         super().__init__(setup)
         limit = self.options["range"]
-        self.genes = [Table("leaves", 4, -limit, limit), Gene("heap", -limit, limit)]
+        alike = {"low": -limit, "high": limit, "kind": self.options["kind"], "default": self.options["default"]}
+        self.genes = [Table("leaves", 4, **alike), Gene("heap", **alike)]
 
     def start(self):
         return 30, 0

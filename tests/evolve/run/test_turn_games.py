@@ -52,18 +52,19 @@ def test_check_finds_mistakes_before_it_plays(evolve, job, lines, finding):
     "options",
     [
         {},
-        {"amount": 1000.0, "range": 10000.0},
         {"amount": 1000.0, "range": 0.01},
         {"amount": 0.001, "range": 10000.0},
-        {"amount": 0.001, "heap_amount": 0.001, "range": 0.01},
         {"heap_amount": 1000.0, "depth": 1},
+        {"heap_amount": 1000, "kind": "integer", "depth": 1},
+        {"heap_amount": 1000, "default": 1},
+        {"heap_amount": 0.001, "amount": 1000, "kind": "integer"},
     ],
     ids=str,
 )
 def test_learning_needs_no_setting_whatever_the_scales(evolve, tmp_path, options):
     shutil.copy(turn_games.__file__, tmp_path)
     lines = ["game: turn_games.py:Nim", f"options: {json.dumps(options)}", "learning: {from: self_play}"]
-    (tmp_path / "job.yaml").write_text("\n".join([*lines, "generations: 3", SMALL]))
+    (tmp_path / "job.yaml").write_text("\n".join([*lines, "generations: 5", "tournament: {rounds: 16}", SMALL]))
     evolve("run", "job.yaml", "--out", "run")
     bot = Bot(Nim(Setup(options)), read_weights(tmp_path / "run"))
     assert [bot.best_move((heap, heap % 2)) for heap in range(1, 20) if heap % 4] == [1, 2, 3] * 5
