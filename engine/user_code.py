@@ -13,13 +13,15 @@ from types import ModuleType
 
 from engine.errors import InputError
 
+_MODULE_PREFIX = "game_"
+
 
 def import_source(source: str, folder: Path) -> ModuleType:
     """Import a module by its name, or a .py file by its path from `folder`. An edited file is imported afresh."""
     if not source.endswith(".py"):
         return importlib.import_module(source)
     path = Path(folder, source).resolve()
-    name = "game_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
+    name = _MODULE_PREFIX + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
     if name not in sys.modules:
         if str(path.parent) not in sys.path:
             sys.path.append(str(path.parent))  # It may import the files beside it.
@@ -44,7 +46,13 @@ def error_line(error: BaseException, *other_folders: str) -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(libraries)]
     place = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames[-1:])
     clash = _clash(error, frames[-1].filename) if frames else ""
-    return f"{type(error).__name__}: {error}{place}{clash}"
+    return f"{type(error).__name__}{': ' * bool(str(error))}{error}{place}{clash}"
+
+
+def arose_in_users_file(error: BaseException) -> bool:
+    """Did it pass through a file that `import_source` loaded?"""
+    names = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(name.startswith(_MODULE_PREFIX) for name in names)
 
 
 def _clash(error: BaseException, source: str) -> str:

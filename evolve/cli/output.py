@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any
 
-from engine.user_code import error_line
+from engine.errors import InputError
+from engine.user_code import arose_in_users_file, error_line
 from evolve.errors import RunError
 
 _results: list[object] = []
@@ -26,6 +27,12 @@ def shielded(command: Callable[..., Any]) -> Callable[..., None]:
                 command(*arguments, **options)
         except SystemExit as leaving:
             raise RunError(f"the game ended the program: {error_line(leaving)}. Remove that exit.") from None
+        except (InputError, RunError):
+            raise
+        except Exception as error:
+            if arose_in_users_file(error):
+                raise RunError(f"the game failed: {error_line(error)}") from None
+            raise
         finally:
             while _results:
                 print(_results.pop(0))

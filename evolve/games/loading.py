@@ -13,7 +13,7 @@ from typing import Any
 
 import engine
 from engine.conformance import declaration_problem
-from engine.errors import SettingError, shown, suggest
+from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
 from engine.options import UnknownOption
 from engine.user_code import import_source
@@ -64,7 +64,7 @@ def load_game(spec: GameSpec) -> Game:
     if spec.module in ("engine", "evolve"):
         raise SettingError(("game",), f"{spec.module} is Yenilmez's own package. Write {spec.module}.py:{name}.")
     try:
-        factory = getattr(_game_module(spec), name)
+        factory = _factory_in(_game_module(spec), name)
         setup = Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json))
         game: Game = factory(setup)
         _check_unset(factory, setup, [key for key in spec.unset if key not in getattr(game, "options", ())])
@@ -75,6 +75,13 @@ def load_game(spec: GameSpec) -> Game:
     if problem := declaration_problem(game):
         raise SettingError(("game",), f"{spec.reference} {problem}")
     return game
+
+
+def _factory_in(module: ModuleType, name: str) -> Any:
+    if not hasattr(module, name):
+        games = [key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
+        raise InputError(f"it has no {name}. {suggest(name, games)}")
+    return getattr(module, name)
 
 
 def _check_unset(factory: Callable[[Setup], object], setup: Setup, keys: list[str]) -> None:
@@ -103,7 +110,7 @@ def has_built_in_version(game: Game) -> bool:
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
     game = load_game(spec)
-    return f"{_OWN_CODE} {_module_digest(_game_module(spec))} {digest_of(game.files())} {game.version}"
+    return f"{_OWN_CODE} {_module_digest(_game_module(spec))} {digest_of(_files_of(spec))} {game.version}"
 
 
 @functools.cache
@@ -116,7 +123,11 @@ def _module_digest(module: ModuleType) -> str:
 def files_digest(spec: GameSpec) -> str:
     """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
     module = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
-    return digest_of([*module, *load_game(spec).files()])
+    return digest_of([*module, *_files_of(spec)])
+
+
+def _files_of(spec: GameSpec) -> list[Path]:
+    return [Path(file) for file in load_game(spec).files()]
 
 
 def forget_games() -> None:
@@ -143,7 +154,11 @@ def _game_module(spec: GameSpec) -> ModuleType:
 def figures_of(game: Game, player: Player) -> list[Figure]:
     """Raises RunError."""
     try:
-        figures = [Figure(*figure) for figure in game.figures(player)]
+        given = game.figures(player)
+        given = list(given) if isinstance(given, Iterable) else [given]
+        if not all(isinstance(figure, tuple | list) and len(figure) == len(Figure._fields) for figure in given):
+            raise InputError(f"found {shown(given)}. Return a list of Figure(name, value, unit).")
+        figures = [Figure(*figure) for figure in given]
         if not all(math.isfinite(figure.value) for figure in figures):
             raise ValueError("each must be a finite number")
     except (Exception, SystemExit) as error:

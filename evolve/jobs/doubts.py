@@ -1,7 +1,8 @@
 """What a job may do and yet seldom means. A new run and `evolve check` warn of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from engine.errors import shown
 from evolve.jobs.gene_rules import matching
 from evolve.jobs.job import Job
 from evolve.stats.repeats import few_openings
@@ -9,6 +10,7 @@ from evolve.stats.repeats import few_openings
 
 def doubts(job: Job) -> Iterator[str]:
     """This starts the job's external program, if it has one."""
+    yield from dict.fromkeys(doubt for number in range(len(job.stages)) for doubt in _doubts_of_options(job, number))
     stage = job.stages[0]
     untuned = stage.game.untuned_values(stage.genes)
     rules = [(rule, set(matching(selector, untuned))) for selector, rule in stage.settings.genes.items() if untuned]
@@ -26,6 +28,18 @@ def doubts(job: Job) -> Iterator[str]:
                 f"{name} has no `default`, so it starts at {start:g} where the engine has {usual:g}, and gains are "
                 f"measured over an engine that you never had. Give the gene `default: {usual:g}`."
             )
+
+
+def _doubts_of_options(job: Job, number: int) -> Iterator[str]:
+    """A plug-in takes its options unchecked, but their defaults show what it expects."""
+    game, spellings = job.stages[number].game, job.document.spellings
+    for key, default in type(game).options.items() if isinstance(type(game).options, Mapping) else ():
+        value = game.options.get(key)
+        typed = spellings.get(("stages", number, "options", key), spellings.get(("options", key)))
+        if isinstance(default, bool) and isinstance(value, str):
+            yield f"options.{key}: {shown(value)} is text, and Python takes any text as true. Write true or false."
+        elif isinstance(default, str) and isinstance(value, int | float) and typed not in (None, str(value)):
+            yield f"options.{key}: {typed} reaches the game as {value}. If it is text, put it in quotes."
 
 
 def doubts_of_openings(job: Job) -> set[str]:

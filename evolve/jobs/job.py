@@ -14,7 +14,7 @@ from engine.genes import Gene, Layout, Weights
 from engine.genes.values import LARGE
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.as_typed import keep_text_as_typed
+from evolve.jobs.as_typed import keep_text_as_typed, refuse_slips
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
@@ -61,6 +61,7 @@ class Job:
     stages: Sequence[Stage]
     start: Weights
     start_file: WeightsFile | None
+    document: Document
     source: Source | None = None
 
 
@@ -131,7 +132,8 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).blame():
             if stage.learning:
                 probe_records(stage.learning, start)
-    return Job(settings.name or path.stem, settings, stages, start, start_file, source)
+    refuse_slips(document)
+    return Job(settings.name or path.stem, settings, stages, start, start_file, document, source)
 
 
 @dataclass(frozen=True)

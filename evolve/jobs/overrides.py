@@ -56,7 +56,10 @@ def parse_assignment(assignment: str) -> tuple[Key, Document]:
 
 def assign(document: Document, key: Key, given: Document) -> None:
     document.overridden.add(key)
+    document.spellings.pop(key, None)
     document.spellings |= {(*key, *inner): spelling for inner, spelling in given.spellings.items()}
+    document.bare = [bare for bare in document.bare if bare[: len(key)] != key]
+    document.bare += [(*key, *inner) for inner in given.bare]
     value = given.data
     if key[0] != "stages" or len(key) == 1:
         document.data = merge(document.data, _nested(key, value))

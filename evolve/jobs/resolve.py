@@ -28,6 +28,18 @@ class _Representer(SafeRepresenter):
 _Representer.add_representer(str, _Representer.represent_text)
 
 
+def _storable(stage: Stage) -> dict[str, Any]:
+    """Return the game's options. For one that no job could hold, such as a function, keep what the job gave."""
+    kept, given = {}, json.loads(stage.spec.options_json)
+    for key, value in stage.game.options.items():
+        try:
+            kept[key] = json.loads(json.dumps(value, allow_nan=False))
+        except (TypeError, ValueError):
+            if key in given:
+                kept[key] = given[key]
+    return kept
+
+
 class ResolvedJob:
     def __init__(self, job: Job) -> None:
         self.inputs: dict[str, str] = {}  # The text of each weights file, by its path in the run folder.
@@ -69,7 +81,7 @@ class ResolvedJob:
 
     def _stage(self, stage: Stage) -> dict[str, Any]:
         data = stage.settings.model_dump(exclude={"genes", "learning"})
-        data["options"] = dict(stage.game.options)
+        data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)
         if data["yardsticks"]["share"] == USUAL_ADDED_SHARE:

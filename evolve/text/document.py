@@ -22,6 +22,8 @@ Key = tuple[str | int, ...]
 _TAG = "tag:yaml.org,2002:"
 _DECIMAL_COMMA = "has a decimal or thousands comma. Use a point for decimals, and no separator."
 _GLUED = re.compile(r"([^:=]+)[:=](.+)")  # A key and its value, which YAML reads as one word.
+_ESCAPED_PATH = re.compile(r"[A-Za-z]:.*[\0-\x1f].*|[^ ]*[\0-\x1f][^ ]*\.[A-Za-z]\w{0,4}", re.DOTALL)
+_AS_TEXT = "If it is text, put it in quotes."
 _BACKSLASH = "Within double quotes a backslash starts an escape: use single quotes or forward slashes."
 
 
@@ -32,6 +34,7 @@ class Document:
     lines: dict[Key, int] = field(default_factory=dict)
     overridden: set[Key] = field(default_factory=set)  # Keys set on the command line.
     spellings: dict[Key, str] = field(default_factory=dict)  # Of each number and boolean, as it was typed.
+    bare: list[Key] = field(default_factory=list)  # Keys without even a colon, as in {frozen}, which YAML takes as null.
 
     def is_overridden(self, key: Key) -> bool:
         return any(key[:length] in self.overridden for length in range(len(key) + 1))
@@ -51,9 +54,14 @@ def parse_yaml(text: str, name: str, limit: int = MAX_BYTES) -> Document:
     document = Document(name)
     lines = [line.rstrip() for line in text.split("\n")]
     yaml = YAML(typ="safe", pure=True)
+    yaml.composer.warn_double_anchors = False  # YAML lets a later anchor take over a name.
     try:
-        root = yaml.compose("\n".join(lines))
-        document.data = None if root is None else _Builder(yaml, document, limit).build(root, ())
+        text = "\n".join(lines)
+        roots = [root for root in yaml.compose_all(text) if root.start_mark.index < root.end_mark.index]
+        if len(roots) > 1:
+            line = roots[1].start_mark.line + 1
+            raise InputError(f"{name}, line {line}: a second document begins here. Remove the --- before it.")
+        document.data = _Builder(yaml, document, limit).build(roots[0], ()) if roots else None
     except SettingError as error:
         raise document.error(error.key, error.problem) from None
     except MarkedYAMLError as error:
@@ -121,6 +129,8 @@ class _Builder:
                 raise SettingError((*key, list(given)[-1]), _DECIMAL_COMMA)
             if node.flow_style and not name_node.style and value_node.value == "" and (glued := _GLUED.match(name)):
                 raise SettingError((*key, name), f"add a space after a colon, as in {glued[1]}: {glued[2]}")
+            if node.flow_style and _has_no_colon(name_node, value_node):
+                self._document.bare.append((*key, name))
             given[name] = self.build(value_node, (*key, name), depth)
         return merged | given
 
@@ -134,10 +144,10 @@ class _Builder:
 
     def _scalar(self, node: ScalarNode, key: Key) -> Any:
         kind = str(node.tag).removeprefix(_TAG)
-        if kind in ("str", "timestamp", "value"):
+        if kind in ("str", "timestamp", "value", "merge"):
             if node.style is None and re.fullmatch(r"[-+]?\d[\d.]*,[\d,.]*\d", node.value):
-                raise SettingError(key, f"{shown(node.value)} {_DECIMAL_COMMA}")
-            if node.style == '"' and re.match(r"[A-Za-z]:.*[\0-\x1f]", node.value, re.DOTALL):
+                raise SettingError(key, f"{shown(node.value)} {_DECIMAL_COMMA} {_AS_TEXT}")
+            if node.style == '"' and _ESCAPED_PATH.fullmatch(node.value):
                 raise SettingError(key, f"{shown(node.value)} holds a control character. {_BACKSLASH}")
             return node.value
         if kind not in ("null", "bool", "int", "float"):
@@ -147,7 +157,7 @@ class _Builder:
             if value is not None and not math.isfinite(value):
                 raise OverflowError
         except OverflowError:
-            raise SettingError(key, "NaN and infinity are not allowed. Give a finite number.") from None
+            raise SettingError(key, f"NaN and infinity are not allowed. Give a finite number. {_AS_TEXT}") from None
         except (ValueError, KeyError, IndexError):
             raise SettingError(key, f"can't read {shown(node.value)} as a {kind}. Mend it.") from None
         if value is not None:
@@ -155,17 +165,26 @@ class _Builder:
         return value
 
 
+def _has_no_colon(name: Node, value: Node) -> bool:
+    source = name.end_mark.buffer
+    return value.value == "" and not re.compile(r"\s*:").match(source, name.end_mark.pointer)
+
+
 def _check_commas(items: Sequence[Node], key: Key) -> None:
     """Refuse `[0,5, 1,25]` and `[1,000]`, where a bare comma is inside a number. `[1,2,3]` is three numbers."""
     for _, line in itertools.groupby(enumerate(items), lambda item: item[1].start_mark.line):
         runs: list[tuple[int, list[Node]]] = []  # Of items with a bare comma between them, each after its place.
         for place, item in line:
-            if not runs or item.start_mark.index > runs[-1][1][-1].end_mark.index + 1:
+            if not runs or item.start_mark.index != runs[-1][1][-1].end_mark.index + 1:
                 runs.append((place, []))
             runs[-1][1].append(item)
         is_spaced = len(runs) > 1 and all(len(run) <= 2 for _, run in runs)
+        has_words = len(runs) > 1 and any(str(item.tag) == _TAG + "str" for _, run in runs for item in run)
         for place, run in runs:
             text = ",".join(item.value if isinstance(item, ScalarNode) and not item.style else "?" for item in run)
             if re.fullmatch(r"[-+]?\d+,\d+" if is_spaced else r"[-+]?\d+,0\d+(,\d{3})*", text):
                 cure = "If these are several values, put a space after each comma."
-                raise SettingError((*key, place), f"{shown(text)} {_DECIMAL_COMMA} {cure}")
+                raise SettingError((*key, place), f"{shown(text)} {_DECIMAL_COMMA} {cure} {_AS_TEXT}")
+            if has_words and re.search(r"\d,\d", text):
+                cure = "Put it in quotes, or put a space after each comma."
+                raise SettingError((*key, place), f"{shown(text)} would be split at its commas. {cure}")

@@ -77,3 +77,45 @@ def test_a_stop_that_a_library_turns_into_another_error_is_still_a_stop():
 def test_no_suggestion_is_far_fetched():
     assert suggest("time", ["optimizer", "seed"]) == "Use one of: optimizer, seed."
     assert "Did you mean" not in suggest("champion", ["champion"])
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "words"),
+    [
+        ("Darts.probe = lambda *given: 1 / 0", 1, "the game failed: ZeroDivisionError: division by zero ("),
+        ("Darts.figures = lambda *given: {'wins': 1}", 1, "Return a list of Figure(name, value, unit)"),
+        ("Dart = Darts\ndel Darts", 2, "it has no Darts. Did you mean 'Dart'?"),
+        ("del Darts.play\nDarts.play_one = lambda *given: [float('nan'), 0]", 1, "returned the scores [nan, 0]"),
+        ("del Darts.play\nDarts.play_one = lambda *given: [1]", 1, "returned 1 score for 2 seats"),
+        ("Darts.files = lambda game: [__file__]", 0, ""),
+    ],
+)
+def test_a_fault_in_a_plug_in_is_named(evolve, toy_job, tmp_path, source, status, words):
+    job = toy_job("generations: 1", SMALL_PLAYOFF)
+    add_to_the_game(tmp_path, f"\n{source}\n")
+    assert words in evolve("run", job, status=status).err
+
+
+def test_defaults_that_no_job_could_give_stay_the_plug_ins_own(evolve, toy_job, tmp_path):
+    job = toy_job("generations: 1", SMALL_PLAYOFF)
+    source = """
+import numpy as np
+class Darts(Game):
+    genes, options = Darts.genes, {"count": np.int64(3), "limit": float("inf"), "pick": max}
+    def play_one(self, players, rng):
+        return [self.options["pick"](player["x"], self.options["count"]) for player in players]
+"""
+    add_to_the_game(tmp_path, source)
+    evolve("run", job, "--out", "run")
+    evolve("resume", "run", "--set", "generations=2")
+
+
+def test_a_game_without_a_shipped_champion_says_so(evolve, toy_job):
+    assert "has no shipped champion" in evolve("match", "zero", "champion", "--job", toy_job(), status=2).err
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_cma_that_has_converged_gives_no_raw_warning(evolve, toy_job):
+    frozen = "genes: {x: {low: 4, high: 5}, y: {frozen: true}, count: {frozen: true}, dart: {frozen: true}}"
+    few = ("optimizer: {kind: cma, population: 4}", "yardsticks: {every: 1000, pairs: 1}", "tournament: {rounds: 1}")
+    evolve("run", toy_job("generations: 200", frozen, *few, SMALL_PLAYOFF))

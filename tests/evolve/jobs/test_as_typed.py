@@ -1,6 +1,7 @@
 import pytest
 
 from engine.errors import InputError
+from evolve.jobs.doubts import doubts
 from evolve.jobs.job import load_job
 from evolve.jobs.resolve import ResolvedJob
 
@@ -38,4 +39,27 @@ def test_a_plug_ins_options_stay_numbers(toy_job):
 def test_an_option_without_a_value_must_still_be_known(tmp_path):
     with pytest.raises(InputError, match=r"line 2: options\.guess: not an option"):
         job_of(tmp_path, "game: mastermind\noptions: {guess}")
-    assert job_of(tmp_path, "game: mastermind\noptions: {pegs}").stages[0].game.options["pegs"] == 4
+    assert job_of(tmp_path, "game: mastermind\noptions: {pegs: }").stages[0].game.options["pegs"] == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("options: {pegs}", "options.pegs: has no value"),
+        ("genes: {'*': {step: 1, frozen}}", "as in frozen: true"),
+        ("generations: 2.000", "could be 2 or 2000"),
+    ],
+)
+def test_a_slip_that_is_valid_yaml_is_refused(tmp_path, line, cure):
+    with pytest.raises(InputError, match=f"line 2: .*{cure}"):
+        job_of(tmp_path, f"game: mastermind\n{line}")
+
+
+def test_a_plug_ins_option_that_is_unlike_its_default_is_doubted(tmp_path):
+    source = "from engine.game import *\nclass Mine(Game):\n    options = {'swap': True, 'net': 'a', 'size': 1}"
+    (tmp_path / "mine.py").write_text(source)
+    job = f"game: mine.py:Mine\n{GENES}\noptions: "
+    swap, net = doubts(job_of(tmp_path, job + "{swap: no, net: 1.10, size: 1.10}"))
+    assert "Write true or false" in swap
+    assert "1.10 reaches the game as 1.1" in net
+    assert not list(doubts(job_of(tmp_path, job + "{swap: false, net: '1.10'}")))

@@ -14,6 +14,10 @@ from evolve.text.document import parse_yaml
         ("[1,000]", "'1,000' has a decimal"),
         ("[5, 1,000,000]", "'1,000,000' has a decimal"),
         ("[prog, --rate, 0,1]", "'0,1' has a decimal"),
+        ("[prog, --layers=64,32]", "would be split at its commas. Put it in quotes"),
+        ("[prog, --layers, 64,32,16]", "would be split"),
+        (r'"nets\best.nnue"', "use single quotes or forward slashes"),
+        ("12e45678", "If it is text, put it in quotes"),
     ],
 )
 def test_what_yaml_would_misread_is_refused(text, cure):
@@ -26,6 +30,10 @@ def test_what_yaml_would_misread_is_refused(text, cure):
     [
         ("[1,2,3]", [1, 2, 3]),
         ("[0,5]", [0, 5]),
+        ("[prog,-j,4,8]", ["prog", "-j", 4, 8]),
+        ("[=, <<]", ["=", "<<"]),
+        ("[&a 1, &a 2, *a]", [1, 2, 2]),
+        ("---\n[1]\n---\n", [1]),
         ("[[1,2], [3,4]]", [[1, 2], [3, 4]]),
         ("[1,2,\n 3,4]", [1, 2, 3, 4]),
         ("[1,2,3, 4,5,6]", [1, 2, 3, 4, 5, 6]),
@@ -33,5 +41,11 @@ def test_what_yaml_would_misread_is_refused(text, cure):
         ('{"a":1, "b:c", d:e: 2}', {"a": 1, "b:c": None, "d:e": 2}),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_compact_yaml_keeps_its_meaning(text, data):
     assert parse_yaml(text, "job").data == data
+
+
+def test_a_second_document_is_named():
+    with pytest.raises(InputError, match="line 3: a second document begins here"):
+        parse_yaml("a: 1\n---\nb: 2", "job")
