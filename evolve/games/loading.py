@@ -19,6 +19,7 @@ from engine.options import UnknownOption
 from engine.user_code import import_source
 from evolve.games.digests import digest_of
 from evolve.games.errors import TRAINER_FOLDER, RunError, describe_error
+from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.external.script:ScriptGame",
@@ -36,6 +37,7 @@ class GameSpec:
     folder: str
     source_json: str = "null"  # The job's `source`.
     unset: tuple[str, ...] = ()  # Options that the job names without a value, so that they take their defaults.
+    passed: PassedGame | None = None
 
     @classmethod
     def of(
@@ -45,7 +47,7 @@ class GameSpec:
         name = reference.lower() if reference.lower() in _NAMED_GAMES else reference
         given = {key: value for key, value in options.items() if value is not None}
         unset = tuple(key for key in options if key not in given)
-        return cls(name, json.dumps(given), str(folder.absolute()), json.dumps(source), unset)
+        return cls(name, json.dumps(given), str(folder.absolute()), json.dumps(source), unset, passed_game(name))
 
     @property
     def module(self) -> str:
@@ -63,8 +65,11 @@ def load_game(spec: GameSpec) -> Game:
     name = _NAMED_GAMES.get(spec.reference, spec.reference).rpartition(":")[2]
     if spec.module in ("engine", "evolve"):
         raise SettingError(("game",), f"{spec.module} is Yenilmez's own package. Write {spec.module}.py:{name}.")
+    if spec.module == PASSED_MODULE and not spec.passed:
+        cure = f"Pass it again, as in evolve.resume(DIR, game={name}). A command needs it in a .py file."
+        raise SettingError(("game",), f"{name} was passed from Python, and a run keeps no code. {cure}")
     try:
-        factory = _factory_in(_game_module(spec), name)
+        factory = spec.passed.factory if spec.passed else _factory_in(_game_module(spec), name)
         setup = Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json))
         game: Game = factory(setup)
         _check_unset(factory, setup, [key for key in spec.unset if key not in getattr(game, "options", ())])
@@ -110,7 +115,8 @@ def has_built_in_version(game: Game) -> bool:
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
     game = load_game(spec)
-    return f"{_OWN_CODE} {_module_digest(_game_module(spec))} {digest_of(_files_of(spec))} {game.version}"
+    code = spec.passed.key if spec.passed else _module_digest(_game_module(spec))
+    return f"{_OWN_CODE} {code} {digest_of(_files_of(spec))} {game.version}"
 
 
 @functools.cache
@@ -122,6 +128,8 @@ def _module_digest(module: ModuleType) -> str:
 @functools.cache
 def files_digest(spec: GameSpec) -> str:
     """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
+    if spec.passed:
+        return spec.passed.digest + digest_of(_files_of(spec))
     module = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
     return digest_of([*module, *_files_of(spec)])
 

@@ -113,7 +113,7 @@ class GameRunner:
         for _ in range(ATTEMPTS):
             waiting = [(number, task) for number, task in enumerate(tasks) if number not in results]
             try:
-                with closing(self.pool.run(waiting, shared)) as finished:
+                with closing(self.pool.run(waiting, [*shared, *(task.spec.passed for task in tasks)])) as finished:
                     results.update(finished)
                 return [results[number] for number in range(len(tasks))]
             except WorkerDied as death:
@@ -144,7 +144,8 @@ class GameRunner:
                     PlayGames(batch.spec, [batch.pairings[game] for game in share], self.record, batch.transcribe),
                 )
 
-        with closing(self.pool.run(tasks(), [player.weights for player in batch.players])) as reports:
+        shared = [batch.spec.passed, *(player.weights for player in batch.players)]
+        with closing(self.pool.run(tasks(), shared)) as reports:
             for number, report in reports:
                 self._accept(batch, underway.pop(number), report)
 

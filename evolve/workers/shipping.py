@@ -16,6 +16,7 @@ import numpy as np
 from engine.files import MIB
 from engine.genes import Weights
 from engine.genes.values import PatchedWeights
+from evolve.games.passed import PassedGame
 
 Value = TypeVar("Value")
 
@@ -104,7 +105,7 @@ class _Pickler(pickle.Pickler):
 def _key_of(thing: Any) -> str | None:
     if type(thing) is Weights:
         return thing.digest if thing.layout.is_large else None
-    return thing.key if type(thing) is Shared else None
+    return thing.key if type(thing) in (Shared, PassedGame) else None
 
 
 _cache: OrderedDict[Path, tuple[object, int]] = OrderedDict()  # A worker's, with each thing's size.

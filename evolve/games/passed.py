@@ -1,0 +1,77 @@
+"""A game that is passed from Python and has no file to be loaded from, such as a class in a notebook's cell.
+
+It reaches the workers by value, and is never stored: a run keeps only its name.
+"""
+
+import hashlib
+import pickletools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import cloudpickle
+
+from engine.errors import InputError
+
+PASSED_MODULE = "<python>"  # Stands for the file in a job's `game`.
+
+_INCIDENTAL = re.compile(r".*\.py|<.*>|[0-9a-f]{32}")  # The names of a cell, and cloudpickle's own for a class.
+
+
+@dataclass(frozen=True)
+class PassedGame:
+    key: str
+    pickled: bytes = field(compare=False, repr=False)
+
+    @cached_property
+    def factory(self) -> Any:
+        return cloudpickle.loads(self.pickled)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its code and data. Unlike the key, it stays the same when its cell is run again in a new kernel."""
+        digest, remembered, last = hashlib.sha256(), [], None
+        for operation, value, _ in pickletools.genops(self.pickled):
+            if operation.name == "MEMOIZE":
+                remembered.append(last)
+                continue
+            last = remembered[int(value or 0)] if operation.name.endswith("BINGET") else value
+            is_incidental = operation.name == "FRAME" or (isinstance(last, str) and _INCIDENTAL.fullmatch(last))
+            if last is not None and not is_incidental:
+                digest.update(last if isinstance(last, bytes | bytearray) else repr(last).encode())
+        return digest.hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PassedGame, (self.key, self.pickled)
+
+
+_passed: dict[str, PassedGame] = {}
+
+
+def name_of(factory: Callable[..., Any]) -> str:
+    return str(getattr(factory, "__name__", type(factory).__name__))
+
+
+@contextmanager
+def passing(factory: Callable[..., Any]) -> Iterator[str]:
+    """Yield the name by which a job can meanwhile refer to a game's class or factory."""
+    reference = f"{PASSED_MODULE}:{name_of(factory)}"
+    try:
+        pickled = cloudpickle.dumps(factory)
+    except Exception as error:
+        cure = "Make that inside the game's methods, or put the game in a .py file."
+        raise InputError(f"{name_of(factory)} uses something that can't be sent to a worker: {error}. {cure}") from None
+    game = PassedGame(hashlib.sha256(pickled).hexdigest(), pickled)
+    vars(game)["factory"] = factory  # Unpickling a class in its own process would rebuild it in place.
+    _passed[reference] = game
+    try:
+        yield reference
+    finally:
+        _passed.pop(reference, None)
+
+
+def passed_game(reference: str) -> PassedGame | None:
+    return _passed.get(reference)
