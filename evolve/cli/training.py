@@ -1,6 +1,8 @@
-"""The commands that train: run, resume, check and sweep."""
+"""The commands that train: run, resume, status, check and sweep."""
 
+import json
 import shlex
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,12 +11,14 @@ from typing import Annotated
 import typer
 
 from engine.errors import InputError
-from evolve.cli.arguments import JobName, Jobs, RunFolder, Scheduler, Sets
+from evolve.cli.arguments import AsJson, JobName, Jobs, RunFolder, Scheduler, Sets
 from evolve.cli.output import give
 from evolve.cli.signals import Stopped
 from evolve.errors import RunError
 
 commands = typer.Typer()
+
+_LIMITS_HELP = "A new total: generations=N, budget.games=N or budget.time=2h."
 
 
 @commands.command()
@@ -26,6 +30,7 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a job to its champion."""
+    began = time.monotonic()
     from evolve.jobs.job import find_job, load_job
     from evolve.report.progress import Progress
     from evolve.report.summary import summarise
@@ -37,7 +42,7 @@ def run(
     folder = out or default_folder(loaded.name)
     pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
     with _resumable(folder), pool as workers, Progress().live() as progress:
-        start_run(loaded, folder, workers, progress)
+        start_run(loaded, folder, workers, progress, began)
     give(summarise(folder))
 
 
@@ -45,19 +50,30 @@ def run(
 def resume(
     folder: RunFolder,
     jobs: Jobs = None,
-    sets: Annotated[list[str] | None, typer.Option("--set", metavar="generations=N", help="Extend the run.")] = None,
+    sets: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help=_LIMITS_HELP)] = None,
     scheduler: Scheduler = None,
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="The run's job, with more stages.")] = None,
 ) -> None:
     """Continue a run that stopped, or extend one that finished."""
+    began = time.monotonic()
     from evolve.jobs.job import find_job
     from evolve.report.progress import Progress
     from evolve.report.summary import summarise
     from evolve.run.lifecycle import resume_run
 
     with _resumable(folder), Progress().live() as progress:
-        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None)
-    give(summarise(folder) if had_work else f"{folder} is already finished. To extend it, add --set generations=N.")
+        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None, began)
+    cure = "To extend it, add --set generations=N, or a budget.games or budget.time above what it has used."
+    give(summarise(folder) if had_work else f"{folder} is already finished. {cure}")
+
+
+@commands.command()
+def status(folder: RunFolder, as_json: AsJson = False) -> None:
+    """Say how a run is doing, without disturbing it."""
+    from evolve.report.status import format_status, read_status
+
+    found = read_status(folder)
+    give(json.dumps(found, indent=2) if as_json else format_status(found))
 
 
 @commands.command()
@@ -73,8 +89,9 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
     loaded = load_job(find_job(job), sets or (), probe=True)
     for doubt in doubts(loaded):
         Progress().warn(doubt)
-    checks = check_job(loaded)
-    give(format_check(loaded, checks, jobs or cpu_count()))
+    workers = jobs or cpu_count()
+    checks = check_job(loaded, workers)
+    give(format_check(loaded, checks, workers))
     if any(stage.problems for stage in checks):
         raise typer.Exit(1)
 

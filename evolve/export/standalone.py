@@ -12,7 +12,7 @@ from engine.weights import WeightsFile
 from evolve.export import loader
 from evolve.export.modules import Modules
 
-TESTED_RANGES = {"numba": ">=0.68", "numpy": ">=2.0"}  # As in pyproject.toml.
+TESTED_RANGES = {"numba": ">=0.62,<0.69", "numpy": ">=2.0"}  # As in pyproject.toml.
 _RULE = "# " + "-" * 30
 _BOT = """\
 #!/usr/bin/env python3

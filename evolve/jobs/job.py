@@ -20,7 +20,7 @@ from evolve.jobs.learning_rules import Learning, check_something_learns, check_s
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
-from evolve.jobs.schema import FORMAT, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
+from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
 from evolve.jobs.typed_options import with_typed_paths, without_defaults
 from evolve.jobs.whereabouts import game_folder
@@ -109,6 +109,8 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
     with _Place(document, path.parent, ()).blame():
         settings = validate(JobSettings, document.data)
     defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
+    if settings.stages:
+        defaults.pop("budget", None)
     folder = game_folder(path, settings)
     if document.is_overridden(("game",)) and os.path.exists(settings.game.rpartition(":")[0]):
         folder = Path()
@@ -117,7 +119,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
     for number, stage_keys in enumerate(settings.stages or [{}]):
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
         with place.blame():
-            stage_settings = place.with_typed_records(check_stage_keys(merge(defaults, stage_keys)))
+            stage_settings = place.with_typed_records(_stage_settings(merge(defaults, stage_keys), settings))
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
             options = with_typed_paths(stage_settings.options, document, folder)
@@ -134,6 +136,12 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                 probe_records(stage.learning, start)
     refuse_slips(document)
     return Job(settings.name or path.stem, settings, stages, start, start_file, document, source)
+
+
+def _stage_settings(keys: dict[str, Any], job: JobSettings) -> StageSettings:
+    settings = check_stage_keys(keys)
+    is_endless = (settings.budget or job.budget) and keys.get("generations") is None
+    return settings.model_copy(update={"generations": MOST_GENERATIONS}) if is_endless else settings
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from evolve.jobs.schema import StageSettings
 from evolve.text.document import MAX_DEPTH, Document, Key, parse_yaml
 
 _SECTIONS_WITH_KINDS = [("optimizer",), *(("optimizer", part) for part in ("selection", "crossover", "mutation"))]
+_STAGE_DEFAULTS = StageSettings.model_fields.keys() - {"budget"}
 
 
 def merge(base: Any, changes: Any, path: Key = ()) -> Any:
@@ -36,7 +37,7 @@ def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
         assign(document, key, value)
         stages = document.data.get("stages")
         for number, stage in enumerate(stages if isinstance(stages, list) else []):
-            if isinstance(stage, dict) and key[0] in stage and key[0] in StageSettings.model_fields:
+            if isinstance(stage, dict) and key[0] in stage and key[0] in _STAGE_DEFAULTS:
                 assign(document, ("stages", number, *key), value)
 
 

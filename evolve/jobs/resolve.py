@@ -12,7 +12,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.players import Entrant, split_options
-from evolve.jobs.schema import FORMAT, USUAL_ADDED_SHARE
+from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, USUAL_ADDED_SHARE, StageSettings
 from evolve.text.outputs import file_name
 
 
@@ -40,6 +40,10 @@ def _storable(stage: Stage) -> dict[str, Any]:
     return kept
 
 
+def _budget(settings: StageSettings) -> dict[str, Any]:
+    return {"budget": settings.budget.model_dump(exclude_none=True)} if settings.budget else {}
+
+
 class ResolvedJob:
     def __init__(self, job: Job) -> None:
         self.inputs: dict[str, str] = {}  # The text of each weights file, by its path in the run folder.
@@ -53,16 +57,17 @@ class ResolvedJob:
             "seed": job.settings.seed,
             "start": start,
             **self._source(job),
+            **_budget(job.settings),
             **({"stages": stages} if job.settings.stages else stages[0]),
         }
         self.folder, self._scheduler = spec.folder, job.settings.scheduler
 
-    def to_yaml(self) -> str:
+    def to_yaml(self, recipe: dict[str, Any] | None = None) -> str:
         yaml, text = YAML(typ="safe", pure=True), io.StringIO()
         yaml.width = 120
         yaml.Representer = _Representer
         yaml.representer.sort_base_mapping_type_on_output = False
-        yaml.dump(self.recipe | {"folder": self.folder, "scheduler": self._scheduler}, text)
+        yaml.dump((recipe or self.recipe) | {"folder": self.folder, "scheduler": self._scheduler}, text)
         return text.getvalue()
 
     def source_overrides(self, folder: Path) -> list[str]:
@@ -80,7 +85,9 @@ class ResolvedJob:
         return {"source": {**job.source.settings, "numbers": numbers}}
 
     def _stage(self, stage: Stage) -> dict[str, Any]:
-        data = stage.settings.model_dump(exclude={"genes", "learning"})
+        data = stage.settings.model_dump(exclude={"genes", "learning", "budget"}) | _budget(stage.settings)
+        if data["generations"] == MOST_GENERATIONS:
+            data["generations"] = None
         data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)

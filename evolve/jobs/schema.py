@@ -1,12 +1,16 @@
 """Every key of a job, with its default and its limits. docs/jobs.md explains them."""
 
+import math
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from engine.errors import SettingError, shown, suggest
+from evolve.text.durations import parse_duration
 
 FORMAT = 1
+MOST_GENERATIONS = 10**9  # Which is no limit.
+MOST_PAIRS = 100_000
 USUAL_ADDED_SHARE = 0.1
 
 
@@ -23,7 +27,7 @@ def _as_list(value: Any) -> Any:
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Count = Annotated[Whole, Field(ge=0, le=100_000)]
-Several = Annotated[Whole, Field(ge=1, le=100_000)]
+Several = Annotated[Whole, Field(ge=1, le=MOST_PAIRS)]
 Share = Annotated[Real, Field(ge=0, le=1)]
 Size = Annotated[Real, Field(ge=0, le=1e6)]
 Positive = Annotated[Real, Field(gt=0, le=1e6)]
@@ -151,6 +155,24 @@ class PlayoffSettings(Section):
     verdict_pairs: Several = 200
 
 
+def _duration(value: Any) -> Any:
+    if not isinstance(value, str) or not parse_duration(value):
+        raise SettingError((), f"{shown(value)} is not a length of time. Write it as 90s, 30m, 2h or 1h30m.")
+    return value
+
+
+class Budget(Section):
+    games: Annotated[Whole, Field(ge=1, le=10**15)] | None = None
+    time: Annotated[str | None, BeforeValidator(_duration)] = None
+
+    def __bool__(self) -> bool:
+        return bool(self.games or self.time)
+
+    @property
+    def seconds(self) -> float:
+        return parse_duration(self.time or "") or math.inf
+
+
 SELF_PLAY = "self_play"
 
 
@@ -217,7 +239,8 @@ class SourceSettings(Section):
 class StageSettings(Section):
     options: dict[str, Any] = {}
     seat: Annotated[Whole, Field(ge=1, le=2)] | None = None
-    generations: Annotated[Whole, Field(ge=1, le=10**9)] = 100
+    generations: Annotated[Whole, Field(ge=1, le=MOST_GENERATIONS)] = 100
+    budget: Budget = Budget.model_construct()
     optimizer: Annotated[OptimizerSettings, BeforeValidator(_optimizer)] = GaSettings.model_construct()
     tournament: TournamentSettings = TournamentSettings.model_construct()
     rewards: Rewards = Rewards.model_construct()
@@ -228,7 +251,7 @@ class StageSettings(Section):
 
 
 class JobSettings(StageSettings):
-    """The keys of StageSettings, given here, are each stage's defaults."""
+    """The keys of StageSettings, given here, are each stage's defaults. Only `budget` is for all stages together."""
 
     game: str
     name: str | None = None
@@ -238,6 +261,7 @@ class JobSettings(StageSettings):
     stages: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=100)] | None = None
     folder: str | None = None
     scheduler: str | None = None
+    asked: dict[str, Any] | None = None
     format: Whole = FORMAT
 
 

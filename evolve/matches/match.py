@@ -109,8 +109,8 @@ def format_match(result: dict[str, Any]) -> str:
     reused = f", of which {result['new_games']:,} are new" * (result["new_games"] < tally.games)
     lines = [
         "{} against {}: ".format(*result["players"]) + format_setting(result),
-        f"{tally.games:,} games: {tally.wins:g} won, {tally.draws:g} drawn, {tally.losses:g} lost ({tally.score:.1%})"
-        + reused,
+        f"{tally.games:,} games: {round(tally.wins, 1):g} won, {round(tally.draws, 1):g} drawn, "
+        f"{round(tally.losses, 1):g} lost ({tally.score:.1%})" + reused,
         f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(str(round(count)) for count in tally.pair_counts)}",
         f"Elo (95% interval): {tally.elo}"
         + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),

@@ -1,19 +1,22 @@
-"""Progress on standard error: a live line on a terminal, and a plain line at each measurement."""
+"""Progress on standard error: a live line on a terminal or in a notebook, and a plain line at each measurement."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from evolve.jobs.job import Job
-from evolve.jobs.schema import CmaSettings
+from evolve.jobs.job import Job, Stage
+from evolve.jobs.schema import MOST_GENERATIONS, Budget, CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
+from evolve.report.notebook import NotebookDisplay, is_in_notebook
+from evolve.text.durations import format_duration
 from evolve.training.evaluator import ELO, PANEL, REWARD, Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import START
@@ -24,70 +27,77 @@ _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
 class Progress:
     def __init__(self, quiet: bool = False) -> None:
         self._console = Console(stderr=True, quiet=quiet, soft_wrap=True, markup=False, highlight=False, emoji=False)
+        self._notebook = NotebookDisplay() if is_in_notebook() and not quiet else None
         self._spinner = Spinner("dots")
         self._status = "starting"
-        self._games = self._generations = 0
+        self._games, self._out_of = 0, ""
         self._games_a_pairing = 1
         self._game_times: deque[tuple[float, int]] = deque(maxlen=400)
-        self._generation_times: deque[float] = deque(maxlen=50)
         self._printed_at = time.monotonic()
 
     @contextmanager
     def live(self) -> Iterator["Progress"]:
-        if not self._console.is_terminal:
-            yield self
-            return
-        with Live(self._spinner, console=self._console, transient=True, refresh_per_second=4, redirect_stdout=False):
+        with ExitStack() as stack:
+            if self._notebook:
+                stack.callback(self._notebook.show, "", at_once=True)
+            elif self._console.is_terminal and not self._console.quiet:
+                options: dict[str, Any] = {"transient": True, "refresh_per_second": 4, "redirect_stdout": False}
+                stack.enter_context(Live(self._spinner, console=self._console, **options))
             yield self
 
     def say(self, line: str) -> None:
-        self._console.print(line)
+        if self._notebook:
+            self._notebook.say(line)
+        else:
+            self._console.print(line)
         self._printed_at = time.monotonic()
 
     def warn(self, message: str) -> None:
-        self.say(f"warning: {message}")
+        if self._notebook:  # Where it can't scroll away.
+            print(f"warning: {message}", file=sys.stderr)
+        else:
+            self.say(f"warning: {message}")
 
-    def show(self, status: str) -> None:
+    def show(self, status: str, at_once: bool = False) -> None:
         self._status = status
+        if self._notebook:
+            self._notebook.show(self._line(), at_once)
         self._spinner.update(text=Text(self._line()))
 
     def games_finished(self, count: int) -> None:
         self._games += count * self._games_a_pairing
         self._game_times.append((time.monotonic(), self._games))
         self.show(self._status)
-        if not self._console.is_terminal and time.monotonic() - self._printed_at > _QUIET_SECONDS:
+        is_live = self._notebook or self._console.is_terminal
+        if not is_live and time.monotonic() - self._printed_at > _QUIET_SECONDS:
             self.say(self._line())
 
-    def stage_begins(self, job: Job, number: int, generation: int) -> None:
-        stage = job.stages[number]
+    def stage_begins(self, job: Job, stage: Stage, number: int, generation: int) -> None:
+        """`stage` is the job's, as a budget of games has sized it."""
         optimizer, free = stage.settings.optimizer, stage.free_count
-        self._generations, self._games_a_pairing = stage.settings.generations, stage.game.games_a_pairing
-        self._generation_times.clear()
+        counts = [stage.settings.generations] * (stage.settings.generations < MOST_GENERATIONS)
+        self._out_of, self._games_a_pairing = "".join(f"/{count}" for count in counts), stage.game.games_a_pairing
+        limits = [f"{count} generations" for count in counts] + _time_limit(stage.settings.budget, job.settings.budget)
         self._game_times.clear()
         part = f", stage {number} ({number + 1} of {len(job.stages)})" if len(job.stages) > 1 else ""
-        resumed = f", {generation} of them done" if generation else ""
+        resumed = f", {generation} {'of them' if counts else 'generations'} done" if generation else ""
         self.say(
             f"{job.name}{part}: {optimizer.kind} on {free:,} genes of {stage.game.name}, "
-            f"{optimizer.population} individuals, {self._generations} generations{resumed}"
+            f"{optimizer.population} individuals, {' or '.join(limits)}{resumed}"
         )
         if isinstance(optimizer, CmaSettings) and free > SLOW_CMA_GENES:
             self.warn(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
-        self.show("starting the workers (a first run also compiles the game)")
+        self.show("starting the workers (a first run also compiles the game)", at_once=True)
 
-    def generation_ends(self, generation: Generation, measured: Measurement | None) -> None:
-        times, done = self._generation_times, generation.number + 1
-        times.append(time.monotonic())
-        status = f"generation {done}/{self._generations}"
-        if len(times) > 1:
-            left = (times[-1] - times[0]) / (len(times) - 1) * (self._generations - done)
-            status += f" | {timedelta(seconds=round(left))} left"
-        self.show(status)
+    def generation_ends(self, generation: Generation, measured: Measurement | None, seconds_left: float | None) -> None:
+        left = "" if seconds_left is None or not generation.number else f" | {format_duration(seconds_left)} left"
+        self.show(f"generation {generation.number + 1}{self._out_of}{left}")
         if measured:
             self.say(" | ".join([self._line(), *_metrics(measured)]))
 
-    def playoff_begins(self) -> None:
-        self.show("playoff")
-        self.say("playoff")
+    def playoff_begins(self, is_out_of_time: bool) -> None:
+        self.say("playoff" + ", since the time allows no more generations" * is_out_of_time)
+        self.show("playoff", at_once=True)
 
     def _line(self) -> str:
         if len(self._game_times) < 2:
@@ -95,6 +105,10 @@ class Progress:
         (began, before), (now, games) = self._game_times[0], self._game_times[-1]
         rate = (games - before) / max(now - began, 1e-9)
         return f"{self._status} | {rate:,.{0 if rate >= 10 else 2}f} games/s"
+
+
+def _time_limit(own: Budget, whole: Budget) -> list[str]:
+    return [own.time] if own.time else [f"its share of {whole.time}"] if whole.time else []
 
 
 def _metrics(measured: Measurement) -> list[str]:

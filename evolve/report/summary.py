@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.game import BUILT_IN_GAMES
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.report.curves import read_curves
+from evolve.report.next_steps import extension
 from evolve.report.outcome import figures_table, verdict_sentence, verdict_table
 from evolve.report.trend import trend_sentence
 from evolve.store.folder import PLOT_FILE
@@ -27,7 +28,7 @@ def summarise(folder: Path) -> str:
         f"{champion.provenance['games']:,} games made {folder / CHAMPION_FILE}. Curves: {folder / PLOT_FILE}",
         "Next:",
         f"  evolve report {run}",
-        f"  evolve resume {run} --set generations={2 * stages[-1]['generations']}",
+        f"  {extension(folder, champion.provenance['job'], stages[-1]['generations'])}",
         f"  evolve export {run} --output {exported}",
     ]
     if champion.trained_game() in BUILT_IN_GAMES:

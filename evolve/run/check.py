@@ -15,13 +15,14 @@ from engine.turns.checks import watch_rules
 from engine.turns.rules import RulesError
 from evolve.games.loading import figures_of
 from evolve.jobs.job import Job, Stage
-from evolve.jobs.schema import GaSettings, TwinsSettings
+from evolve.jobs.schema import GaSettings
 from evolve.optimizers.genome import Genome
+from evolve.run.budget.shares import check_time, planned_stages, seconds_for
 from evolve.run.process_check import compare_processes
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Use
-from evolve.training.monitor import is_measured
+from evolve.training.costs import least_cost, stage_cost
 from evolve.workers.pools import open_pool
 from evolve.workers.runner import GameRunner
 
@@ -34,15 +35,25 @@ _MOST_LISTED = 5
 @dataclass(frozen=True)
 class StageCheck:
     problems: list[str]
-    games: int
-    seconds: float | None  # On one worker. None if the game is too faulty to time.
+    games: float  # Infinite if only the clock limits them, and the game is too faulty to time.
+    seconds: float | None  # On all the workers. None if the game is too faulty to time.
 
 
-def check_job(job: Job) -> list[StageCheck]:
-    """Raises RunError if a game fails."""
+def check_job(job: Job, workers: int) -> list[StageCheck]:
+    """Raises RunError if a game fails, and InputError if a budget is too small."""
+    checks: list[StageCheck] = []
+    stages = planned_stages(job)
     with open_pool(1) as pool:
         runner = GameRunner(pool, record=True)
-        return [_check_stage(job, stage, partial(runner.play, stage.spec)) for stage in job.stages]
+        for number, stage in enumerate(stages):
+            problems, seconds = _check_stage(job, stage, partial(runner.play, stage.spec))
+            pairings, spent = stage_cost(stage), sum(check.seconds or 0 for check in checks)
+            if seconds is not None:
+                seconds /= workers
+                check_time(job, number, spent, least_cost(stage) * seconds)
+                pairings = min(pairings, seconds_for(job, number, spent) / seconds)
+            checks.append(StageCheck(problems, pairings * stage.game.games_a_pairing, seconds and seconds * pairings))
+    return checks
 
 
 def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
@@ -50,19 +61,21 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
     for number, (stage, check) in enumerate(zip(job.stages, checks, strict=True)):
         free = stage.free_count
         title = f"{job.name}, stage {number}" if len(checks) > 1 else job.name
-        lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve over about {check.games:,} games")
+        games = f" over about {check.games:,.0f} games" if math.isfinite(check.games) else ""
+        lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve{games}")
         lines += [f"  problem: {problem}" for problem in check.problems] or ["  no problem found"]
     if any(check.seconds is None for check in checks):
         return "\n".join(lines)
-    expected = timedelta(seconds=math.ceil(sum(check.seconds or 0 for check in checks) / workers))
+    expected = timedelta(seconds=math.ceil(round(sum(check.seconds or 0 for check in checks), 3)))
     return "\n".join([*lines, f"Expected run time: about {expected} on {workers} worker{'s' * (workers > 1)}"])
 
 
-def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
+def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float | None]:
+    """Return its problems, and the seconds of a pairing."""
     try:
         problems = _watch_turn_game(stage)
     except RulesError as error:
-        return StageCheck([str(error)], _game_count(stage), None)
+        return [str(error)], None
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
     seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Use.MATCH, _SEEDS)
 
@@ -95,8 +108,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> StageCheck:
         )
     elif problem := few_openings(stage.game.opening_count(), stage.settings.playoff.verdict_pairs):
         problems.append(problem)
-    count = _game_count(stage)
-    return StageCheck(problems, count * stage.game.games_a_pairing, count * seconds)
+    return problems, seconds
 
 
 def _watch_turn_game(stage: Stage) -> list[str]:
@@ -130,23 +142,3 @@ def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
         more = f" and {len(lost) - _MOST_LISTED:,} more" * (len(lost) > _MOST_LISTED)
         listed = ", ".join(lost[:_MOST_LISTED]) + more
         yield f"the steps of these integer genes round to nothing: {listed}. Raise their `step`, or the `sigma`."
-
-
-def _game_count(stage: Stage) -> int:
-    """Count a stage's pairings, less the few that rate the ladder's anchors."""
-    settings, tournament = stage.settings, stage.settings.tournament
-    population, every = settings.optimizer.population, settings.yardsticks.every
-    measurements = math.ceil(settings.generations / every)
-    measurements += sum(is_measured(early, every) for early in range(1, min(every, settings.generations)))
-    yardsticks, candidates = 2 + len(stage.yardsticks), 3 + settings.playoff.finalists + settings.playoff.past_champions
-    counts = (tournament.rounds, settings.yardsticks.pairs, settings.playoff.pairs, settings.playoff.verdict_pairs)
-    if stage.is_solo:
-        rounds, pairs, playoff, verdict = [1 if stage.game.exact else count for count in counts]
-        measured = (measurements * pairs + verdict) * (yardsticks + 1) + candidates * playoff
-        return (settings.generations * population * rounds + measured) * max(len(stage.opponents), 1)
-    rounds, pairs, playoff, verdict = counts
-    meets_all = tournament.pairing == "round_robin" and not isinstance(settings.optimizer, TwinsSettings)
-    rivals = 0 if tournament.pairing == "none" else population - 1 if meets_all else 1
-    generation = population * rounds * (rivals + 2 * (len(stage.opponents) + tournament.past_champions))
-    measured = 2 * (measurements * pairs + verdict) * yardsticks + candidates * (candidates - 1) * playoff
-    return settings.generations * generation + measured

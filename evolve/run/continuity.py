@@ -17,10 +17,13 @@ _NAMES_SHOWN = 10
 
 
 def check_is_same_job(recipe: dict[str, Any], state: Checkpoint, path: Path) -> None:
-    """A job may only grow: by generations in its last stage, and by stages after that."""
+    """A job may only grow: by the limits of its last stage, and by stages after that."""
     begun = _with_stages(state.recipe) if "stages" in recipe else state.recipe
     now, then, stages = _flat_keys(recipe), _flat_keys(begun), len(begun.get("stages", ()))
-    del then[f"stages.{stages - 1}.generations" if stages else "generations"]
+    last = f"stages.{stages - 1}." if stages else ""
+    limits = ("budget.", f"{last}budget.", f"{last}generations")
+    ended_by_budgets = {f"stages.{number}.generations" for number in state.sizes if int(number) < state.stage}
+    then = {key: value for key, value in then.items() if not key.startswith(limits) and key not in ended_by_budgets}
     if len(recipe.get("stages", ())) < stages:
         then = {"the number of stages": stages}
     # A later release may write keys that the checkpoint lacks; the genes must match in full.

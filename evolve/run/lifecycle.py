@@ -1,33 +1,46 @@
 """Starting a run, and taking up one that stopped."""
 
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.games.loading import files_digest
 from evolve.jobs.doubts import doubts, doubts_of_openings
-from evolve.jobs.job import Job, load_job
+from evolve.jobs.job import Job, build_job, read_job
+from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
+from evolve.run.budget.extending import set_limits
+from evolve.run.budget.limits import Sizes, limits_of
+from evolve.run.budget.schedule import Clock, Schedule
+from evolve.run.budget.shares import planned_stages
+from evolve.run.budget.trial import sizes_in_time
 from evolve.run.continuity import check_is_same_game, check_is_same_job, shapes, take_in_new_genes, take_in_new_version
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
 from evolve.store.folder import JOB_FILE, check_is_free, is_run, locked
-from evolve.store.stored_job import fill, job_in, write_job
+from evolve.store.history import History
+from evolve.store.stored_job import fill, job_in, read_stored, restore_asked, write_job
 from evolve.training.state import StageState
 from evolve.workers.pools import Pool, open_pool
+from evolve.workers.runner import GameRunner
 
 
-def start_run(job: Job, folder: Path, pool: Pool, progress: Progress) -> None:
+def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: float | None = None) -> None:
+    """A budget of time counts from `began`, by time.monotonic."""
+    clock = Clock(0, began or time.monotonic())
     check_is_free(folder)
     for doubt in (*doubts(job), *doubts_of_openings(job)):
         progress.warn(doubt)
+    sizes = _fit_budgets(job, None, pool, progress)
     with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
-        Trainer(job, folder, _first_state(job), pool, progress).train()
+        Trainer(job, folder, replace(_first_state(job), sizes=sizes), pool, progress, clock).train()
 
 
 def resume_run(
@@ -37,8 +50,10 @@ def resume_run(
     scheduler: str | None,
     progress: Progress,
     longer: Path | None = None,
+    began: float | None = None,
 ) -> bool:
     """Carry a run on to its end, or to the end of a `longer` form of its job. Return False if it was there already."""
+    began = began or time.monotonic()
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     with locked(folder):
@@ -46,11 +61,16 @@ def resume_run(
         import_history(folder, folder, progress.warn)
         if longer:
             _adopt(longer, state or _first_state(job_in(folder)), folder)
-        job = job_in(folder, overrides)
+        document = read_stored(folder)
+        set_limits(document, overrides, state)
+        job = build_job(document, folder / JOB_FILE)
         state = state or _first_state(job)
+        clock = Clock(state.seconds, began)
         resolved = ResolvedJob(job)
         check_is_same_job(resolved.recipe, state, folder / JOB_FILE)
-        if _is_finished(job, state, folder):
+        if _goes_further(job, state, clock, folder):
+            del state.outcomes[state.stage :]
+        if len(state.outcomes) == len(job.stages) and _has_champion(folder):
             return False
         check_is_same_game(job, state, folder)
         take_in_new_version(job, state, progress)
@@ -60,25 +80,28 @@ def resume_run(
             progress.warn(f"{changed}. If its play has too, this run now mixes old and new games.")
             state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
+            state.sizes |= _fit_budgets(job, state, pool, progress)
             if overrides:
                 write_job(folder, resolved)
-            if state.generation < job.stages[state.stage].settings.generations:
-                del state.outcomes[state.stage :]
             state.recipe = resolved.recipe
-            Trainer(job, folder, state, pool, progress).train()
+            Trainer(job, folder, state, pool, progress, clock).train()
     return True
 
 
 def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
     """Make a job the run's own, if it only adds to the one that the run has."""
     stored = ResolvedJob(job_in(folder))
-    job = load_job(path, stored.source_overrides(folder), probe=True)
+    document = restore_asked(read_job(path))
+    apply_overrides(document, stored.source_overrides(folder))
+    job = build_job(document, path, probe=True)
     given = ResolvedJob(job)
     check_is_same_job(given.recipe, state, path)
     for name, text in stored.inputs.items():
         if given.inputs.get(name) != text:
             raise InputError(f"{path}: names other weights than {folder / name}. Put those back, or begin a new run.")
-    if not _is_finished(job, state, folder):
+    if len(state.outcomes) < len(job.stages) or _goes_further(
+        job, state, Clock(state.seconds, time.monotonic()), folder
+    ):
         check_is_same_game(job, state, folder)
         write_job(folder, given)
 
@@ -95,11 +118,27 @@ def _first_state(job: Job) -> Checkpoint:
     return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files, tables=shapes(job))
 
 
-def _is_finished(job: Job, state: Checkpoint, folder: Path) -> bool:
-    generations = job.stages[state.stage].settings.generations
-    if generations < state.generation:
+def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progress) -> Sizes:
+    """Size the stages that have not begun. Raises InputError if a budget is too small for one of them."""
+    first, games, seconds = 0, 0, 0.0
+    if state and state.generation:
+        first, games, seconds = state.stage + 1, state.games, state.seconds
+    elif state:
+        first, games, seconds = state.stage, state.games, state.seconds_before_stage
+    planned_stages(job, first, games)
+    if state and all(str(number) in state.sizes for number in range(first, len(job.stages))):
+        return {}
+    progress.show("starting the workers (a first run also compiles the game)")
+    return sizes_in_time(job, GameRunner(pool, on_warning=progress.warn), first, seconds)
+
+
+def _goes_further(job: Job, state: Checkpoint, clock: Clock, folder: Path) -> bool:
+    """Has the run's present stage got new limits, with room for another generation?"""
+    if job.stages[state.stage].settings.generations < state.generation:
         raise InputError(f"{folder}: has played {state.generation} generations already. Give at least that many.")
-    return len(state.outcomes) == len(job.stages) and generations == state.generation and _has_champion(folder)
+    if limits_of(ResolvedJob(job).recipe, state.stage) == limits_of(state.recipe, state.stage):
+        return False
+    return Schedule(job, state, clock, History(folder).recent_entries()).has_room()
 
 
 def _has_champion(folder: Path) -> bool:

@@ -16,6 +16,7 @@ from evolve.jobs.job import Job, load_job
 from evolve.report.charts import lay_out, render
 from evolve.report.outcome import Outcome, gain_of
 from evolve.report.progress import Progress
+from evolve.run.budget.shares import planned_stages
 from evolve.run.lifecycle import holds_job, resume_run, start_run
 from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked
 from evolve.text.outputs import file_name
@@ -43,6 +44,7 @@ def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[
     uses = Counter(map(sweep.run_folder, values))
     for value, job in jobs.items():
         run_folder = sweep.run_folder(value)
+        planned_stages(job)
         if uses[run_folder] > 1:
             raise InputError(
                 f"{shown(value)}: shares the folder {run_folder} with another value. Give each value once."

@@ -1,20 +1,27 @@
 """A whole run: its stages in turn, with everything written to its folder as it goes."""
 
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from engine import __version__
+from engine.files import write_atomically
 from engine.game import Player
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE
 from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
+from evolve.jobs.resolve import ResolvedJob
+from evolve.jobs.schema import StageSettings
 from evolve.learning.teacher import LearningDiverged
 from evolve.report.progress import Progress
+from evolve.run.budget.limits import as_asked, as_played, sizes_of
+from evolve.run.budget.schedule import Clock, Schedule
+from evolve.run.status_writer import StatusWriter
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.csv_output import CsvOutput
-from evolve.store.folder import FIRST_BEST_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.store.folder import FIRST_BEST_FILE, JOB_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
 from evolve.store.gene_columns import GeneColumns
 from evolve.store.history import Entry, History, HistoryRow, Reading
 from evolve.store.snapshots import SnapshotFolder
@@ -33,16 +40,27 @@ _SAVING_SHARE = 0.05  # Of the time, at most, which matters with large tables.
 
 
 class Trainer:
-    def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress) -> None:
-        self._job, self._folder, self._state, self._progress = job, folder, state, progress
+    def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress, clock: Clock) -> None:
+        self._job, self._folder, self._state, self._progress, self._clock = job, folder, state, progress, clock
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
         self._csv, self._columns = CsvOutput(folder, progress.warn), GeneColumns(job.start)
-        self._runner = GameRunner(pool, self._journal, on_games=progress.games_finished, on_warning=progress.warn)
+        self._runner = GameRunner(pool, self._journal, on_games=self._games_finished, on_warning=self._warn)
+        self._status = StatusWriter(folder, clock, self._runner)
         self._snapshots: SnapshotFolder | None = None
-        self._clock, self._next_save = time.monotonic(), 0.0
+        self._next_save = self._saving_seconds = 0.0
+        self._plotting_seconds: float | None = None
 
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
+        try:
+            self._train()
+        except Exception as error:
+            self._status.failed(error)
+            raise
+        finally:
+            self._status.write()
+
+    def _train(self) -> None:
         state = self._state
         start = dict(zip(self._columns.names, self._columns.values(self._job.start).tolist(), strict=True))
         self._history.rewind((state.stage, state.generation), start)
@@ -64,32 +82,65 @@ class Trainer:
             self._write(LATEST_FILE, Weights(self._job.start.layout, last), "the last mean before learning diverged")
             self._save()
             raise
-        self._write(CHAMPION_FILE, champion, "the champion")
+        played = as_played(state.recipe, state.sizes)
+        if state.sizes:
+            text = ResolvedJob(self._job).to_yaml(played | {"asked": as_asked(state.recipe)})
+            write_atomically(self._folder / JOB_FILE, text)
+        self._write(CHAMPION_FILE, champion, "the champion", job=played)
         self._plot()
         self._save()
 
     def _run_stage(self) -> Weights:
-        state, stage = self._state, self._job.stages[self._state.stage]
-        self._progress.stage_begins(self._job, state.stage, state.generation)
-        seed = self._job.settings.seed
+        state, job = self._state, self._job
+        schedule = Schedule(job, state, self._clock, self._history.recent_entries())
+        stage = schedule.stage
+        self._progress.stage_begins(job, stage, state.stage, state.generation)
         self._snapshots = SnapshotFolder(self._folder, state.stage, stage, state.current, self._progress.warn)
-        training = StageTraining(stage, state.stage, seed, state.current, self._runner, self._snapshots)
-        while state.generation < stage.settings.generations:
+        training = StageTraining(stage, state.stage, job.settings.seed, state.current, self._runner, self._snapshots)
+        if len(state.outcomes) > state.stage:  # The run had ended here.
+            self._status.progressed(schedule, state.games, "playoff")
+            return training.candidate(state.outcomes[state.stage]["champion"])
+        self._note_sizes(stage.settings)
+        self._status.progressed(schedule, state.games, at_once=True)
+        self._play_generations(training, schedule)
+        self._progress.playoff_begins(is_out_of_time=state.generation < stage.settings.generations)
+        self._status.progressed(schedule, state.games, "playoff", at_once=True)
+        with self._journal.remembering() if schedule.is_timed else nullcontext():  # A timed one grows by rounds.
+            champion, outcome, playoff = training.select_champion(schedule.deadline())
+        state.outcomes.append(outcome)
+        self._note_sizes(stage.settings.model_copy(update={"playoff": playoff}))
+        return champion
+
+    def _play_generations(self, training: StageTraining, schedule: Schedule) -> None:
+        has_room = schedule.has_room()
+        while has_room:
+            began = time.monotonic()
             generation, measured = training.advance()
             self._record(generation, measured)
-            self._progress.generation_ends(generation, measured)
-            if time.monotonic() > self._next_save or state.generation == stage.settings.generations:
+            schedule.pace.note(generation.number, time.monotonic() - began)
+            self._status.progressed(schedule, self._state.games)
+            self._progress.generation_ends(generation, measured, self._status.seconds_left)
+            if schedule.is_timed:
+                schedule.closing_seconds = self._closing_seconds()
+            has_room = schedule.has_room()
+            if time.monotonic() > self._next_save or not has_room:
                 self._save_with_latest(generation.leader)
-        if len(state.outcomes) > state.stage:  # The run had ended here.
-            return training.candidate(state.outcomes[state.stage]["champion"])
-        self._progress.playoff_begins()
-        champion, outcome = training.select_champion()
-        state.outcomes.append(outcome)
-        return champion
+
+    def _closing_seconds(self) -> float:
+        """Foresee the time that the stage's last files will take. The plot is drawn early once, to time it."""
+        if self._state.stage == len(self._job.stages) - 1 and self._plotting_seconds is None:
+            self._plot()
+        return 2 * self._saving_seconds + (self._plotting_seconds or 0)
+
+    def _note_sizes(self, settings: StageSettings) -> None:
+        state = self._state
+        if state.sizes or settings.budget or self._job.settings.budget:
+            state.sizes[str(state.stage)] = sizes_of(settings, state.generation)
 
     def _begin_next_stage(self, champion: Weights) -> None:
         state = self._state
         state.games += state.outcomes[-1]["playoff_games"]
+        state.games_before_stage, state.seconds_before_stage = state.games, self._clock.seconds()
         state.stage, state.current = state.stage + 1, StageState(champion.vector)
         self._save_with_latest(Player(champion, name=f"the champion of stage {state.stage - 1}"))
 
@@ -98,8 +149,7 @@ class Trainer:
         each = self._job.stages[state.stage].game.games_a_pairing
         state.training_games += generation.standings.games * each
         state.games += (generation.standings.games + (measured.games if measured else 0)) * each
-        place, now = (state.stage, generation.number), time.monotonic()
-        state.seconds, self._clock = state.seconds + now - self._clock, now
+        place, state.seconds = (state.stage, generation.number), self._clock.seconds()
         row = HistoryRow(
             *place,
             games=state.training_games,
@@ -131,9 +181,11 @@ class Trainer:
         began = time.monotonic()
         self._write(LATEST_FILE, leader.weights, leader.name)
         self._save()
-        self._next_save = began + max(_CHECKPOINT_SECONDS, (time.monotonic() - began) / _SAVING_SHARE)
+        self._saving_seconds = time.monotonic() - began
+        self._next_save = began + max(_CHECKPOINT_SECONDS, self._saving_seconds / _SAVING_SHARE)
 
     def _save(self) -> None:
+        self._state.seconds = self._clock.seconds()
         self._history.sync()
         if self._snapshots:
             self._snapshots.save({"config": self._job.name, "seed": self._job.settings.seed, "job": self._state.recipe})
@@ -143,7 +195,17 @@ class Trainer:
     def _plot(self) -> None:
         from evolve.report.plot import plot_runs  # Slow to import.
 
+        began = time.monotonic()
         plot_runs([self._folder], self._folder / PLOT_FILE, self._progress.warn)
+        self._plotting_seconds = time.monotonic() - began
+
+    def _games_finished(self, count: int) -> None:
+        self._progress.games_finished(count)
+        self._status.games_finished(count)
+
+    def _warn(self, message: str) -> None:
+        self._progress.warn(message)
+        self._status.warned(message)
 
     def _keep_players(self, failure: GameFailed) -> None:
         """Write the players of a failed game, so that it can be repeated."""
@@ -152,8 +214,8 @@ class Trainer:
                 self._write(f"failed-seat-{seat}.json", player.weights, player.name)
                 failure.add_note(f"The weights of seat {seat} are in {self._folder / f'failed-seat-{seat}.json'}.")
 
-    def _write(self, name: str, weights: Weights, role: str) -> None:
-        write_weights(self._folder / name, self._job.stages[0], weights, self._provenance(role))
+    def _write(self, name: str, weights: Weights, role: str, **changes: object) -> None:
+        write_weights(self._folder / name, self._job.stages[0], weights, self._provenance(role) | changes)
 
     def _provenance(self, role: str) -> dict[str, Any]:
         """Nothing here depends on the machine or the clock, so that equal runs write equal files."""

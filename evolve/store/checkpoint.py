@@ -31,6 +31,9 @@ class Checkpoint:
     seconds: float = 0
     outcomes: list[dict[str, Any]] = field(default_factory=list)  # Of the stages whose playoffs are over.
     tables: dict[str, list[int]] = field(default_factory=dict)  # The shapes of the genes that have one.
+    games_before_stage: int = 0
+    seconds_before_stage: float = 0
+    sizes: dict[str, dict[str, Any]] = field(default_factory=dict)  # What budgets made of each stage, by its number.
 
     @property
     def generation(self) -> int:

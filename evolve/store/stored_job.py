@@ -1,16 +1,15 @@
 """Writing and reading back the job that a run folder keeps."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from engine.errors import InputError
 from engine.files import MIB, write_atomically
 from evolve.jobs.job import Job, build_job, read_job
-from evolve.jobs.overrides import assign, parse_assignment
+from evolve.jobs.overrides import merge
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.whereabouts import write_whereabouts
 from evolve.store.folder import JOB_FILE, check_is_free
 from evolve.store.history import History
+from evolve.text.document import Document
 from evolve.text.run_files import STARTED_MARK
 
 _MAX_RESOLVED_BYTES = 64 * MIB  # Written out in full, a job is longer than its source.
@@ -33,12 +32,21 @@ def write_job(folder: Path, job: ResolvedJob) -> None:
     write_whereabouts(folder, job.folder)
 
 
-def job_in(folder: Path, overrides: Sequence[str] = ()) -> Job:
-    document = read_job(folder / JOB_FILE, _MAX_RESOLVED_BYTES)
-    for key, value in map(parse_assignment, overrides):
-        if key != ("generations",):
-            problem = "a run that has begun can change only `generations`. For more, begin a new run with `start:`."
-            raise InputError(f"--set {'.'.join(map(str, key))}: {problem}")
-        stages = document.data.get("stages")
-        assign(document, ("stages", len(stages) - 1, *key) if stages else key, value)
-    return build_job(document, folder / JOB_FILE)
+def job_in(folder: Path) -> Job:
+    return build_job(read_stored(folder), folder / JOB_FILE)
+
+
+def read_stored(folder: Path) -> Document:
+    return restore_asked(read_job(folder / JOB_FILE, _MAX_RESOLVED_BYTES))
+
+
+def restore_asked(document: Document) -> Document:
+    """A run with a budget ends by writing its job as it was played. Put back the keys that it was given."""
+    if isinstance(asked := document.data.pop("asked", None), dict):
+        stages, asked_stages = document.data.get("stages"), asked.pop("stages", None)
+        if isinstance(stages, list) and isinstance(asked_stages, list):
+            stages[: len(asked_stages)] = map(merge, stages, asked_stages)
+        elif isinstance(stages, list) and stages:  # The user has since added stages.
+            stages[0], asked = merge(stages[0], asked), {}
+        document.data = merge(document.data, asked)
+    return document

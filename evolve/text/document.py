@@ -34,7 +34,9 @@ class Document:
     lines: dict[Key, int] = field(default_factory=dict)
     overridden: set[Key] = field(default_factory=set)  # Keys set on the command line.
     spellings: dict[Key, str] = field(default_factory=dict)  # Of each number and boolean, as it was typed.
-    bare: list[Key] = field(default_factory=list)  # Keys without even a colon, as in {frozen}, which YAML takes as null.
+    bare: list[Key] = field(
+        default_factory=list
+    )  # Keys without even a colon, as in {frozen}, which YAML takes as null.
 
     def is_overridden(self, key: Key) -> bool:
         return any(key[:length] in self.overridden for length in range(len(key) + 1))

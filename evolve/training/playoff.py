@@ -6,28 +6,28 @@ from typing import Any
 from engine.game import Game, Player
 from evolve.games.identity import identity
 from evolve.games.loading import figures_of
-from evolve.jobs.job import Stage
+from evolve.jobs.schema import PlayoffSettings
 from evolve.stats.seeds import Seeds
-from evolve.training.evaluator import Evaluator
+from evolve.training.evaluator import PlayoffEvaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
 
 
-def candidates(stage: Stage, state: StageState, roster: Roster) -> list[Player]:
+def candidates(playoff: PlayoffSettings, state: StageState, roster: Roster) -> list[Player]:
     """Return the players that may become champion, the start first."""
     assert state.average_genome is not None
-    last = f"generation {state.generation - 1}'s"
+    last, finalists = f"generation {state.generation - 1}'s", state.finalists[: playoff.finalists]
     return [
         roster.start,
         roster.player(state.mean, f"{last} mean"),
         Player(roster.genome.freeze(state.average_genome), name="the average of the recent means"),
-        *(roster.player(finalist, f"{last} number {rank}") for rank, finalist in enumerate(state.finalists, 1)),
-        *roster.past_champions(stage.settings.playoff.past_champions),
+        *(roster.player(finalist, f"{last} number {rank}") for rank, finalist in enumerate(finalists, 1)),
+        *roster.past_champions(playoff.past_champions),
     ]
 
 
 def play_off(
-    game: Game, evaluator: Evaluator, entries: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
+    game: Game, evaluator: PlayoffEvaluator, entries: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
 ) -> tuple[Player, dict[str, Any]]:
     """Return the champion and the record that its provenance keeps. The first candidate, the start, wins ties."""
     distinct: dict[str, Player] = {}

@@ -5,7 +5,9 @@ from typing import Any
 
 from engine.genes import Weights
 from evolve.jobs.job import Stage
+from evolve.jobs.schema import PlayoffSettings
 from evolve.learning.teacher import Teacher
+from evolve.stats.pairs import Play
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator, Measurement
 from evolve.training.evolution import Evolution, Generation
@@ -16,7 +18,12 @@ from evolve.training.self_play import SelfPlayEvaluator
 from evolve.training.snapshots import SnapshotStore
 from evolve.training.solo import SoloEvaluator
 from evolve.training.state import StageState
+from evolve.training.timed_playoff import Deadline, TimedPlayoff
 from evolve.workers.runner import GameRunner
+
+
+def evaluator_of(stage: Stage, play: Play) -> Evaluator:
+    return SoloEvaluator(stage, play) if stage.is_solo else SelfPlayEvaluator(stage, play)
 
 
 class StageTraining:
@@ -24,12 +31,11 @@ class StageTraining:
         self, stage: Stage, number: int, seed: int, state: StageState, runner: GameRunner, snapshots: SnapshotStore
     ) -> None:
         self._stage, self._number, self._seed, self._state = stage, number, seed, state
-        play = partial(runner.play, stage.spec)
-        evaluator_class = SoloEvaluator if stage.is_solo else SelfPlayEvaluator
-        self._evaluator: Evaluator = evaluator_class(stage, play)
+        self._play = play = partial(runner.play, stage.spec)
+        self._evaluator = evaluator_of(stage, play)
         self._roster = Roster(stage, state)
         self._teacher = Teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
-        tournament = evaluator_class(stage, self._teacher.play) if self._teacher else self._evaluator
+        tournament = evaluator_of(stage, self._teacher.play) if self._teacher else self._evaluator
         self._evolution = Evolution(stage, state, self._roster, tournament, self._teacher)
         self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator, snapshots, play)
 
@@ -38,20 +44,19 @@ class StageTraining:
         generation = self._evolution.advance(seeds)
         return generation, self._monitor.measure(generation, seeds)
 
-    def select_champion(self) -> tuple[Weights, dict[str, Any]]:
-        """Return the champion and the record of its playoff."""
-        players, yardsticks = candidates(self._stage, self._state, self._roster), self._roster.yardsticks()
-        champion, record = play_off(self._stage.game, self._evaluator, players, yardsticks, self._seeds())
+    def select_champion(self, deadline: Deadline | None) -> tuple[Weights, dict[str, Any], PlayoffSettings]:
+        """Return the champion, the record of its playoff, and the size that this had."""
+        timed = deadline and TimedPlayoff(self._stage, deadline, lambda stage: evaluator_of(stage, self._play))
+        asked, yardsticks = self._stage.settings.playoff, self._roster.yardsticks()
+        players = candidates(timed.settings if timed else asked, self._state, self._roster)
+        champion, record = play_off(self._stage.game, timed or self._evaluator, players, yardsticks, self._seeds())
         assert champion.weights is not None
-        return champion.weights, {
-            "generations": self._state.generation,
-            **record,
-            **(self._teacher.summary if self._teacher else {}),
-        }
+        outcome = {"generations": self._state.generation, **record, **(self._teacher.summary if self._teacher else {})}
+        return champion.weights, outcome, timed.settings if timed else asked
 
     def candidate(self, name: str) -> Weights:
         """Return the one that a playoff's record names."""
-        players = candidates(self._stage, self._state, self._roster)
+        players = candidates(self._stage.settings.playoff, self._state, self._roster)
         return next(player.weights for player in players if player.name == name and player.weights is not None)
 
     def _seeds(self) -> Seeds:

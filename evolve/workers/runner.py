@@ -75,8 +75,9 @@ class GameRunner:
     on_games: Callable[[int], None] = lambda count: None
     on_warning: Callable[[str], None] = lambda message: None
     games_played: int = 0
+    retries: int = 0
+    deaths: int = 0  # Of workers.
     _seconds_a_game: float = math.inf
-    _retries: int = 0
     _on_time: int = 0
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
@@ -101,7 +102,7 @@ class GameRunner:
             try:
                 self._run(batch, self._shares(unplayed, batch.most_a_task))
             except WorkerDied:
-                deaths += 1
+                deaths, self.deaths = deaths + 1, self.deaths + 1
                 self.on_warning("a worker died. Its games are played again.")
                 for suspects in list(batch.underway.values()) if deaths > 1 else ():
                     self._play_suspects(batch, suspects)
@@ -117,6 +118,7 @@ class GameRunner:
                     results.update(finished)
                 return [results[number] for number in range(len(tasks))]
             except WorkerDied as death:
+                self.deaths += 1
                 self.on_warning(f"a worker died. Its {what} is done again.")
                 cause = str(death)
             except TaskFailed as failure:
@@ -159,9 +161,9 @@ class GameRunner:
             return batch.fail(share[len(rows)], report.failure)
         self._count_losses_on_time(report.rows)
         if report.retried_error:
-            self._retries += 1
-            if self._retries.bit_count() == 1:  # Ever more rarely.
-                self.on_warning(f"a game failed and was played again ({self._retries} so far): {report.retried_error}")
+            self.retries += 1
+            if self.retries.bit_count() == 1:  # Ever more rarely.
+                self.on_warning(f"a game failed and was played again ({self.retries} so far): {report.retried_error}")
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
         self.games_played += len(share)
         self.on_games(len(share))

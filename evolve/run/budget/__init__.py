@@ -1,0 +1,1 @@
+"""Keeping a run within its budget of games or of time."""

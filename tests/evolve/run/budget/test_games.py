@@ -1,0 +1,60 @@
+"""A budget of games, held against the games that the toy game logs."""
+
+import pytest
+
+from tests.support.runs import champion, everything_but_times, line_count
+
+ENDLESS = ("generations:", "options: {log: true}")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["optimizer: {population: 7}"],
+        ["optimizer: {kind: twins, population: 8}", "tournament: {opponents: [blind], past_champions: 1}"],
+        ["optimizer: {population: 6}", "tournament: {pairing: round_robin, rounds: 1}"],
+        ["seat: 1", "tournament: {opponents: [blind, zero]}"],
+        ["stages: [{}, {budget: {games: 500}}, {generations: 2}]"],
+    ],
+)
+def test_a_run_uses_most_of_its_games_and_no_more(evolve, toy_job, tmp_path, lines):
+    evolve("run", toy_job(*ENDLESS, "budget: {games: 2000}", *lines), "--out", "run")
+    assert 1500 < champion(tmp_path / "run")["provenance"]["games"] == line_count(tmp_path / "games.log") <= 2000
+
+
+def test_the_first_limit_that_is_reached_ends_a_stage(evolve, small_job, tmp_path):
+    evolve("run", small_job("generations: 2", "budget: {games: 100000, time: 2h}"), "--out", "roomy")
+    evolve("run", small_job("generations: 2"), "--out", "plain")
+    assert everything_but_times(tmp_path / "roomy") == everything_but_times(tmp_path / "plain")
+
+
+def test_the_least_budget_that_a_refusal_names_is_enough(evolve, toy_job, tmp_path):
+    job = toy_job(*ENDLESS, "budget: {games: 30}")
+    assert "too small for one generation" in evolve("check", job, status=2).err
+    refusal = evolve("run", job, "--out", "run", status=2).err
+    assert "toy.yaml, line 6: budget.games: too small" in refusal
+    assert not (tmp_path / "run").exists()
+    least = int(refusal.split("at least ")[1].split(",")[0])
+    evolve("run", job, "--set", f"budget.games={least - 1}", status=2)
+    evolve("run", job, "--set", f"budget.games={least}")
+    assert line_count(tmp_path / "games.log") <= least
+
+
+def test_a_larger_budget_or_more_generations_extend_a_run_that_still_repeats(evolve, toy_job, tmp_path):
+    run = tmp_path / "run"
+    evolve(
+        "run", toy_job("generations:", "playoff: {pairs: 2, verdict_pairs: 9}", "budget: {games: 600}"), "--out", run
+    )
+    assert "already finished" in evolve("resume", run).out
+    assert "already finished" in evolve("resume", run, "--set", "budget.games=500").out
+    evolve("resume", run, "--set", "budget.games=1200")
+    assert 1000 < champion(run)["provenance"]["games"] <= 1200
+    evolve("resume", run, "--set", "generations=30")
+    assert champion(run)["provenance"]["stages"][0]["generations"] == 30
+    evolve("run", run / "job.yaml", "--out", "again")
+    assert everything_but_times(run) == everything_but_times(tmp_path / "again")
+
+
+@pytest.mark.parametrize("budget", ["{time: 90}", "{time: soon}", "{time: 0s}", "{games: 0}", "2h", "{hours: 2}"])
+def test_a_budget_that_makes_no_sense_is_refused(evolve, toy_job, budget):
+    assert "line 5: budget" in evolve("run", toy_job(f"budget: {budget}"), status=2).err
