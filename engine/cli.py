@@ -34,7 +34,10 @@ def run_process() -> int:
     gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
     if not _names_a_users_game(sys.argv[1:]):
         sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # Numba would load it, for nothing.
-    status = main()
+    try:
+        status = main()
+    except KeyboardInterrupt:  # While its bot was being imported.
+        return 130
     gc.freeze()
     return status
 

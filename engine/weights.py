@@ -22,6 +22,7 @@ FORMAT = 2  # It added tables. A file without any is still written as format 1.
 CHAMPION_FILE = "champion.json"
 _BEST_OF_A_RUN = (CHAMPION_FILE, "latest.json", "first-best.json")
 _MAX_BYTES = 256 * MIB
+_JSON_CURE = "A weights file is JSON, with no comments and no comma after a last item; mend it there."
 _KEYS = ("format", "game", "weights", "provenance")
 _ROW_OF_NUMBERS = re.compile(r"\[\n\s*([-\d][-+\d.e,\s]*?)\s*\]")
 
@@ -129,7 +130,7 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
         raise
     except json.JSONDecodeError as error:
         comma = re.search(r":\s*-?\d+,\d+$", text[max(0, error.pos - 40) : error.pos + 1])
-        cure = "That is a decimal comma: use a point." if comma else "A weights file is JSON; mend it there."
+        cure = "That is a decimal comma: use a point." if comma else _JSON_CURE
         raise InputError(f"{path}, line {error.lineno}: {error.msg}. {cure}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: nested too deeply, or holds a huge number. Export it again.") from None

@@ -1,8 +1,9 @@
 """The guesses and replies of a real game, as people note them down, and the codes that they leave."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from engine.errors import InputError, shown
@@ -37,9 +38,13 @@ class _Columns(NamedTuple):
         return [*rest[:after], *before, *rest[after:]]
 
 
+def _singular(word: str) -> str:
+    return word if word in _HEADING_WORDS else word.removesuffix("s")
+
+
 def _columns_named(line: str) -> _Columns | None:
     """Return None unless the line is a header."""
-    words = [word if word in _HEADING_WORDS else word.removesuffix("s") for word in words_of(line)]
+    words = list(map(_singular, words_of(line)))
     if not set(words) <= {*_HEADING_WORDS, *_KINDS} or set(words) <= set(_KINDS):
         return None
     if line.lstrip().startswith("#") and not set(words) & set(_KINDS):  # Only a comment.
@@ -51,18 +56,45 @@ def _columns_named(line: str) -> _Columns | None:
     return _Columns(numbered, before, kinds[:1] == [1])
 
 
+def _headings(line: str) -> tuple[str, list[set[str]]]:
+    """Return the delimiter, and the words of each cell."""
+    delimiter = max(",;\t", key=line.count)
+    return delimiter, [set(map(_singular, words_of(cell))) - {"peg"} for cell in line.split(delimiter)]
+
+
+def _is_a_tables_header(line: str) -> bool:
+    _, names = _headings(line)
+    return {"white"} in names and any({word} in names for word in _GUESSES)
+
+
+def _without_extras(lines: Sequence[tuple[str, str]]) -> tuple[list[tuple[str, str]], int]:
+    """Drop the columns of a spreadsheet that are no part of a turn. Also return how many lines are above its header."""
+    above = next((number for number, (_, line) in enumerate(lines) if _is_a_tables_header(line)), None)
+    if above is None:
+        return list(lines), 0
+    delimiter, names = _headings(lines[above][1])
+    extras = {column for column, name in enumerate(names) if name and not name & {*_HEADING_WORDS, *_KINDS}}
+
+    def cut(line: str) -> str:
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), [])
+        return delimiter.join(cell for column, cell in enumerate(cells) if column not in extras)
+
+    return [*lines[:above], *((place, cut(line) if extras else line) for place, line in lines[above:])], above
+
+
 def read_history(lines: Sequence[tuple[str, str]], shape: Shape, palette: Palette | None) -> tuple[list[Turn], Palette]:
     """Read a guess and its reply from each line, which comes after the name of its place."""
     written, columns = [], _Columns()
-    for place, line in lines:
+    lines, titles = _without_extras(lines)
+    for number, (place, line) in enumerate(lines):
         text = _LABEL.sub("", line).partition("#")[0].strip()
         if headed := _columns_named(line):
             columns = headed
         elif words := columns.guess_first(words_of(text), is_labelled=bool(_LABEL.match(line))):
-            with _blame(place, line):
+            with suppress(InputError) if number < titles else _blame(place, line):
                 colours, rest = take_code(words, shape.pegs, [s.lower() for s in palette.symbols] if palette else ())
                 reply = read_reply(" ".join(rest) or "none" * text.endswith("-"), shape.pegs, columns.white_first)
-            written.append((place, line, colours, reply))
+                written.append((place, line, colours, reply))
     used: list[str] = []
     for place, line, colours, _ in written if palette is None else ():
         used += colours

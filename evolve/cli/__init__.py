@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 import warnings
 from collections.abc import Sequence
 
@@ -11,13 +12,14 @@ from evolve.errors import RunError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    began = time.monotonic()
     warnings.filterwarnings("ignore", module="joblib|.*loky")  # It remarks on the tasks that a stop cancels.
     gc.set_threshold(100_000)  # A generation makes many objects and little garbage.
     try:
         with stopping_on_signals():
             from evolve.cli.app import run_command
 
-            run_command(arguments)
+            run_command(arguments, began)
     except SystemExit as leaving:
         return int(leaving.code or 0)
     except InputError as error:

@@ -33,9 +33,9 @@ def _evolve(
     """Evolve a game engine's evaluation weights by self-play."""
 
 
-def run_command(arguments: Sequence[str] | None) -> None:
-    """Ends in SystemExit, as Typer does."""
+def run_command(arguments: Sequence[str] | None, began: float) -> None:
+    """Ends in SystemExit, as Typer does. A command finds the time when it `began` as its context's `obj`."""
     group: Any = typer.main.get_command(app)
     for command in group.commands.values():
         command.callback = shielded(command.callback)
-    group(arguments, prog_name="evolve")
+    group(arguments, prog_name="evolve", obj=began)

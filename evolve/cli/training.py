@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +22,7 @@ _LIMITS_HELP = "A new total: generations=N, budget.games=N or budget.time=2h."
 
 @commands.command()
 def run(
+    context: typer.Context,
     job: JobName,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="A new folder. Default: runs/NAME.")] = None,
     jobs: Jobs = None,
@@ -30,7 +30,6 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Run a job to its champion."""
-    began = time.monotonic()
     from evolve.jobs.job import find_job, load_job
     from evolve.report.progress import Progress
     from evolve.report.summary import summarise
@@ -42,12 +41,13 @@ def run(
     folder = out or default_folder(loaded.name)
     pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
     with _resumable(folder), pool as workers, Progress().live() as progress:
-        start_run(loaded, folder, workers, progress, began)
+        start_run(loaded, folder, workers, progress, context.obj)
     give(summarise(folder))
 
 
 @commands.command()
 def resume(
+    context: typer.Context,
     folder: RunFolder,
     jobs: Jobs = None,
     sets: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help=_LIMITS_HELP)] = None,
@@ -55,14 +55,15 @@ def resume(
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="The run's job, with more stages.")] = None,
 ) -> None:
     """Continue a run that stopped, or extend one that finished."""
-    began = time.monotonic()
     from evolve.jobs.job import find_job
     from evolve.report.progress import Progress
     from evolve.report.summary import summarise
     from evolve.run.lifecycle import resume_run
 
     with _resumable(folder), Progress().live() as progress:
-        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None, began)
+        had_work = resume_run(
+            folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None, context.obj
+        )
     cure = "To extend it, add --set generations=N, or a budget.games or budget.time above what it has used."
     give(summarise(folder) if had_work else f"{folder} is already finished. {cure}")
 

@@ -37,6 +37,7 @@ from evolve.workers.runner import GameRunner
 
 _CHECKPOINT_SECONDS = 5.0  # The journal keeps the games in between.
 _SAVING_SHARE = 0.05  # Of the time, at most, which matters with large tables.
+_CLOSING_PLOTS = 1.5  # The last plot, the summary and the exit take about as long as so many plots.
 
 
 class Trainer:
@@ -130,7 +131,7 @@ class Trainer:
         """Foresee the time that the stage's last files will take. The plot is drawn early once, to time it."""
         if self._state.stage == len(self._job.stages) - 1 and self._plotting_seconds is None:
             self._plot()
-        return 2 * self._saving_seconds + (self._plotting_seconds or 0)
+        return 2 * self._saving_seconds + _CLOSING_PLOTS * (self._plotting_seconds or 0)
 
     def _note_sizes(self, settings: StageSettings) -> None:
         state = self._state

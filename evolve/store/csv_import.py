@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from evolve.store.gene_columns import CHANGE_SUFFIX
 from evolve.store.history import Entry, History, HistoryRow, Place, Reading, has_gaps
 
 _TEXTS, _COUNTS = ("yardstick", "unit"), ("games", "capped")
+_MOST_TITLES = 20  # Lines above a header.
 
 
 @contextmanager
@@ -65,20 +67,24 @@ class _Table:
 
     def __init__(self, path: Path) -> None:
         self.path, self.fault = path, ""
-        self._delimiter = max(",;\t", key=next(self._lines(), "").count)
-        self.header = [cell.strip().removeprefix("'") for cell in next(self._cells(), [])]
+        first = enumerate(islice(self._lines(), _MOST_TITLES))
+        headers = ((above, line) for above, line in first if all(name in line.lower() for name in PLACE_COLUMNS))
+        self._titles, line = next(headers, (0, ""))
+        self._delimiter = max(",;\t", key=line.count)
+        self.header = list(map(_text, next(self._cells(), [])))
 
     def rows(self, names: Sequence[str], texts: Sequence[str] = ()) -> Iterator[tuple[Place, list[Any]]]:
         # A gene may be named as a place's column is: the first such column is the place, and the last the gene.
-        columns = {name: column for column, name in enumerate(self.header)}
+        lower_case = [name.lower() for name in self.header]
+        columns = {name: column for header in (lower_case, self.header) for column, name in enumerate(header)}
         if missing := [name for name in (*PLACE_COLUMNS, *names) if name not in columns]:
             self.note(f"it has no column {missing[0]!r}")
         if set(missing) & set(PLACE_COLUMNS):
             return
-        place_columns = [self.header.index(name) for name in PLACE_COLUMNS]
+        place_columns = [lower_case.index(name) for name in PLACE_COLUMNS]
         rows = self._cells()
         next(rows)
-        for number, cells in enumerate(rows, 2):
+        for number, cells in enumerate(rows, self._titles + 2):
             if not any(cells):
                 continue
             cells += [""] * (len(self.header) - len(cells))
@@ -87,7 +93,7 @@ class _Table:
                 self.note(f"row {number} is not a generation's")
                 continue
             found = [(name, cells[columns[name]] if name in columns else "") for name in names]
-            values = [cell.removeprefix("'") if name in texts else self._number(cell, number) for name, cell in found]
+            values = [_text(cell) if name in texts else self._number(cell, number) for name, cell in found]
             yield (int(stage), int(generation)), values
 
     def _number(self, cell: str, row: int) -> float | None:
@@ -99,7 +105,7 @@ class _Table:
 
     def _cells(self) -> Iterator[list[str]]:
         try:
-            yield from csv.reader(self._lines(), delimiter=self._delimiter)
+            yield from csv.reader(islice(self._lines(), self._titles, None), delimiter=self._delimiter)
         except csv.Error as error:
             self.note(str(error))
 
@@ -112,6 +118,10 @@ class _Table:
 
     def note(self, fault: str) -> None:
         self.fault = self.fault or fault
+
+
+def _text(cell: str) -> str:
+    return cell.strip().removeprefix("'")
 
 
 def _entries(history: _Table, yardsticks: _Table) -> list[Entry]:

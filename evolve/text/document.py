@@ -83,6 +83,8 @@ def _syntax_error(error: MarkedYAMLError, lines: list[str], name: str) -> InputE
         problem, cure = "a tab, which YAML doesn't allow here", "Indent with spaces."
     elif "\xa0" in "".join(lines[max(number - 1, 0) : number + 1]):
         cure = "There is a non-breaking space here, as web pages have. Type a plain one."
+    elif lines[number].startswith("```"):
+        problem, cure = "a code fence, as in a web page or a chat", "Remove the lines of backticks."
     elif "escape" in problem:
         cure = _BACKSLASH
     elif error.context_mark and error.context_mark.line < number:

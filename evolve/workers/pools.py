@@ -1,13 +1,16 @@
 """Where tasks run: in this machine's processes or, through `cluster`, on Dask's."""
 
 import os
-from collections.abc import Generator, Iterable
+import signal
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from joblib.externals.loky.backend import resource_tracker as loky_resource_tracker
 
 from engine.errors import InputError
 from evolve.workers.shipping import FolderStore, Shipper, pack
@@ -51,7 +54,9 @@ class LocalPool:
             initargs=(os.getpid(),),
         )
         try:
-            yield from parallel(delayed(run_task)(number, pack(task), self._store.folder) for number, task in tasks)
+            with _deaf_to_ctrl_c():
+                finished = parallel(delayed(run_task)(number, pack(task), self._store.folder) for number, task in tasks)
+            yield from finished
         except BrokenExecutor as error:
             raise _death(error) from None
 
@@ -72,7 +77,9 @@ class WorkerProcess:
         """Raises WorkerDied."""
         self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
         try:
-            finished: tuple[int, Any] = self._executor.submit(run_task, *arguments).result()
+            with _deaf_to_ctrl_c():
+                future = self._executor.submit(run_task, *arguments)
+            finished: tuple[int, Any] = future.result()
         except BrokenExecutor as error:
             self.close()
             raise _death(error) from None
@@ -101,6 +108,22 @@ class LoneWorker:
     def close(self) -> None:
         self._process.close()
         self._store.close()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A worker that starts meanwhile has Ctrl-C blocked, until `start_worker` takes it out of the terminal's reach."""
+    if os.name != "posix":
+        yield
+        return
+    for tracker in (resource_tracker, loky_resource_tracker):
+        tracker.ensure_running()  # Starting one would unblock it.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _death(error: BrokenExecutor) -> WorkerDied:

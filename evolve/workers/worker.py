@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import signal
 import threading
 import time
 from pathlib import Path
@@ -48,6 +49,9 @@ def start_worker(trainer: int) -> None:
     if os.name == "posix":
         guard = guarded_group()
         os.setpgid(0, guard.pid)
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # This drops any that came while it was starting.
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+        signal.signal(signal.SIGINT, usual)
         threading.Thread(target=_watch, args=(trainer, guard), daemon=True).start()
 
 

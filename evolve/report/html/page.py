@@ -30,9 +30,12 @@ from evolve.store.folder import JOB_FILE, LATEST_FILE, is_locked
 from evolve.store.snapshots import snapshot_file
 from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
+from evolve.text.run_files import belongs_to_a_run
 from evolve.training.snapshots import START_SNAPSHOT
 
 REPORT_FILE = "report.html"
+
+_SOURCES = (".py", ".yaml", ".yml", ".json")  # A user's games, jobs and weights.
 
 
 class Watched(NamedTuple):
@@ -47,6 +50,8 @@ def has_finished(folder: Path) -> bool:
 
 def write_report(folder: Path, output: Path, warn: Callable[[str], None], watched: Watched | None = None) -> None:
     """A run that is still going gets a page without a verdict."""
+    if output.suffix.lower() in _SOURCES and output.exists() and not belongs_to_a_run(output):
+        raise InputError(f"{output}: a report is an HTML page, and would replace that file. Give another --output.")
     curves, is_finished = read_curves(folder, folder.resolve().name, warn), has_finished(folder)
     if not is_finished and not (folder / LATEST_FILE).exists():
         raise InputError(f"{folder}: has saved no weights yet. Report on it later.")

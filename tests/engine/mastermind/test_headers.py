@@ -16,6 +16,10 @@ from engine.mastermind.rules import Shape
         "turn,guess,white,black\n1,1123,0,1\n2,1425,2,0",
         "#,guess,white,black\n1,1123,0,1\n2,1425,2,0",
         "guess,white,black\n1123 1 black\n1425 0 black 2 white",
+        'My game,,,\nguess,white,black,Remarks\n1123,0,1,"hard, 2 1"\n1425,2,0,',
+        "sep=;\nDate;guess;white;black\n1/2;1123;0;1\n1/2;1425;2;0",
+        "# guess, white, black, notes\n1123 0 1\n1425 2 0",
+        "1123 1 0\nguess,white,black\n1425,2,0",
     ],
 )
 def test_a_header_gives_the_order_of_the_columns(table):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ import pytest
 from engine.errors import suggest
 from evolve.cli import main
 from evolve.cli.signals import Stopped, stopping_on_signals
-from tests.support.runs import EVOLVE, SMALL_PLAYOFF
+from tests.support.runs import EVOLVE, PATIENCE, SMALL_PLAYOFF, start, wait_until
 
 
 def add_to_the_game(tmp_path, source):
@@ -40,6 +41,7 @@ def test_an_output_never_replaces_a_runs_own_file(evolve, toy_job, tmp_path):
         before = (tmp_path / "run" / name).read_bytes()
         assert "the run's own files" in evolve(command, "run", "--output", f"run/{name}", status=2).err
         assert (tmp_path / "run" / name).read_bytes() == before
+    assert "would replace that file" in evolve("report", "run", "--output", "toy_game.py", status=2).err
     evolve("export", "run", "--output", "run/mine.json")
 
 
@@ -119,3 +121,17 @@ def test_cma_that_has_converged_gives_no_raw_warning(evolve, toy_job):
     frozen = "genes: {x: {low: 4, high: 5}, y: {frozen: true}, count: {frozen: true}, dart: {frozen: true}}"
     few = ("optimizer: {kind: cma, population: 4}", "yardsticks: {every: 1000, pairs: 1}", "tournament: {rounds: 1}")
     evolve("run", toy_job("generations: 200", frozen, *few, SMALL_PLAYOFF))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_while_the_workers_start_shows_no_traceback(toy_job, tmp_path, monkeypatch, jobs):
+    waiting = (
+        "import sys, time\nif 'LokyProcess' in str(sys.orig_argv):\n    open('starting', 'w')\n    time.sleep(600)"
+    )
+    (tmp_path / "sitecustomize.py").write_text(waiting)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
+    process = start("run", toy_job(), "--jobs", jobs, cwd=tmp_path, process_group=0)
+    wait_until((tmp_path / "starting").exists)
+    os.killpg(process.pid, signal.SIGINT)
+    errors = process.communicate(timeout=PATIENCE)[1]
+    assert (process.returncode, "Traceback" in errors, "Stopped." in errors) == (130, False, True)

@@ -20,6 +20,9 @@ TABLES = ("history.csv", "yardsticks.csv", "genes.csv")
 HARMLESS = {
     "a column added": lambda table: [["note", *table[0]], *(["", *row] for row in table[1:])],
     "columns moved": lambda table: [row[::-1] for row in table],
+    "a title": lambda table: [["My run"], [], *table],
+    "capitals": lambda table: [[name.title() for name in table[0]], *table[1:]],
+    "spaces": lambda table: [[f" {cell}" for cell in row] for row in table],
     "rows sorted": lambda table: [table[0], *table[:0:-1]],
     "semicolons": lambda table: [[cell.replace(".", ",") for cell in row] for row in table],
 }
