@@ -36,7 +36,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     check_is_free(folder)
     for doubt in (*doubts(job), *doubts_of_openings(job)):
         progress.warn(doubt)
-    sizes = _fit_budgets(job, None, pool, progress)
+    sizes = _fit_budgets(job, None, pool, progress, clock)
     with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
@@ -80,7 +80,7 @@ def resume_run(
             progress.warn(f"{changed}. If its play has too, this run now mixes old and new games.")
             state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
-            state.sizes |= _fit_budgets(job, state, pool, progress)
+            state.sizes |= _fit_budgets(job, state, pool, progress, clock)
             if overrides:
                 write_job(folder, resolved)
             state.recipe = resolved.recipe
@@ -118,7 +118,7 @@ def _first_state(job: Job) -> Checkpoint:
     return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files, tables=shapes(job))
 
 
-def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progress) -> Sizes:
+def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progress, clock: Clock) -> Sizes:
     """Size the stages that have not begun. Raises InputError if a budget is too small for one of them."""
     first, games, seconds = 0, 0, 0.0
     if state and state.generation:
@@ -129,7 +129,7 @@ def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progr
     if state and all(str(number) in state.sizes for number in range(first, len(job.stages))):
         return {}
     progress.show("starting the workers (a first run also compiles the game)")
-    return sizes_in_time(job, GameRunner(pool, on_warning=progress.warn), first, seconds)
+    return sizes_in_time(job, GameRunner(pool, on_warning=progress.warn), clock, first, seconds)
 
 
 def _goes_further(job: Job, state: Checkpoint, clock: Clock, folder: Path) -> bool:

@@ -121,7 +121,7 @@ class Trainer:
             schedule.pace.note(generation.number, time.monotonic() - began)
             self._status.progressed(schedule, self._state.games)
             self._progress.generation_ends(generation, measured, self._status.seconds_left)
-            if schedule.is_timed:
+            if schedule.is_timed and schedule.has_room():
                 schedule.closing_seconds = self._closing_seconds()
             has_room = schedule.has_room()
             if time.monotonic() > self._next_save or not has_room:

@@ -8,8 +8,10 @@ from functools import partial
 from engine.game import Player
 from evolve.jobs.job import Job, Stage
 from evolve.run.budget.limits import Sizes, sizes_of
+from evolve.run.budget.schedule import Clock
 from evolve.run.budget.shares import check_time, seconds_for
 from evolve.stats.seeds import Seeds
+from evolve.text.durations import format_duration
 from evolve.training.costs import (
     MEASUREMENT_SHARE,
     generation_cost,
@@ -25,10 +27,11 @@ from evolve.workers.runner import GameRunner
 _ROUNDS = 4
 _TRIAL_SHARE = 0.01
 _LONG_ENOUGH = 0.5  # Seconds, for one round.
+_NOTICEABLE = 0.05  # Of a stage's time.
 _UNUSED_STAGE = 1000  # Its seeds are no real stage's.
 
 
-def sizes_in_time(job: Job, runner: GameRunner, first: int = 0, spent: float = 0) -> Sizes:
+def sizes_in_time(job: Job, runner: GameRunner, clock: Clock, first: int, spent: float) -> Sizes:
     """Size the measurements of the stages from `first` on to suit their time. Raises InputError if it is too short."""
     sizes = {}
     for number, stage in enumerate(job.stages[first:], first):
@@ -37,7 +40,11 @@ def sizes_in_time(job: Job, runner: GameRunner, first: int = 0, spent: float = 0
         a_game, a_panel = _time_games(stage, Player(job.start, name="the start"), runner, seconds)
         least = a_game * (generation_cost(stage) + ranking_cost(stage, 3, 1)) + 2 * a_panel
         check_time(job, number, spent, least)
-        fitted = with_measuring_pairs(stage, min(MEASUREMENT_SHARE * seconds, seconds - least) / a_panel)
+        spare = seconds - least - (clock.seconds() - spent if number == first else 0)
+        if spare < -_NOTICEABLE * seconds:
+            late = format_duration(-spare)
+            runner.on_warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
+        fitted = with_measuring_pairs(stage, min(MEASUREMENT_SHARE * seconds, spare / 2) / a_panel)
         sizes[str(number)] = sizes_of(fitted.settings, 0)
         spent += seconds
     return sizes

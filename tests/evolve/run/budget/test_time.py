@@ -89,3 +89,13 @@ def test_stages_can_be_added_to_a_timed_run(evolve, timed_job, clock, tmp_path):
     longer = timed_job("stages: [{budget: {time: 20s}}, {budget: {time: 30s}}]")
     assert 27 < clock.time_of(evolve, "resume", "run", "--job", longer) < 33
     assert champion(tmp_path / "run")["provenance"]["stages"][0] == first["provenance"]["stages"][0]
+
+
+@pytest.mark.parametrize(("compiling", "is_late"), [(45, False), (70, True)])
+def test_compiling_counts_and_a_run_that_it_makes_late_says_so(evolve, timed_job, clock, tmp_path, compiling, is_late):
+    job = timed_job("budget: {time: 1m}")
+    with (tmp_path / "toy_game.py").open("a") as game:
+        game.write(f"\ntime.sleep({compiling})\n")
+    began = clock.now
+    assert ("late." in evolve("run", job).err) == is_late
+    assert clock.now - began == pytest.approx(max(60, compiling + 3), abs=3)

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 JOBS = {
     "built-in": "go9-quick",
     "plug-in": str(EXAMPLES / "connect_four/job.yaml"),

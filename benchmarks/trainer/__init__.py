@@ -1,0 +1,1 @@
+"""What the trainer itself takes, in time and in memory."""
