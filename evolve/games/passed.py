@@ -18,7 +18,7 @@ from engine.errors import InputError
 
 PASSED_MODULE = "<python>"  # Stands for the file in a job's `game`.
 
-_INCIDENTAL = re.compile(r".*\.py|<.*>|[0-9a-f]{32}")  # The names of a cell, and cloudpickle's own for a class.
+_INCIDENTAL = re.compile(r".*\.py|<.*>|[0-9a-f-]{32,36}")  # A cell's name, or a random one for a class or a kernel.
 
 
 @dataclass(frozen=True)

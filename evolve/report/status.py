@@ -14,6 +14,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE
 from evolve.report.next_steps import extension, resumption
+from evolve.stats.elo import Elo, Estimate
 from evolve.store.folder import CURRENT, PREVIOUS, is_locked, is_run
 from evolve.store.history import Entry, History
 from evolve.store.notes import Notes, read_notes
@@ -116,11 +117,9 @@ def _rating(unit: str, value: float, low: float | None, high: float | None, play
 def _rating_words(rating: dict[str, Any] | None) -> str:
     if not rating:
         return "not measured yet"
-    style = "+.0f" if rating["unit"] == "Elo" else "+.3g"
-    value, low, high = (
-        "no limit" if (x := rating[key]) is None else f"{x:{style}}" for key in ("value", "low", "high")
-    )
-    return f"{value} {rating['unit']} over the start (95% interval: {low} to {high}), for {rating['player']}"
+    ends = {"lead": rating["value"], "lead_low": rating["low"], "lead_high": rating["high"]}
+    lead = (Elo if rating["unit"] == "Elo" else Estimate).read(ends, "lead")
+    return f"{rating['unit']} over the start {lead}, for {rating['player']}"
 
 
 def _failure_words(failures: dict[str, Any]) -> str:

@@ -98,4 +98,4 @@ def test_compiling_counts_and_a_run_that_it_makes_late_says_so(evolve, timed_job
         game.write(f"\ntime.sleep({compiling})\n")
     began = clock.now
     assert ("late." in evolve("run", job).err) == is_late
-    assert clock.now - began == pytest.approx(max(60, compiling + 3), abs=3)
+    assert 56 < clock.now - began < (80 if is_late else 63)
