@@ -18,7 +18,7 @@ TERMS = (2, 2, 6, 64)  # Of a tapered evaluation: middlegame or endgame, White o
 
 _PHASE_WEIGHTS, _FULL_PHASE = np.array([0, 1, 1, 2, 4, 0]), 24
 _REACH = 1.25  # In squares, of a change to its neighbours.
-_RANK_SHARE, _FILE_SHARE, _MIRROR_SHARE, _ITSELF = 0.12, 0.08, 0.85, 0.5
+_RANK_SHARE, _FILE_SHARE, _MIRROR_SHARE, _PHASE_SHARE, _ITSELF = 0.12, 0.08, 0.6, 0.25, 2.0
 
 
 def bitboards_of(board: chess.Board) -> tuple[int, ...]:
@@ -86,15 +86,16 @@ class Tables:
     def smoothing(self) -> sparse.csr_array:
         """Return, for each place, the shares in which it takes its change from those of the cells that are like it.
 
-        Those are for the same piece and phase: either side's, and on squares nearby or in the mirror.
+        Those are for the same piece: either side's, in either phase, and on squares nearby or in the mirror.
         """
         used = [(self._layout.starts[name] + np.flatnonzero(c.is_used), c, c.is_used) for name, c in self.cells.items()]
         places = np.concatenate([at for at, _, _ in used])
         phase, side, piece, square = (np.concatenate([c[axis][mask] for _, c, mask in used]) for axis in range(4))
         signs = np.concatenate([cells.signs[mask] for _, cells, mask in used])
         square = np.where((side > 1) & (square != ANYWHERE), square ^ 56, square)
-        kinds = np.ravel_multi_index((phase, piece, square == ANYWHERE), (3, 6, 2))
-        likeness = _likeness()[np.ix_(square, square)] * (kinds[:, np.newaxis] == kinds)
+        kinds = np.ravel_multi_index((piece, square == ANYWHERE), (6, 2))
+        by_phase = np.where(np.equal.outer(phase, phase), 1, _PHASE_SHARE)
+        likeness = _likeness()[np.ix_(square, square)] * by_phase * np.equal.outer(kinds, kinds)
         shares = sparse.coo_array(likeness / likeness.sum(axis=1, keepdims=True) * np.outer(signs, signs))
         size = sum(self._layout.sizes)
         return sparse.csr_array((shares.data, (places[shares.row], places[shares.col])), (size, size))

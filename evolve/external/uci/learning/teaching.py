@@ -20,8 +20,8 @@ from evolve.external.uci.learning.transcripts import examples_of, transcribe
 from evolve.external.uci.learning.verification import table_problems
 from evolve.external.uci.referee import PlayedGame, Seat
 
-_SCALE = 400.0  # Centipawns: a lead of so many is worth tanh(1), or 88%.
-_SETTINGS = {"rate": 0.05, "lambda": 0.9, "share": 0.5}
+_SCALE = 500.0  # A guess at the centipawns that are worth tanh(1), or 88%. A shallow search needs more.
+_SETTINGS = {"rate": 0.15, "lambda": 0.6, "share": 1.0}  # Blunders make a far-off result a noisy teacher.
 
 
 class Teaching:
@@ -42,7 +42,7 @@ class Teaching:
             raise SettingError(("learning",), f"needs to know what the engine's tables mean. Add options: {example}.")
         shares = self.tables(Layout.of(genes)).smoothing()
         smoothing = Features(shares.indptr, shares.indices, shares.data)
-        return LearningPlan(list(self._meanings), _SCALE, settings=_SETTINGS, smoothing=smoothing)
+        return LearningPlan(list(self._meanings), _SCALE, settings=_SETTINGS, smoothing=smoothing, fits_scale=True)
 
     def transcribe(self, game: PlayedGame, players: Sequence[Player]) -> bytes:
         layout = next(player.weights.layout for player in players if player.weights is not None)
