@@ -207,7 +207,8 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     if learning:
         check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes
-    _check_size(settings, configured)
+    if trains:
+        _check_size(settings, configured)
     _check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
@@ -257,9 +258,12 @@ def _check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> Non
         size = LARGE  # The players share their frozen tables.
     rivals = population - 1 if tournament.pairing == "round_robin" else 1
     games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
-    if games > _MAX_GAMES_A_GENERATION or population * size > _MAX_POPULATION_VALUES:
-        problem = f"{games:,} games a generation, with {size:,} weights each, won't fit in memory. Use fewer."
-        raise SettingError(("optimizer", "population"), problem)
+    if games > _MAX_GAMES_A_GENERATION:
+        raise SettingError(("optimizer", "population"), f"{games:,} games a generation won't fit in memory. Use fewer.")
+    if population * size > _MAX_POPULATION_VALUES:
+        problem = f"{population:,} individuals of {size:,} weights each won't fit in memory."
+        cure = f"Give at most {_MAX_POPULATION_VALUES // size:,}. Large tables do best with few, and with `learning`."
+        raise SettingError(("optimizer", "population"), f"{problem} {cure}")
 
 
 def _find_start(text: str | None, stage: Stage, place: _Place) -> tuple[Weights, WeightsFile | None]:
