@@ -1,6 +1,7 @@
 """The shipped configs and champions, and a whole Go run."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -31,6 +32,25 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     assert provenance["job"] == ResolvedJob(job).recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
     assert (provenance["role"], provenance["game_version"]) == ("the champion", job.stages[0].game.version)
+
+
+def test_the_othello_champion_is_small_and_has_learnt_from_self_play_alone():
+    path = shipped_folder("weights") / "othello.json"
+    provenance = read_weights(path).provenance
+    assert path.stat().st_size < 5_000_000
+    assert (provenance["start"], provenance["job"]["learning"]["from"]) == (None, ["self_play"])
+
+
+def test_the_othello_champion_at_one_ply_beats_a_deeper_search_without_weights(evolve):
+    match = ["match", "champion", "zero,depth=3,solve=8", "--set=game=othello", "--pairs", 20, "--json", "--jobs", 1]
+    assert json.loads(evolve(*match).out)["score"] > 0.9
+
+
+def test_othello_quick_learns_from_its_first_thousand_games(evolve):
+    small = ["generations=3", "tournament.rounds=125", "yardsticks.pairs=2", "playoff={pairs: 10, verdict_pairs: 100}"]
+    evolve("run", "othello-quick", *(f"--set={key}" for key in small), "--out", "run", "--jobs", 1)
+    verdict = {match["opponent"]: match for match in read_weights(Path("run")).provenance["stages"][0]["verdict"]}
+    assert verdict["random"]["wins"] > 150  # Of 200. The start wins about half.
 
 
 def test_go9_quick_is_one_stage_of_self_play_by_the_genetic_algorithm():
