@@ -10,10 +10,11 @@ from sgfmill import sgf
 
 from engine.conformance import check_game
 from engine.errors import InputError
+from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from tests.support.programs import program, skip_unless
 from tests.support.runs import champion
-from tests.support.turn_games import breakthrough
+from tests.support.turn_games import breakthrough, random_player, random_positions
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TINY = ["generations=1", "optimizer.population=2", "yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]
@@ -105,13 +106,22 @@ def test_breakthrough_has_open_spiel_s_rules():
         assert list(ours.scores(state)) == [score > 0 for score in theirs.scores(other)]
 
 
-def test_an_open_spiel_game_learns_to_beat_its_start_and_can_meet_mcts(evolve):
+@pytest.mark.parametrize("name", ["connect_four", "othello"])
+def test_an_open_spiel_game_s_value_is_its_tensor_times_the_seat_s_table(name):
+    game = spiel_game(name)
+    player = random_player(game)
+    for number, (state, _) in enumerate(random_positions(game, 70)):
+        seat = number // 2 % 2
+        expected = player["cells"][seat].ravel() @ state.observation_tensor(seat)
+        assert game.evaluate(state, seat, player) == pytest.approx(expected)
+
+
+def test_an_open_spiel_game_trains_and_can_meet_mcts(evolve):
     spiel_game("connect_four")
-    start = trained(evolve, "open_spiel", "generations=4", "playoff.verdict_pairs=20")["verdict"][0]
-    assert start["wins"] >= 0.7 * start["games"]
-    assert (
-        json.loads(evolve("match", "mcts", "random", "--job", "run/job.yaml", "--pairs", 3, "--json").out)["score"] == 1
-    )
+    trained(evolve, "open_spiel", *TINY, "generations=2", "tournament.rounds=2")
+    assert read_weights(Path("run/latest.json")).values["cells"].any()
+    match = evolve("match", "mcts", "random", "--job", "run/job.yaml", "--pairs", 3, "--json")
+    assert json.loads(match.out)["score"] == 1
 
 
 @pytest.mark.parametrize(

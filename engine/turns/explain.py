@@ -72,7 +72,7 @@ def _feature_table(weights: FeatureWeights, lines: Sequence[_Line]) -> str:
 
 
 def _feature_name(key: FeatureKey) -> str:
-    return f"{key[0]}[{', '.join(map(str, key[1:]))}]" if isinstance(key, tuple) else key
+    return f"{key[0]}[{', '.join(str(int(index)) for index in key[1:])}]" if isinstance(key, tuple) else key
 
 
 def _number(value: float) -> str:
