@@ -55,6 +55,13 @@ def arose_in_users_file(error: BaseException) -> bool:
     return any(name.startswith(_MODULE_PREFIX) for name in names)
 
 
+def refuse_while_loading() -> None:
+    """A script that trains its own game would otherwise train again in each process that loads the game."""
+    for frame, line in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__", "").startswith(_MODULE_PREFIX):
+            raise InputError(f'its line {line} trains as it is loaded. Put that under `if __name__ == "__main__":`.')
+
+
 def _clash(error: BaseException, source: str) -> str:
     """Code that imports its own engine.py or evolve.py gets our package of that name, and misses something in it."""
     if isinstance(error, ImportError | AttributeError):

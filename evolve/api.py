@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.errors import InputError, shown
 from engine.game import Game
+from engine.user_code import refuse_while_loading
 from engine.weights import read_weights
 from evolve.games.loading import forget_games
 from evolve.games.passed import PASSED_MODULE, name_of, passing
@@ -71,6 +72,7 @@ def train(
     `job` is a path, a shipped config's name, or the keys of a job, whose `game` may be a Game class.
     """
     began = time.monotonic()
+    refuse_while_loading()
     forget_games()
     with ExitStack() as stack:
         if isinstance(job, Mapping):
@@ -100,6 +102,7 @@ def resume(
     A `game` that has no file of its own must be passed again.
     """
     began, folder = time.monotonic(), Path(folder)
+    refuse_while_loading()
     forget_games()
     with ExitStack() as stack:
         limits = {"generations": generations, "budget": budget}

@@ -77,7 +77,9 @@ class Progress:
         optimizer, free = stage.settings.optimizer, stage.free_count
         counts = [stage.settings.generations] * (stage.settings.generations < MOST_GENERATIONS)
         self._out_of, self._games_a_pairing = "".join(f"/{count}" for count in counts), stage.game.games_a_pairing
-        limits = [f"{count} generations" for count in counts] + _time_limit(stage.settings.budget, job.settings.budget)
+        limits = [f"{count} generation{'s' * (count > 1)}" for count in counts] + _time_limit(
+            stage.settings.budget, job.settings.budget
+        )
         self._game_times.clear()
         part = f", stage {number} ({number + 1} of {len(job.stages)})" if len(job.stages) > 1 else ""
         resumed = f", {generation} {'of them' if counts else 'generations'} done" if generation else ""

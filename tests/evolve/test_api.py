@@ -62,3 +62,11 @@ def test_a_class_from_inside_a_function_trains_and_resumes_when_it_is_passed_aga
 def test_a_game_that_cannot_be_sent_to_a_worker_says_why():
     with pytest.raises(trainer.InputError, match=r"^Nearest uses something that can't be sent.*lock"):
         trainer.train({"game": local_game(threading.Lock())})
+
+
+def test_a_script_that_trains_its_own_game_without_a_guard_is_told_so(evolve, toy_job, tmp_path):
+    job = toy_job()
+    with (tmp_path / "toy_game.py").open("a") as script:
+        script.write("import evolve\nevolve.train('toy.yaml')\n")
+    assert 'Put that under `if __name__ == "__main__":`' in evolve("run", job, status=2).err
+    assert not (tmp_path / "runs").exists()
