@@ -1,5 +1,6 @@
 """Finding a beginner's mistakes in a TurnGame, by watching its methods through random games."""
 
+import io
 import math
 import pickle
 import re
@@ -9,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from numbers import Real
 from random import Random
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -206,7 +208,23 @@ class _Snapshot:
         try:
             return pickle.dumps(value)
         except Exception:
-            return re.sub(r" at 0x\w+", "", repr(value))
+            return _outline(value)
+
+
+class _NamingPickler(pickle.Pickler):
+    """Writes only the name of a function or a class, so that a state may hold a lambda or be of a local class."""
+
+    def persistent_id(self, value: Any) -> str | None:
+        return value.__qualname__ if isinstance(value, FunctionType | type) else None
+
+
+def _outline(value: Any) -> str:
+    """Return text that changes with a value that can't be pickled."""
+    try:
+        _NamingPickler(file := io.BytesIO()).dump(value)
+    except Exception:
+        return re.sub(r" at 0x\w+", "", repr(value))
+    return file.getvalue().hex()
 
 
 def _text(method: str, value: Any) -> str:

@@ -93,9 +93,11 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
     for entrant in (*stage.opponents, *stage.yardsticks):
         play([Pairing((entrant.player, start)[: stage.game.seats], seeds[0])])
     figures_of(stage.game, start)
+    # A run makes and ships each player once for many games, and for a large one that takes longer than a game.
+    timed_player = (lambda: trials[1][0].players[0]) if genome.layout.is_large else newcomer
     began, timed = time.perf_counter(), 0
     while time.perf_counter() - began < _TIMING_SECONDS:
-        timed += len(play([Pairing((newcomer(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
+        timed += len(play([Pairing((timed_player(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
     seconds = (time.perf_counter() - began) / timed
     genes = [configured.gene for configured in stage.configured_genes]
     problems += [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]

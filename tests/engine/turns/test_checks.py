@@ -123,3 +123,21 @@ def test_any_kind_of_state_is_watched():
 
     assert problems_with(Listed) == problems_with(Boxed) == []
     assert "changed its state in place" in problems_with(Boxed, after=shares_the_array)[0]
+
+
+def test_a_state_that_cannot_be_pickled_is_watched_too():
+    class Local(Board):
+        def __init__(self, text):
+            super().__init__(text)
+            self.rule = lambda: None
+
+    def after(game, board, move):
+        return Local(PLAIN.after("".join(board.marks), move))
+
+    def after_in_place(game, board, move):
+        board.marks = after(game, board, move).marks
+        return board
+
+    assert problems_with(Boxed, start=lambda game: Local(PLAIN.start()), after=after) == []
+    (problem,) = problems_with(Boxed, start=lambda game: Local(PLAIN.start()), after=after_in_place)
+    assert "after changed its state in place" in problem
