@@ -18,6 +18,7 @@ def plot(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A .png or .svg. Default: fitness.png, in DIR if it is one.")
     ] = None,
+    panels: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw only the first N panels.")] = None,
 ) -> None:
     """Plot strength, fitness, diversity and the weights that moved most."""
     from evolve.report.plot import plot_runs
@@ -25,7 +26,7 @@ def plot(
     from evolve.store.folder import PLOT_FILE
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
-    plot_runs(folders, output, Progress().warn)
+    plot_runs(folders, output, Progress().warn, panels)
     give(output)
 
 

@@ -8,9 +8,10 @@ from engine.game import Player
 from evolve.games.identity import identity
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.kept_players import KeptRun
+from evolve.stats.cycles import find_cycles
 from evolve.stats.elo import Elo, Estimate
 from evolve.stats.pairs import describe, paired, score_of
-from evolve.stats.ratings import Match, find_cycles, fit_ratings
+from evolve.stats.ratings import Match, fit_ratings
 from evolve.text.tables import aligned
 from evolve.training.evaluator import ELO, REWARD
 from evolve.training.solo import SoloEvaluator

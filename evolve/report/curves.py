@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.genes import Vector
-from evolve.stats.ratings import Match, Ratings, find_cycles, fit_ratings
+from evolve.stats.cycles import Treadmill, find_cycles, find_treadmill
+from evolve.stats.ratings import Match, Ratings, fit_ratings
 from evolve.store.csv_import import open_history
 from evolve.store.history import Entry, History, HistoryRow, Place, has_gaps
 from evolve.training.evaluator import ELO
@@ -24,9 +25,11 @@ _READING = ("stage", "generation", "value", "low", "high")
 
 @dataclass(frozen=True)
 class StageRatings:
+    matches: list[Match[int]]
     fit: Ratings[int]
     generations: list[int]  # Of the rated snapshots, in order.
     cycles: list[tuple[int, int, int]]
+    treadmill: Treadmill | None
 
 
 @dataclass(frozen=True)
@@ -87,11 +90,13 @@ def _ratings(entries: list[Entry]) -> dict[int, StageRatings]:
     for entry in entries:
         for match in entry.notes.get("matches", ()):
             matches.setdefault(entry.row.stage, []).append(Match(*match))
-    fits = {stage: fit_ratings(played, START_SNAPSHOT) for stage, played in matches.items()}
-    return {
-        stage: StageRatings(fit, sorted(fit.places)[1:], find_cycles(matches[stage], START_SNAPSHOT))
-        for stage, fit in fits.items()
-    }
+    return {stage: _stage_ratings(played) for stage, played in matches.items()}
+
+
+def _stage_ratings(matches: list[Match[int]]) -> StageRatings:
+    fit = fit_ratings(matches, START_SNAPSHOT)
+    cycles, treadmill = find_cycles(matches, START_SNAPSHOT), find_treadmill(matches, START_SNAPSHOT)
+    return StageRatings(matches, fit, sorted(fit.places)[1:], cycles, treadmill)
 
 
 def _sample_genes(store: History, places: list[Place]) -> tuple[list[Place], Vector]:

@@ -27,12 +27,12 @@ _ON_THE_PANEL = {POPULATION: "mean", BEST: "best", MEAN_WEIGHTS: "the population
 _LEARNING = ("loss", "accuracy")  # How the units of learning's figures end.
 
 
-def plot_runs(folders: Sequence[Path], output: Path, warn: Callable[[str], None]) -> None:
+def plot_runs(folders: Sequence[Path], output: Path, warn: Callable[[str], None], most: int | None = None) -> None:
     check_image_name(output)
     names = run_names(folders)
     runs = [read_curves(folder, name, warn) for folder, name in zip(folders, names, strict=True)]
     caution = "Each run is measured on a scale of its own. To see which is stronger, use: evolve compare"
-    write_image(lay_out(", ".join(names), panels(runs), caption=caution if len(runs) > 1 else ""), output)
+    write_image(lay_out(", ".join(names), panels(runs)[:most], caption=caution if len(runs) > 1 else ""), output)
 
 
 def run_figure(folder: Path) -> Figure:
@@ -130,6 +130,7 @@ def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
     if (is_marked := np.isin(run.rated["x"], in_cycles)).any():
         x, value = run.rated["x"][is_marked], run.rated["value"][is_marked]
         axes.plot(x, value, "o", color="C3", fillstyle="none", label="in a cycle of wins", gid="cycles")
+    if in_cycles or any(ratings.treadmill for ratings in run.ratings.values()):
         axes.set_title("Rating: unreliable, since the run goes in circles")
 
 

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolve.report.curves import Columns, Curves, StageRatings
+from evolve.stats.cycles import Treadmill
 from evolve.stats.elo import Estimate
+from evolve.stats.ratings import fit_ratings
 from evolve.training.evaluator import ELO, REWARD
 from evolve.training.roster import START
 from evolve.training.snapshots import START_SNAPSHOT
@@ -29,23 +31,41 @@ def trend_sentence(curves: Curves) -> str:
     return f"{subject} {lacking}, so there is no telling whether it was still improving."
 
 
-def cycle_words(cycle: Sequence[int]) -> str:
+def _cycle_words(cycle: Sequence[int]) -> str:
     first, second, third = (START if snapshot == START_SNAPSHOT else f"generation {snapshot}" for snapshot in cycle)
     return f"{first} beats {second}, which beats {third}, which beats {first}"
 
 
+def _treadmill_words(treadmill: Treadmill) -> str:
+    places = " or ".join(map(str, treadmill.lags)) + (" place" if treadmill.lags == (1,) else " places")
+    return (
+        f"its snapshots score {treadmill.score:.0%} against those {places} before them, "
+        f"where their ratings allow {treadmill.rated_score:.0%}"
+    )
+
+
 def _of_ratings(subject: str, ratings: StageRatings) -> str:
     generations = ratings.generations
-    if recent := [cycle for cycle in ratings.cycles if 2 * max(cycle) >= generations[-1]]:
+    recent = [_cycle_words(cycle) for cycle in ratings.cycles if 2 * max(cycle) >= generations[-1]]
+    if signs := recent or ([_treadmill_words(ratings.treadmill)] if ratings.treadmill else []):
         return (
-            f"{subject} was cycling, that is, going in circles: {cycle_words(recent[0])}. "
+            f"{subject} was cycling, that is, going in circles: {signs[0]}. "
             "No rating describes that. Try tournament.past_champions, or fixed opponents."
         )
     if len(generations) < _FEWEST_SNAPSHOTS:
         return _too_short(subject)
+    sentence = _sentence(subject, _last_gain(ratings), "Elo", _LEVEL_ELO)
+    return f"{sentence} Earlier it was cycling: {_cycle_words(ratings.cycles[0])}." if ratings.cycles else sentence
+
+
+def _last_gain(ratings: StageRatings) -> Estimate:
+    """A run's first, lopsided matches may fit one scale badly, which blurs all. So a fit without them is tried too."""
+    generations = ratings.generations
     late, before = ([generations[place] for place in quarter] for quarter in _last_quarters(generations))
-    sentence = _sentence(subject, ratings.fit.lead(late, before), "Elo", _LEVEL_ELO)
-    return f"{sentence} Earlier it was cycling: {cycle_words(ratings.cycles[0])}." if ratings.cycles else sentence
+    recent = [match for match in ratings.matches if 4 * min(match.first, match.second) > generations[-1]]
+    fits = (ratings.fit, fit_ratings(recent, generations[-1]))
+    gains = [fit.lead(late, before) for fit in fits if all(snapshot in fit for snapshot in late + before)]
+    return min(gains, key=lambda gain: gain.high - gain.low)
 
 
 def _of_rewards(subject: str, leads: Columns) -> str:

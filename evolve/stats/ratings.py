@@ -1,4 +1,4 @@
-"""Elo ratings from one fit over any set of matches, and the cycles that no ratings can explain.
+"""Elo ratings from one fit over any set of matches.
 
 The model is Bradley and Terry's. Firth's penalty keeps a clean sweep finite. A match counts for as many independent
 games as its pairs' variance shows it to be worth, and for fewer when the matches disagree with any one scale by more
@@ -9,7 +9,6 @@ import itertools
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -24,7 +23,6 @@ _PAIR_SCORES = np.linspace(0, 1, 5)
 _PRIOR_VARIATION = 0.25  # That of two pairs of even, independent games.
 _MOST_STEPS, _TOLERANCE = 60, 1e-5
 _DISPERSION_ROUNDS = 4
-_FALSE_CYCLES = 0.005  # The most that luck's chance of showing any cycle may be.
 
 
 class Match(NamedTuple, Generic[Name]):
@@ -74,37 +72,17 @@ class Ratings(Generic[Name]):
 
 
 def fit_ratings(matches: Iterable[Match[Name]], origin: Name) -> Ratings[Name]:
-    table = _CrossTable(matches, origin)
+    table = CrossTable(matches, origin)
     strengths, dispersion = np.zeros(len(table.places)), 0.0
     for _ in range(_DISPERSION_ROUNDS):
-        strengths, covariance = _maximise(table, strengths, dispersion)
+        strengths, covariance = maximise(table, strengths, dispersion)
         before, dispersion = dispersion, _dispersion(table, strengths, covariance, dispersion)
         if math.isclose(before, dispersion, rel_tol=0.02):
             break
     return Ratings(table.places, strengths, covariance, table.scored_against())
 
 
-def find_cycles(matches: Iterable[Match[Name]], origin: Name) -> list[tuple[Name, Name, Name]]:
-    """Return the threes in which, beyond luck, each player beats the next and the last the first. Clearest first."""
-    table = _CrossTable((match._replace(repeated=0) for match in matches), origin)  # A game that repeats is no luck.
-    evidence: list[dict[int, float]] = [{} for _ in table.places]  # Of each lead, in standard errors.
-    leads = (2 * table.scores - 1) * np.sqrt(table.games)
-    for first, second, lead in zip(table.first.tolist(), table.second.tolist(), leads.tolist(), strict=True):
-        evidence[first][second], evidence[second][first] = lead, -lead
-    circuits = {
-        (a, b, c): (evidence[a][b], evidence[b][c], evidence[c][a])
-        for a, rivals in enumerate(evidence)
-        for b in rivals
-        for c in rivals.keys() & evidence[b].keys()
-        if a < min(b, c)
-    }
-    needed = -NormalDist().inv_cdf(_FALSE_CYCLES / max(len(circuits), 1)) * math.sqrt(3)
-    found = sorted((-sum(wins), three) for three, wins in circuits.items() if min(wins) > 1 and sum(wins) > needed)
-    names = list(table.places)
-    return [(names[a], names[b], names[c]) for _, (a, b, c) in found]
-
-
-class _CrossTable(Generic[Name]):
+class CrossTable(Generic[Name]):
     """One row for every two players that have met."""
 
     def __init__(self, matches: Iterable[Match[Name]], origin: Name) -> None:
@@ -130,6 +108,11 @@ class _CrossTable(Generic[Name]):
     def worth(self, expected: Vector, dispersion: float) -> Vector:
         """Return the effective games, if the log odds of each match stray from the model with this variance."""
         return self.games / (1 + dispersion * self.games * expected * (1 - expected))
+
+    def by_player(self, amounts: Vector) -> Vector:
+        """Credit each row's amount to its first player, and debit it to its second."""
+        totals = np.bincount(np.append(self.first, self.second), np.append(amounts, -amounts), len(self.places))
+        return totals.astype(np.float64)
 
     def covariance(self, information: Vector) -> Vector:
         links = np.zeros((len(self.places),) * 2)
@@ -170,7 +153,7 @@ def _expected(lead: Vector) -> Vector:
     return expected
 
 
-def _maximise(table: _CrossTable[Name], strengths: Vector, dispersion: float) -> tuple[Vector, Vector]:
+def maximise(table: CrossTable[Name], strengths: Vector, dispersion: float) -> tuple[Vector, Vector]:
     """Solve Firth's equations by Newton's method. Return the strengths and their covariance."""
     for _ in range(_MOST_STEPS):
         expected = table.expected(strengths)
@@ -179,8 +162,7 @@ def _maximise(table: _CrossTable[Name], strengths: Vector, dispersion: float) ->
         covariance = table.covariance(information)
         added = table.leverages(information, covariance)  # The penalty is so many more games, all drawn.
         surplus = games * (table.scores - expected) + added * (0.5 - expected)
-        gradient = np.bincount(np.append(table.first, table.second), np.append(surplus, -surplus), len(strengths))
-        step = table.covariance((games + added) * expected * (1 - expected)) @ gradient
+        step = table.covariance((games + added) * expected * (1 - expected)) @ table.by_player(surplus)
         largest = np.abs(step[table.first] - step[table.second]).max(initial=0)
         if largest < _TOLERANCE:
             break
@@ -188,7 +170,7 @@ def _maximise(table: _CrossTable[Name], strengths: Vector, dispersion: float) ->
     return strengths, covariance
 
 
-def _dispersion(table: _CrossTable[Name], strengths: Vector, covariance: Vector, before: float) -> float:
+def _dispersion(table: CrossTable[Name], strengths: Vector, covariance: Vector, before: float) -> float:
     """Return the variance that brings the deviance down to its degrees of freedom, as Paule and Mandel do."""
     scores, expected = table.scores, table.expected(strengths)
     deviances = 2 * (_divergence(scores, expected) + _divergence(1 - scores, 1 - expected))

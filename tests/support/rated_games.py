@@ -1,4 +1,4 @@
-"""Games whose truth is known: one has no best player, and in the others a gene is the strength."""
+"""Games whose truth is known: two have no best player, and in the others a gene is the strength."""
 
 import math
 
@@ -14,6 +14,16 @@ class RockPaperScissors(Game):
 
     def play_one(self, players, rng):
         first, second = (rng.choices(range(3), [math.exp(p[throw]) for throw in THROWS])[0] for p in players)
+        return [(first - second) % 3 == 1, (second - first) % 3 == 1]
+
+
+class Roundabout(Game):
+    """Rock-paper-scissors on a dial: a player throws near its angle, and each third of a turn beats the one before."""
+
+    genes = (Gene("turns", -1000, 1000, step=0.05),)
+
+    def play_one(self, players, rng):
+        first, second = (math.floor(3 * rng.gauss(player["turns"], 0.1)) for player in players)
         return [(first - second) % 3 == 1, (second - first) % 3 == 1]
 
 

@@ -32,7 +32,8 @@ def test_a_plot_opens_with_rewards_that_rise_and_ratings_that_end_at_the_last_fi
 def test_several_runs_never_share_a_scale_of_strength(evolve, toy_job, tmp_path):
     for seed in (1, 2):
         evolve("run", toy_job(f"seed: {seed}", "generations: 3", SMALL_PLAYOFF), "--out", f"run {seed}")
-    evolve("plot", "run 1", "run 2", "--output", "plots/both.svg")
+    evolve("plot", "run 1", "run 2", "--output", "plots/both.svg", "--panels", 4)
+    assert (tmp_path / "plots/both.svg").read_text().count('id="axes_') == 4
     assert ElementTree.parse(tmp_path / "plots/both.svg").getroot().tag.endswith("svg")
     assert "evolve compare" in (tmp_path / "plots/both.svg").read_text()
     figure = lay_out("", panels([read_curves(tmp_path / name, name) for name in ("run 1", "run 2")]))

@@ -25,7 +25,7 @@ def curves_of(evolve, tmp_path):
 
 
 def test_rock_paper_scissors_is_told_that_it_cycles_and_shows_no_climb(curves_of, tmp_path):
-    lines = ["generations: 101", "optimizer: {population: 64}", "yardsticks: {every: 5, share: 0.5}"]
+    lines = ["generations: 101", "optimizer: {population: 64}", "yardsticks: {every: 5}"]
     curves = curves_of("rated_games.py:RockPaperScissors", *lines)
     assert "was cycling" in trend_sentence(curves)
     assert "goes in circles" in run_figure(tmp_path / "run").axes[1].get_title("left")

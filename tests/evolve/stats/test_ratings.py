@@ -1,10 +1,12 @@
+import itertools
 import math
 
 import numpy as np
 import pytest
 
+from evolve.stats.cycles import find_cycles, find_treadmill
 from evolve.stats.elo import estimate_elo
-from evolve.stats.ratings import Match, find_cycles, fit_ratings
+from evolve.stats.ratings import Match, fit_ratings
 from tests.support.simulated import CURVES, simulated_match, simulated_run
 
 SWEEP = (0, 0, 0, 0, 20)
@@ -25,7 +27,7 @@ def test_intervals_cover_known_strengths_and_luck_shows_few_cycles(curve, pairs,
     fits = [fit_ratings(matches, 0) for matches in runs]
     covered = [(elo := fit.of(n)).low <= truth[n] <= elo.high for fit in fits for n in range(1, len(truth))]
     assert 0.90 <= np.mean(covered) <= 0.99  # So few runs leave a point of luck. The benchmark has more.
-    assert sum(bool(find_cycles(matches, 0)) for matches in runs) <= 2
+    assert sum(bool(find_cycles(matches, 0) or find_treadmill(matches, 0)) for matches in runs) <= 2
 
 
 def test_repeated_games_count_once():
@@ -46,6 +48,18 @@ def test_a_circle_of_wins_is_found_and_widens_the_intervals():
     circle, level = ([Match(n, (n + 1) % 3, simulated_match(rng, lead, 100)) for n in range(3)] for lead in (150, 0))
     assert (find_cycles(circle, 0), find_cycles(level, 0)) == ([(0, 1, 2)], [])
     assert fit_ratings(circle, 0).of(1).high > 150 > 2 * fit_ratings(level, 0).of(1).high
+
+
+@pytest.mark.parametrize(("period", "beats_the_last"), [(6, True), (1.3, False)])
+def test_a_circle_is_found_from_matches_that_are_each_too_small(period, beats_the_last):
+    rng = np.random.default_rng(0)
+    matches = [Match(new, 0, simulated_match(rng, 0, 50)) for new in range(1, 41)]
+    for new, lag in itertools.product(range(9, 41), (1, 2, 4, 8)):
+        matches.append(Match(new, new - lag, simulated_match(rng, 100 * math.sin(math.tau * lag / period), 5)))
+    treadmill = find_treadmill(matches, 0)
+    assert not find_cycles(matches, 0)
+    assert 1 in treadmill.lags
+    assert (treadmill.score > 0.5) == beats_the_last
 
 
 def test_the_weakest_link_is_the_match_with_the_fewest_games():

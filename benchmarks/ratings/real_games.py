@@ -16,7 +16,7 @@ from evolve.store.history import History
 from evolve.store.snapshots import snapshot_file
 from evolve.training.snapshots import START_SNAPSHOT
 
-CONNECT_FOUR = str(Path(__file__).parents[1] / "examples/connect_four/job.yaml")
+CONNECT_FOUR = str(Path(__file__).parents[2] / "examples/connect_four/job.yaml")
 SMALL = {"yardsticks": {"players": [], "every": 4, "pairs": 40}, "playoff": {"pairs": 2, "verdict_pairs": 2}}
 GAMES: dict[str, tuple[str, int, dict[str, object]]] = {  # The job, how many runs, and what makes them small.
     "connect-four": (CONNECT_FOUR, 4, {"generations": 21, "optimizer.population": 64}),
