@@ -16,6 +16,11 @@ from tests.support.programs import SUPPORT
 from tests.support.simulated import CURVES, simulated_run
 
 MATCHES = [(4, 0, 0), (10, 0.2, 0.3), (30, 0.5, 0.6)]  # Pairs, the share of draws, and that of unfair openings.
+CIRCLES: dict[str, tuple[str, dict[str, object]]] = {
+    "dial": ("Roundabout", {}),
+    "mixed": ("RockPaperScissors", {"optimizer.population": 64}),
+    "mixed-closely": ("RockPaperScissors", {"optimizer.population": 64, "yardsticks": {"every": 5, "share": 0.5}}),
+}
 
 
 def simulate(runs: int) -> None:
@@ -29,19 +34,18 @@ def simulate(runs: int) -> None:
         print(f"{curve:<7} {pairs:>2} pairs: {covered:.1%} covered, {flagged} of {runs} runs called cycling")
 
 
-def circle(game: str, population: int, runs: int, folder: Path) -> None:
-    job = folder / f"{game}.yaml"
+def circle(name: str, runs: int, folder: Path) -> None:
+    (game, overrides), job = CIRCLES[name], folder / f"{name}.yaml"
     job.write_text(f"game: {SUPPORT / 'rated_games.py'}:{game}\nplayoff: {{pairs: 2, verdict_pairs: 2}}")
     flagged = climbing = 0
     for seed in range(1, runs + 1):
-        run, overrides = folder / f"{game}-{population}-{seed}", {"seed": seed, "optimizer.population": population}
-        evolve.train(job, run, overrides=overrides, jobs=1, quiet=True)
+        evolve.train(job, run := folder / f"{name}-{seed}", overrides={**overrides, "seed": seed}, jobs=1, quiet=True)
         curves = read_curves(run, run.name)
         snapshots, sentence = curves.ratings[0].generations, trend_sentence(curves)
         gain = curves.ratings[0].fit.lead(snapshots[len(snapshots) // 2 :], snapshots[: len(snapshots) // 2])
         flagged, climbing = flagged + ("was cycling" in sentence), climbing + (gain.low > 0)
         print(f"{run.name}: the later half gains {gain} Elo. {sentence}")
-    print(f"{game}, population {population}: {flagged} of {runs} runs called cycling, and {climbing} show a gain")
+    print(f"{name}: {flagged} of {runs} runs called cycling, and {climbing} show a gain")
 
 
 def main() -> None:
@@ -52,8 +56,8 @@ def main() -> None:
     if options.simulations:
         simulate(options.simulations)
     with tempfile.TemporaryDirectory() as folder:
-        for game, population in (("Roundabout", 256), ("RockPaperScissors", 32), ("RockPaperScissors", 256)):
-            circle(game, population, options.runs, Path(folder))
+        for name in CIRCLES:
+            circle(name, options.runs, Path(folder))
 
 
 if __name__ == "__main__":

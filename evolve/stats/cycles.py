@@ -59,13 +59,14 @@ def find_treadmill(matches: Sequence[Match[int]], origin: int) -> Treadmill | No
     trials = list(itertools.product(_LAGS, (1, len(order) // 2)))
     clearest, needed = None, -NormalDist().inv_cdf(_FALSE_CYCLES / 2 / len(trials))
     for lags, earliest in trials:
-        sides = np.sign(lag) * np.isin(np.abs(lag), lags) * (later >= earliest)
+        is_chosen = np.isin(np.abs(lag), lags) & (later >= earliest) & (table.first > 0)  # The origin is place 0.
+        sides = np.sign(lag) * is_chosen * 2 * table.pairs / table.games  # Or near twins would outweigh the rest.
         overlap = table.by_player(sides * information)  # With what the ratings can explain.
         variance = sides**2 @ information - overlap @ covariance @ overlap
         if variance < 1:
             continue
         evidence = abs(sides @ surplus - overlap @ covariance @ table.by_player(surplus)) / math.sqrt(variance)
-        weights = sides * table.games / (sides**2 @ table.games)
+        weights = np.sign(sides) * table.pairs / table.pairs[is_chosen].sum()
         lead, rated_lead = (float(weights @ (scores - 0.5)) for scores in (table.scores, expected))
         if evidence > needed and abs(rated_lead) < abs(lead) / 2:
             clearest, needed = Treadmill(lags, 0.5 + lead, 0.5 + rated_lead), evidence

@@ -96,7 +96,7 @@ class CrossTable(Generic[Name]):
             merged[key] = merged.get(key, np.zeros(5)) + ordered
         self.first, self.second = np.array(list(merged), np.int64).reshape(-1, 2).T
         counts = np.array(list(merged.values())).reshape(-1, 5)
-        pairs = counts.sum(axis=1)
+        self.pairs = pairs = counts.sum(axis=1)
         self.scores: Vector = np.clip(counts @ _PAIR_SCORES / pairs, 0, 1)
         seen = (counts * (_PAIR_SCORES - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
         if_independent = np.maximum(pairs - 1, 0) * self.scores * (1 - self.scores) / 2

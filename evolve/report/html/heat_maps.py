@@ -131,7 +131,8 @@ def _layout(shape: Sequence[int], pixels: int) -> str:
     across = "The first index runs down, and the rest across." if len(shape) > 1 else "The cells run across."
     if pixels == math.prod(shape):
         return across
-    return f"{across} Each patch is the root mean square of about {math.prod(shape) / pixels:,.0f} cells."
+    cells = math.prod(shape) / pixels
+    return f"{across} Each patch is the root mean square of about {cells:,.0f} cells, so it has no sign."
 
 
 def _image(pixels: Vector, limit: float) -> str:

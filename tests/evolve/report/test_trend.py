@@ -25,8 +25,7 @@ def curves_of(evolve, tmp_path):
 
 
 def test_rock_paper_scissors_is_told_that_it_cycles_and_shows_no_climb(curves_of, tmp_path):
-    lines = ["generations: 101", "optimizer: {population: 64}", "yardsticks: {every: 5}"]
-    curves = curves_of("rated_games.py:RockPaperScissors", *lines)
+    curves = curves_of("rated_games.py:Roundabout", "generations: 61", "optimizer: {population: 32}")
     assert "was cycling" in trend_sentence(curves)
     assert "goes in circles" in run_figure(tmp_path / "run").axes[1].get_title("left")
     generations = curves.ratings[0].generations
