@@ -24,10 +24,12 @@ from evolve.training.evaluator import Evaluator
 from evolve.training.stage import evaluator_of
 from evolve.workers.runner import GameRunner
 
-_ROUNDS = 4
+_ROUNDS = 6
 _TRIAL_SHARE = 0.01
 _LONG_ENOUGH = 0.5  # Seconds, for one round.
+_BEFORE_REFUSING = 15  # Seconds. A few games may be slow only because sending them is.
 _NOTICEABLE = 0.05  # Of a stage's time.
+_DOUBTFUL_SHARE = 0.8
 _UNUSED_STAGE = 1000  # Its seeds are no real stage's.
 
 
@@ -39,8 +41,9 @@ def sizes_in_time(job: Job, runner: GameRunner, clock: Clock, first: int, spent:
             continue
         a_game, a_panel = _time_games(stage, Player(job.start, name="the start"), runner, seconds)
         least = a_game * (generation_cost(stage) + ranking_cost(stage, 3, 1)) + 2 * a_panel
-        check_time(job, number, spent, least)
-        spare = seconds - least - (clock.seconds() - spent if number == first else 0)
+        starting = clock.seconds() - spent if number == first else 0
+        check_time(job, number, spent, least + min(starting, least))  # A long compile is no fault of the budget's.
+        spare = seconds - least - starting
         if spare < -_NOTICEABLE * seconds:
             late = format_duration(-spare)
             runner.on_warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
@@ -60,26 +63,28 @@ def _time_games(stage: Stage, start: Player, runner: GameRunner, seconds: float)
         playoff = stage.settings.playoff.model_copy(update={"pairs": pairs, "verdict_pairs": pairs})
         return evaluator_of(with_settings(stage, playoff=playoff), play)
 
-    patience, pairs = _TRIAL_SHARE * seconds, math.ceil(runner.pool.size / 2)
+    pairs = math.ceil(runner.pool.size / 2)
     sized(pairs).rank(players, seeds)  # The workers start, and may compile.
-    too_slow = MEASUREMENT_SHARE * seconds / generation_cost(stage)
-    a_game = _quickest(lambda count: sized(count).rank(players, seeds).games, pairs, patience, too_slow)
+    a_game = _quickest(lambda count: sized(count).rank(players, seeds).games, pairs, generation_cost(stage), seconds)
     if not stage.yardsticks:
         return a_game, a_game * panel_cost(stage, 1)
-    too_slow = seconds / panel_cost(stage, 10)
-    a_panel_game = _quickest(lambda count: sized(count).verdict(start, panel, seeds)[1], 1, patience, too_slow)
+    a_panel_game = _quickest(
+        lambda count: sized(count).verdict(start, panel, seeds)[1], 1, panel_cost(stage, 2), seconds
+    )
     return a_game, a_panel_game * panel_cost(stage, 1)
 
 
-def _quickest(play: Callable[[int], int], pairs: int, patience: float, doubtful: float) -> float:
-    """Return the least time a game over growing rounds. A `doubtful` one is tried again: a worker may be starting."""
+def _quickest(play: Callable[[int], int], pairs: int, needed: int, seconds: float) -> float:
+    """Return the least time a game over growing rounds. It tries longer if the `needed` games seem not to fit."""
     least, began = math.inf, time.monotonic()
     for number in range(_ROUNDS):
         before = time.monotonic()
         games = play(pairs)
         now = time.monotonic()
         least = min(least, max(now - before, 1e-6) / games)
-        if now - began > patience and (number or least < doubtful):
+        share = least * needed / seconds
+        patience = max(_TRIAL_SHARE * seconds, _BEFORE_REFUSING * (share > _DOUBTFUL_SHARE))
+        if now - began > patience and (number or share < MEASUREMENT_SHARE):
             break
-        pairs *= 1 if now - before > _LONG_ENOUGH else 4
+        pairs *= 4 if now - before < _LONG_ENOUGH or share > _DOUBTFUL_SHARE else 1
     return least

@@ -99,3 +99,10 @@ def test_compiling_counts_and_a_run_that_it_makes_late_says_so(evolve, timed_job
     began = clock.now
     assert ("late." in evolve("run", job).err) == is_late
     assert 56 < clock.now - began < (80 if is_late else 63)
+
+
+def test_quick_games_that_are_slow_to_send_are_not_refused(evolve, timed_job, clock, tmp_path):
+    job = timed_job("budget: {time: 1m}", "tournament: {rounds: 40}", seconds=0.02)
+    with (tmp_path / "toy_game.py").open("a") as game:
+        game.write("\nplay = Darts.play\nDarts.play = lambda *batch: time.sleep(0.6) or play(*batch)\n")
+    assert 54 < clock.time_of(evolve, "run", job) < 66
