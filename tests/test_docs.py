@@ -13,6 +13,7 @@ from ruamel.yaml import YAML
 from engine.game import Setup
 from engine.go.game import GoGame
 from engine.go.genes.playouts import PLAYOUT_GENES
+from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
@@ -77,6 +78,9 @@ def test_each_game_page_has_its_options_and_genes():
     for table in (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
             assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of("docs/go-genes.md")
+    for table in PRIOR_TABLES:
+        shape = " x ".join(f"{length:,}" for length in table.shape)
+        assert f"| `{table.name}` | {shape} | {table.meaning} |" in text_of("docs/go-genes.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -59,14 +59,15 @@ def test_a_match_folder(sample, evolve):
     assert again.items() >= (stored | {"new_games": 0}).items()
 
 
-def test_a_go_run_and_match_from_before_the_local_genes(sample, evolve):
-    """The release that wrote them also wrote the champion of a longer run."""
+def test_a_go_run_and_match_from_an_older_version_of_play(sample, evolve):
+    """They go on, and use no game of the old play."""
     shutil.unpack_archive(sample / "go-search.zip", sample)
+    history = rows(sample / "go-run/history.csv")
     again = json.loads(evolve("match", "go-run", "zero", "--pairs", 2, "--out", "go-match", "--json", "--jobs", 1).out)
-    assert (again["games"], again["new_games"]) == (4, 0)
+    assert (again["games"], again["new_games"]) == (4, 4)
     evolve("report", "go-run")
-    evolve("resume", "go-run", "--set", "generations=4", "--jobs", 1)
+    assert "warning" in evolve("resume", "go-run", "--set", "generations=4", "--jobs", 1).err
     longer, resumed = json.loads((sample / "go-after-4-generations.json").read_text()), champion(sample / "go-run")
-    assert resumed["weights"].items() > longer["weights"].items()
-    assert resumed["provenance"]["stages"] == longer["provenance"]["stages"]
+    assert resumed["weights"].keys() > longer["weights"].keys()
+    assert rows(sample / "go-run/history.csv")[: len(history)] == history
     assert len(rows(sample / "go-run/genes.csv")) == 4

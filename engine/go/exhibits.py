@@ -17,7 +17,7 @@ _HOW_IT_ENDED = {PASSED: "Two passes", REPEATED: "A repeat", CAPPED: "The move c
 
 
 def pattern_galleries(weights: Weights) -> list[Gallery]:
-    values = weights.vector[PATTERN : PATTERN + len(PATTERN_NAMES)].tolist()
+    values = weights.part(slice(PATTERN, PATTERN + len(PATTERN_NAMES))).tolist()
     ranked = sorted(zip(values, PATTERN_NAMES, strict=True))
     best = [(value, name) for value, name in ranked[::-1][:_PATTERNS_SHOWN] if value > 0]
     worst = [(value, name) for value, name in ranked[:_PATTERNS_SHOWN] if value < 0]

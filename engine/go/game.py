@@ -1,21 +1,27 @@
 """Go as a trainer sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import numpy as np
 
+from engine.errors import InputError, SettingError
 from engine.exhibits import Gallery, Replay
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.exhibits import pattern_galleries, replay_of
+from engine.go.formats.sgf_reader import read_collection
 from engine.go.formats.sgf_writer import as_sgf
+from engine.go.formats.transcript import Visits, moves_digest, search_transcript, transcript_of
 from engine.go.genes import GO_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
+from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
+from engine.go.learning import PLAN, choice_examples
 from engine.go.options import check_go_player, playouts_of, resolve_options
 from engine.go.playouts.odds import policy_of
 from engine.go.playouts.policy_games import PolicyGames, play_policy_games
@@ -28,19 +34,21 @@ from engine.go.static.games import Seat, play_static_game
 from engine.go.static.score import static_weights_of
 from engine.gtp.client import start_engine
 from engine.kernels.jit import compiled
+from engine.learning import ChoiceExamples, LearningPlan
 from engine.options import Options
 
 
 class GoGame(Game):
     name = "go"
-    version = 1
+    version = 2
     genes: Sequence[Gene] = GO_GENES
     fixed_players = ("random",)
     protocols: Sequence[str] = ("contest", "gtp")
+    record_suffixes: Sequence[str] = (".sgf", ".mgt")
 
     def __init__(self, setup: Setup) -> None:
         self.options = resolve_options(setup.options)
-        self.genes = _genes_in_play(self.options)
+        self.genes = [*_genes_in_play(self.options), *PRIOR_TABLES]
         self.games_a_pairing = self.options["policy_games"] or 1
         self._start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
 
@@ -48,10 +56,24 @@ class GoGame(Game):
         check_go_player(player, self.options)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
-        return self._play_policy_games(pairings) if self.options["policy_games"] else self._play(pairings, record=False)
+        return self._play(pairings)
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
-        return self._play_policy_games(pairings) if self.options["policy_games"] else self._play(pairings, record=True)
+        return self._play(pairings, record=True)
+
+    def transcribe(self, pairings: Sequence[Pairing]) -> Results:
+        return self._play(pairings, transcribe=True)
+
+    def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
+        if not self.options["playouts"]:
+            raise SettingError(("options", "playouts"), "Go learns the priors of a search. Give some, such as 1000.")
+        return PLAN
+
+    def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ChoiceExamples]:
+        return choice_examples(transcripts, weights)
+
+    def read_records(self, path: Path, start: Weights) -> Iterable[bytes | InputError]:
+        return (game if isinstance(game, InputError) else transcript_of(game).pack() for game in read_collection(path))
 
     def galleries(self, player: Player) -> Sequence[Gallery]:
         assert player.weights is not None
@@ -61,26 +83,34 @@ class GoGame(Game):
         assert player.weights is not None
         state, static = self._new_state(), replace(player, options={"playouts": 0})
         return replay_of(
-            state, player.weights, self._play_one(state, Evaluator(), Pairing((static, static), seed)).lead
+            state, player.weights, self._play_one(state, Evaluator(), Pairing((static, static), seed), {}).lead
         )
 
     def _new_state(self) -> GameState:
         return GameState(start=self._start, opening_moves=self.options["opening_moves"])
 
-    def _play(self, pairings: Sequence[Pairing], record: bool) -> Results:
-        state, evaluator, leads, capped, records = self._new_state(), Evaluator(), [], [], []
+    def _play(self, pairings: Sequence[Pairing], record: bool = False, transcribe: bool = False) -> Results:
+        if self.options["policy_games"]:
+            return self._play_policy_games(pairings)
+        state, evaluator = self._new_state(), Evaluator()
+        leads, capped, digests, records, transcripts = [], [], [], [], []
         for pairing in pairings:
-            outcome = self._play_one(state, evaluator, pairing)
+            visits: Visits = {}
+            outcome = self._play_one(state, evaluator, pairing, visits)
             leads.append(outcome.lead)
             capped.append(state.ending == CAPPED)
+            digests.append(moves_digest(state))
             if record:
                 records.append(Record(as_sgf(state, pairing, self.options["komi"], outcome), ".sgf", outcome.forfeit))
-        return replace(Results.from_leads(leads, capped), records=records)
+            if transcribe:
+                transcripts.append(search_transcript(state, visits).pack())
+        return replace(Results.from_leads(leads, capped), digests=digests, records=records, transcripts=transcripts)
 
-    def _play_one(self, state: GameState, evaluator: Evaluator, pairing: Pairing) -> Outcome:
+    def _play_one(self, state: GameState, evaluator: Evaluator, pairing: Pairing, visits: Visits) -> Outcome:
+        """The game's moves stay in `state`, and its searches' visit counts go into `visits`."""
         if any(player.program or playouts_of(player, self.options) for player in pairing.players):
             with ExitStack() as programs:
-                contestants = [self._contestant(player, pairing.seed, programs) for player in pairing.players]
+                contestants = [self._contestant(player, pairing.seed, programs, visits) for player in pairing.players]
                 return referee(state, contestants, pairing.seed, self.options["komi"], self.options["adjudicate"])
         black, white = (
             Seat(is_random=True) if player.weights is None else Seat(weights=static_weights_of(player.weights))
@@ -89,11 +119,11 @@ class GoGame(Game):
         compiled(play_static_game)(state, evaluator, black, white, pairing.seed)
         return Outcome(0 if state.ending == REPEATED else state.black_lead - self.options["komi"])
 
-    def _contestant(self, player: Player, seed: int, programs: ExitStack) -> Contestant:
+    def _contestant(self, player: Player, seed: int, programs: ExitStack, visits: Visits) -> Contestant:
         size, komi, seconds = (self.options[key] for key in ("size", "komi", "move_seconds"))
         if player.weights is not None:
             playouts = playouts_of(player, self.options)
-            return WeightsContestant(player.weights, playouts, size, komi, thorough=not self.options["adjudicate"])
+            return WeightsContestant(player.weights, playouts, size, komi, visits)
         if player.program is None:
             return RandomContestant()
         if player.program.protocol == "contest":
@@ -104,10 +134,10 @@ class GoGame(Game):
         """Each result is the mean of many games between two playout policies. The random player's is all zeros."""
         games, state, evaluator = self.games_a_pairing, self._new_state(), Evaluator()
         policy_games = PolicyGames(komi=self.options["komi"], games=games)
-        zeros, odds, leads = Weights((), np.zeros(len(GO_GENES))), [], []
+        zeros, odds, leads = Weights.of(GO_GENES, {}), [], []
         for pairing in pairings:
             state.pause_after = Random(pairing.seed).randint(1, self._start.empty_count * 3 // 4)
-            self._play_one(state, evaluator, pairing)
+            self._play_one(state, evaluator, pairing, {})
             black, white = (policy_of(player.weights or zeros) for player in pairing.players)
             compiled(play_policy_games)(policy_games, state, black, white, pairing.seed)
             record = [

@@ -57,5 +57,5 @@ def _make_move(text: str, record: GameRecord) -> int:
     point = read_vertex(text, record.size)
     if point is None:
         raise InputError(f"{shown(text)} is not a point from A1 to {COLUMNS[record.size - 1]}{record.size}.")
-    record.play(record.board.to_move, point)
+    record.play(record.board.to_move, point, superko=True)
     return point

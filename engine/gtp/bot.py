@@ -1,6 +1,6 @@
 """Plays Go over the Go Text Protocol, on standard input and output.
 
-The rules are area scoring, no suicide and positional superko.
+The rules are area scoring and no suicide. Its own moves keep to positional superko, and its opponent's to simple ko.
 """
 
 import argparse
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.go.flags import add_search_flags, search_flags
 from engine.go.genes import GO_GENES
+from engine.go.rules.handicap import FREE_STONES, rules_named
 from engine.gtp.session import Session
 
 
@@ -18,10 +19,17 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "--courteous", action="store_true", help="against people: leave dead stones on the board, and resign lost games"
     )
+    parser.add_argument(
+        "--rules",
+        type=lambda name: rules_named(name) or name,
+        choices=FREE_STONES,
+        help="what a handicap is worth to White (default: nothing, or chinese with --courteous)",
+    )
     options = parser.parse_args(arguments)
     return exit_status(lambda: _serve(options))
 
 
 def _serve(options: argparse.Namespace) -> None:
     weights = chosen_weights(options, "go").weights_for("go", GO_GENES)
-    Session(weights, *search_flags(options), options.courteous).serve_stdin()
+    rules = options.rules or ("chinese" if options.courteous else None)
+    Session(weights, *search_flags(options), options.courteous, rules).serve_stdin()

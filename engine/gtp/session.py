@@ -19,12 +19,12 @@ from engine.go.rules.board import (
     opponent,
     remove_chain,
 )
+from engine.go.rules.handicap import FREE_STONES, fixed_points, most_fixed_stones, rules_named
 from engine.go.rules.moves import Flood, black_lead
 from engine.go.rules.record import GameRecord
 from engine.go.rules.vertex import drawing, format_vertex, read_vertex
 from engine.go.search.searcher import SearchRequest
 from engine.gtp.clock import Clock
-from engine.gtp.handicap import fixed_points, most_fixed_stones
 from engine.gtp.protocol import SYNTAX_ERROR, BaseSession, read_colour, read_count, read_number
 
 _RESIGN_BELOW = 0.03  # A win rate,
@@ -35,14 +35,17 @@ _PLAYOUTS_TO_PLACE = 500
 class Session(BaseSession):
     """A `courteous` engine passes as soon as that wins with the dead stones taken off, and resigns lost games."""
 
-    def __init__(self, weights: Weights, playouts: int, threads: int, courteous: bool) -> None:
+    def __init__(self, weights: Weights, playouts: int, threads: int, courteous: bool, rules: str | None) -> None:
         super().__init__()
+        self.handlers |= {"kgs-rules": self._set_rules, "kgs-genmove_cleanup": self._generate_cleanup}
+        self._rules = rules
         self._weights, self._playouts, self._threads, self._courteous = weights, playouts, threads, courteous
         self._clock = Clock()
         self._begin(GameRecord(MAX_SIZE, 7.5))
 
     def _begin(self, record: GameRecord) -> None:
         self._record, self._player = record, GoPlayer(self._weights, record.size, self._threads)
+        record.rules = record.rules or self._rules
         self._clock.restart()
 
     # Setting up
@@ -57,6 +60,11 @@ class Session(BaseSession):
 
     def on_komi(self, komi: str) -> None:
         self._record.komi = read_number(komi)
+
+    def _set_rules(self, name: str) -> None:
+        if not (rules := rules_named(name)):
+            raise InputError(f"unsupported rules: this engine scores by area, as {', '.join(FREE_STONES)} do")
+        self._rules = self._record.rules = rules
 
     def on_fixed_handicap(self, count: str) -> str:
         self._check_handicap(read_count(count), most_fixed_stones(self._record.size))
@@ -124,10 +132,16 @@ class Session(BaseSession):
         request = SearchRequest.of(record, side)
         if self._courteous and record.has_just_passed(opponent(side)) and self._wins_by_passing(request):
             return "pass"
-        playouts = self._clock.playouts(request.board, self._playouts)
-        point = self._player.move(request, playouts, record.seen())
-        if self._courteous and playouts >= _PLAYOUTS_TO_RESIGN and self._is_hopeless():
+        point = self._search_move(request)
+        if self._courteous and self._playouts_for(request) >= _PLAYOUTS_TO_RESIGN and self._is_hopeless():
             return "resign"
+        return format_vertex(point, record.size)
+
+    def _generate_cleanup(self, colour: str) -> str:
+        """The players disagree on the dead stones, so even a courteous engine captures them."""
+        record, side = self._record, read_colour(colour)
+        point = self._search_move(SearchRequest.of(record, side))
+        record.play(side, point)
         return format_vertex(point, record.size)
 
     def on_undo(self) -> None:
@@ -143,6 +157,12 @@ class Session(BaseSession):
 
     def on_time_left(self, colour: str, seconds: str, stones: str) -> None:
         self._clock.tell(read_colour(colour), read_number(seconds), read_count(stones))
+
+    def _search_move(self, request: SearchRequest) -> int:
+        return self._player.move(request, self._playouts_for(request), self._record.seen())
+
+    def _playouts_for(self, request: SearchRequest) -> int:
+        return self._clock.playouts(request.board, self._playouts)
 
     def _wins_by_passing(self, request: SearchRequest) -> bool:
         lead = self._black_lead(request)

@@ -9,6 +9,7 @@ from engine.external.processes import ProgramFault
 from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.go.formats.sgf_writer import as_sgf
+from engine.go.formats.transcript import moves_digest
 from engine.go.referee.contestants import GtpEngine
 from engine.go.referee.referee import referee
 from engine.go.rules.board import MAX_SIZE, MIN_SIZE, empty_board
@@ -32,6 +33,7 @@ _SEED = "seed"
 
 class GtpGame(Game):
     name = "gtp"
+    version = 2
     protocols: Sequence[str] = ()
 
     def __init__(self, setup: Setup) -> None:
@@ -83,15 +85,16 @@ class GtpGame(Game):
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
         state = GameState(start=empty_board(self.options["size"]), opening_moves=self.options["opening_moves"])
-        leads, capped, records = [], [], []
+        leads, capped, digests, records = [], [], [], []
         for pairing in pairings:
             with self._programs.one_game():
                 engines = [self._seated(seat, player, pairing.seed) for seat, player in enumerate(pairing.players)]
                 outcome = referee(state, engines, pairing.seed, self.options["komi"])
                 leads.append(outcome.lead)
                 capped.append(state.ending == CAPPED)
+                digests.append(moves_digest(state))
                 records.append(Record(as_sgf(state, pairing, self.options["komi"], outcome), ".sgf"))
-        return replace(Results.from_leads(leads, capped), records=records)
+        return replace(Results.from_leads(leads, capped), digests=digests, records=records)
 
     def _seated(self, seat: int, player: Player, seed: int) -> GtpEngine:
         values = {_SEED: engine_seed(seed), **(player.weights or {})}

@@ -75,7 +75,8 @@ def apply_rules(game: Game, rules: Mapping[str, GeneRule], freed: Container[str]
         for key in _DECLARING_KEYS if game.genes else ():
             if getattr(rule, key) is not None:
                 raise SettingError(("genes", selector, key), "the game has declared this already. Remove it.")
-        for name in names:
+        # A stored job's "*" keeps its meaning when the game gains a table: only a pattern of its own reaches that.
+        for name in [name for name in names if not (name in tables and genes[name].gene.added)] or names:
             genes[name] = _apply(genes[name], rule, selector)
     if all(gene.frozen for gene in genes.values()):
         raise SettingError(("genes",), "every gene is frozen, so nothing can evolve. Free at least one.")

@@ -3,14 +3,18 @@ import numpy as np
 from engine.genes import Weights
 from engine.go.formats.contest import read_position
 from engine.go.genes import GO_GENES
+from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.static import STATIC_GENES
-from engine.go.rules.board import PASS, STRIDE, empty_board
+from engine.go.player.player import GoPlayer
+from engine.go.rules.board import PASS, STRIDE, empty_board, point_at
 from engine.go.rules.state import GameState
+from engine.go.search.searcher import SearchRequest
 from engine.go.static.evaluator import Evaluator, static_move
 from engine.go.static.games import Seat, play_static_game
 from engine.go.static.score import static_weights_of
 from engine.kernels.jit import compiled
 from engine.weights import read_weights, shipped_champion
+from tests.support.naive_go import NaiveGo
 
 RANDOM = Seat(is_random=True)
 
@@ -56,3 +60,33 @@ def finished_game(size, black, white, seed, ko_rule=True, opening_moves=4):
 
 def moves_of(state):
     return [coordinates(point) for point in state.moves[: state.move_count]]
+
+
+def rows(text, to_move="X", ko_rule=False):
+    """Return a diagram whose rows are parted by spaces."""
+    return diagram(text.replace(" ", "\n"), to_move, ko_rule)
+
+
+def searched_move(board, playouts=2000, weights=None, komi=0, last=None):
+    request = SearchRequest(board, komi, point_at(*last) if last else PASS)
+    return coordinates(GoPlayer(weights or CHAMPION, board.size).move(request, playouts))
+
+
+def wild_weights(seed):
+    """Each single gene at one end of its range or the other, or at 0, and noise in the tables."""
+    rng, singles = np.random.default_rng(seed), [gene for gene in GO_GENES if not gene.shape]
+    values = {
+        gene.name: gene.high * int(end) for gene, end in zip(singles, rng.integers(-1, 2, len(singles)), strict=True)
+    }
+    return Weights.of(GO_GENES, values | {table.name: rng.integers(-50, 50, table.shape) for table in PRIOR_TABLES})
+
+
+def random_positions(size, seed, every):
+    naive = NaiveGo(size)
+    for number, played in enumerate(moves_of(finished_game(size, RANDOM, RANDOM, seed))):
+        naive.play(played)
+        if number % every == 0:
+            yield naive, read_position(naive.as_text(), "game")
+
+
+ZERO, CHAMPION = Weights.of(GO_GENES, {}), champion_weights()

@@ -70,7 +70,6 @@ SACRIFICE = _odds(
     ("1", "2", "3", "lumped", "strung"),
     ("quiet", "threatening"),
 )
-KILLING_SACRIFICES = [f"playout_self_atari_{stones}_threatening" for stones in ("1", "2", "3", "lumped")]
 
 NEAR_PATTERN = _odds(
     "playout_near_{}", "touches the last move, and has the 3x3 pattern {} around it", tuple(PATTERN_NAMES), step=60

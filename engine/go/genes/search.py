@@ -102,5 +102,5 @@ LOCAL_FADE = _local(
 )
 LOCAL_CRITICALITY = _local("local_stake", "Weight of local criticality in the progressive bias, in percent")
 LOCAL_SACRIFICE = _local(
-    "local_sacrifice", "How often a playout makes a sacrifice that may kill instead of passing, in percent", step=25
+    "local_sacrifice", "Odds of a sacrifice that may kill, while a playout still has other moves", step=25
 )

@@ -7,7 +7,6 @@ from engine.go.search.tree import DRAW_VALUE
 
 _SURE = 0.8  # Ownership beyond this is settled.
 _LIKELY = 0.3
-_NEGLIGIBLE = 0.05  # A difference in value.
 _BEHIND = 0.35  # With a lower value than this, a draw is welcome.
 
 
@@ -17,31 +16,11 @@ def best_move(request: SearchRequest, result: SearchResult) -> int:
     others = [candidate for candidate in result.candidates if not candidate.offers_draw]
     if all(candidate.move == PASS for candidate in others) and _counted_lead(request) > 0:
         return PASS  # The stone in a ko looks dead, but to take it would only offer a draw.
-    passing = not others or others[0].move == PASS or _is_finished(request.board, result.ownership)
-    if passing and not _may_pass(request, result):
-        others, passing = [candidate for candidate in others if candidate.move != PASS], False
+    if not may_pass(request, result):
+        others = [candidate for candidate in others if candidate.move != PASS]
     if draw_offers and (not others or _wants_draw(draw_offers[0], others[0])):
         return draw_offers[0].move
-    return PASS if passing or not others else others[0].move
-
-
-def harmless_move(result: SearchResult) -> int:
-    """Return the most visited move that is about as good as the favourite and offers no draw, or else PASS."""
-    least = result.candidates[0].value - _NEGLIGIBLE
-    moves = (
-        candidate.move for candidate in result.candidates if candidate.value >= least and not candidate.offers_draw
-    )
-    return next((move for move in moves if move != PASS), PASS)
-
-
-def loses_ground(result: SearchResult, after_pass: SearchResult) -> bool:
-    """Is some of the mover's ground settled only because it has the move?"""
-    return any(ours > _SURE > -theirs for ours, theirs in zip(result.ownership, after_pass.ownership, strict=True))
-
-
-def can_only_win_by_count(request: SearchRequest, result: SearchResult) -> bool:
-    """May a pass end, with a win, a game that is lost in play? A bare position may always follow a pass."""
-    return request.last == PASS and result.win_rate < _BEHIND and _counted_lead(request) > 0
+    return others[0].move if others else PASS
 
 
 def dead_stones(board: Board, ownership: list[float]) -> list[int]:
@@ -63,7 +42,7 @@ def _wants_draw(draw_offer: Candidate, other: Candidate) -> bool:
     return other.value < _BEHIND or (other.value < DRAW_VALUE and draw_offer.visits > other.visits)
 
 
-def _is_finished(board: Board, ownership: list[float]) -> bool:
+def is_finished(board: Board, ownership: list[float]) -> bool:
     """Is every point settled, and does a plain count give the mover all that it owns?"""
     enemy = opponent(board.to_move)
     for point in range(FIRST_POINT, board.end):
@@ -76,7 +55,7 @@ def _is_finished(board: Board, ownership: list[float]) -> bool:
     return True
 
 
-def _may_pass(request: SearchRequest, result: SearchResult) -> bool:
+def may_pass(request: SearchRequest, result: SearchResult) -> bool:
     """A pass may end the game with every stone counted as alive. So dead ones go first, and a win must stand."""
     board = request.board
     if any(board.stone[stone] != board.to_move for stone in dead_stones(board, result.ownership)):

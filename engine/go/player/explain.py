@@ -1,10 +1,11 @@
 """Why a player likes its best moves."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from engine.genes import Gene
 from engine.go.formats.contest import format_move
-from engine.go.genes.static import PASS_SCORE, STATIC_GENE_COUNT, STATIC_GENES
+from engine.go.genes.static import PASS_SCORE, STATIC_GENES
 from engine.go.rules.board import PASS, Board
 from engine.go.search.searcher import SearchResult
 from engine.go.static.evaluator import NEVER, Evaluator, rank_move, score_move
@@ -44,7 +45,7 @@ def explain_static(evaluator: Evaluator, board: Board) -> str:
     return "\n".join(_describe(move) for move in moves)
 
 
-def explain_search(result: SearchResult, chosen: int, board: Board, weights: StaticWeights, chases: list[int]) -> str:
+def explain_search(result: SearchResult, chosen: int, board: Board, weights: StaticWeights) -> str:
     """Describe the chosen move and the most visited, each with the terms of its static score."""
     evaluator = Evaluator()
     evaluator.score.weights = weights
@@ -52,27 +53,24 @@ def explain_search(result: SearchResult, chosen: int, board: Board, weights: Sta
     lines = [f"{result.playouts:,} playouts, of which the side to move won {result.win_rate:.0%}"]
     if chosen == PASS:
         lines.append("it passes: nothing is left to gain")
-    lines += [f"it leaves out {format_move(point)}, which chases a ladder that fails" for point in chases]
     for candidate in sorted(result.candidates, key=lambda candidate: candidate.move != chosen)[:_MOVES_SHOWN]:
         facts = f"{candidate.visits:,} visits, value {candidate.value:.2f}, prior {candidate.prior:.1%}"
         if candidate.move == PASS:
             lines.append(f"pass: {facts}")
         else:
-            lines.append(
-                _describe(
-                    _rated(evaluator, board, candidate.move), f", {facts}" + ", offers a draw" * candidate.offers_draw
-                )
-            )
+            facts += ", offers a draw" * candidate.offers_draw
+            lines.append(_describe(_rated(evaluator, board, candidate.move), f", {facts}"))
     return "\n".join(lines)
 
 
 def _rated(evaluator: Evaluator, board: Board, point: int) -> RatedMove:
-    score = evaluator.score
-    score.is_itemised, score.amounts[:] = True, [0] * STATIC_GENE_COUNT
+    score, amounts = evaluator.score, Counter[int]()
+    score.is_itemised = True
     score_move(evaluator, board, point, NEVER)
     score.is_itemised = False
-    features = zip(STATIC_GENES.genes, score.weights.values[:], score.amounts[:], strict=True)
-    terms = [Term(*term) for term in features if term[2]]
+    for place in range(score.feature_count):
+        amounts[score.genes[place]] += score.amounts[place]
+    terms = [Term(STATIC_GENES.genes[gene], score.weights.values[gene], amounts[gene]) for gene in sorted(amounts)]
     return RatedMove(point, sorted(terms, key=lambda term: -abs(term.weight * term.amount)))
 
 

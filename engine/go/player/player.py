@@ -4,10 +4,7 @@ from collections.abc import Container
 from functools import cached_property
 
 from engine.genes import Weights
-from engine.go.genes import GO_GENES
-from engine.go.genes.playouts import KILLING_SACRIFICES, PLAYOUT_GENES
-from engine.go.player.chases import vain_chases
-from engine.go.player.choice import best_move, can_only_win_by_count, dead_stones, harmless_move, loses_ground
+from engine.go.player.choice import best_move, dead_stones, is_finished, may_pass
 from engine.go.player.explain import explain_search, explain_static, rated_moves
 from engine.go.rules.board import PASS, Board
 from engine.go.rules.moves import after_move, would_repeat
@@ -21,14 +18,10 @@ _DECIDED = 0.7  # A win rate.
 
 
 class GoPlayer:
-    """It plays on one size of board. `result` is that of the search that chose its last move.
+    """It plays on one size of board. `result` is that of the search that chose its last move."""
 
-    If it is `thorough`, it chases no broken ladder, and looks again for work before it passes. An adjudicated game does
-    without both.
-    """
-
-    def __init__(self, weights: Weights, size: int, threads: int = 1, thorough: bool = True) -> None:
-        self._weights, self._size, self._threads, self._thorough = weights, size, threads, thorough
+    def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
+        self._weights, self._size, self._threads = weights, size, threads
         self._static_weights = static_weights_of(weights)
         self._evaluator = Evaluator()
         self.result: SearchResult | None = None
@@ -37,23 +30,15 @@ class GoPlayer:
     def _searcher(self) -> Searcher:
         return Searcher(self._weights, self._size, self._threads)
 
-    @cached_property
-    def _judge(self) -> Searcher:
-        """Playouts that shy from a killing sacrifice take a dead group for a seki, so these never do."""
-        bold = dict.fromkeys(KILLING_SACRIFICES, PLAYOUT_GENES.limit)
-        return Searcher(Weights.of(GO_GENES, {**self._weights, **bold}), self._size, self._threads)
-
     def move(self, request: SearchRequest, playouts: int, seen: Container[bytes] = ()) -> int:
         """Return a legal move that brings back none of the `seen` boards, or PASS."""
         if playouts == 0:
             return self._static_move(request.board, seen)
-        if self._thorough:
-            request = request._replace(banned=[*request.banned, *vain_chases(request.board)])
         while True:
             self.result = self.search(request, playouts)
             point = best_move(request, self.result)
-            if point == PASS and self._thorough and (spare := harmless_move(self.result)) != PASS:
-                point = spare if self._has_work_left(request, self.result, playouts) else PASS
+            if point != PASS and self._has_nothing_to_gain(request, self.result, playouts):
+                return PASS
             if not would_repeat(request.board, point, seen):
                 return point
             request = request._replace(banned=[*request.banned, point])
@@ -65,7 +50,7 @@ class GoPlayer:
         """Each side moves first in one search, so that a finished board has one verdict."""
         turned = after_move(request.board, PASS)
         moving, waiting = (
-            self._judge.search(SearchRequest(board, request.komi), _PLAYOUTS_TO_JUDGE).ownership
+            self.search(SearchRequest(board, request.komi), _PLAYOUTS_TO_JUDGE).ownership
             for board in (after_move(turned, PASS), turned)
         )
         return dead_stones(request.board, [(first - second) / 2 for first, second in zip(moving, waiting, strict=True)])
@@ -78,19 +63,17 @@ class GoPlayer:
         """Describe how it came to its last move."""
         if self.result is None:
             return explain_static(self._evaluator, board)
-        return explain_search(
-            self.result, chosen, board, self._static_weights, vain_chases(board) if self._thorough else []
-        )
+        return explain_search(self.result, chosen, board, self._static_weights)
 
-    def _has_work_left(self, request: SearchRequest, result: SearchResult, playouts: int) -> bool:
-        """Is there an enemy stone to capture, or a weakness to mend?"""
-        board = request.board
-        if any(board.stone[stone] != board.to_move for stone in self.dead_stones(request)):
-            return True
-        if can_only_win_by_count(request, result):
+    def _has_nothing_to_gain(self, request: SearchRequest, result: SearchResult, playouts: int) -> bool:
+        """Is the game over, whoever moves next? A weakness looks safe to playouts in which its owner moves first."""
+        if not (is_finished(request.board, result.ownership) and may_pass(request, result)):
             return False
-        after_pass = SearchRequest(after_move(board, PASS), request.komi, own_last=request.last)
-        return loses_ground(result, self.search(after_pass, playouts))
+        after_pass = self.search(
+            SearchRequest(after_move(request.board, PASS), request.komi, PASS, request.last), playouts
+        )
+        pairs = zip(result.ownership, after_pass.ownership, strict=True)
+        return is_finished(request.board, [max(min(ours, -theirs), 0) if ours > 0 else ours for ours, theirs in pairs])
 
     def _static_move(self, board: Board, seen: Container[bytes]) -> int:
         point = compiled(static_move)(self._evaluator, board, self._static_weights)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.genes import Weights
 from engine.go.genes import split_by_set
-from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, NEAR_PATTERN, PLAYOUT_GENES, TOUCH
+from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, NEAR_PATTERN, PLAYOUT_GENES, SACRIFICE, TOUCH
 from engine.go.genes.search import FAR_CONTRAST, LOCAL_SACRIFICE, NEAR_CONTRAST, NEAR_ODDS, REPLY_ODDS, TACTIC_ODDS
 from engine.kernels.jit import struct
 
@@ -27,7 +27,6 @@ class Policy(Structure):
 
     odds: Annotated[list[int], c_int32 * len(PLAYOUT_GENES.genes)]
     reply_odds: Annotated[int, c_int32]
-    sacrifice_percent: Annotated[int, c_int32]
 
 
 def policy_of(weights: Weights) -> Policy:
@@ -36,8 +35,9 @@ def policy_of(weights: Weights) -> Policy:
         patterns[:] = patterns * as_odds(search[contrast]) // EVEN_ODDS
     genes[:TOUCH] += search[TACTIC_ODDS]
     genes[TOUCH:FAR_TACTIC] += search[NEAR_ODDS]
+    genes[SACRIFICE + 1 : NEAR_PATTERN - 2 : 2] += local[LOCAL_SACRIFICE]  # Those that threaten, in a nakade shape.
     odds = as_odds(np.concatenate([genes, [search[REPLY_ODDS]]]))
-    return Policy.from_buffer_copy(np.append(odds, local[LOCAL_SACRIFICE]).astype(np.int32).tobytes())
+    return Policy.from_buffer_copy(odds.astype(np.int32).tobytes())
 
 
 def as_odds(genes: Any) -> NDArray[np.int64]:

@@ -3,7 +3,7 @@
 from ctypes import Structure, c_int16, c_uint16
 from typing import Annotated
 
-from engine.go.playouts.local_replies import CandidateMoves
+from engine.go.playouts.candidates import LocalReplies
 from engine.go.playouts.odds import Policy
 from engine.go.playouts.policy import draw_move
 from engine.go.rules.board import (
@@ -40,7 +40,7 @@ class Playout(Structure):
     moves: Annotated[list[int], c_int16 * (4 * MAX_SIZE * MAX_SIZE)]
     owner: PointBytes  # At the end: 1 where Black's, -1 where White's.
     black_lead: int
-    candidates: CandidateMoves
+    local_replies: LocalReplies
 
 
 @kernel
@@ -57,7 +57,7 @@ def play_out(playout: Playout, black: Policy, white: Policy, replies: LastGoodRe
     for _ in range(move_cap(board)):
         last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
         policy, reply = black if board.to_move == BLACK else white, replies[board.to_move - BLACK][last]
-        point = draw_move(playout.candidates, policy, board, playout.rng, last, own_last, reply)
+        point = draw_move(playout.local_replies, policy, board, playout.rng, last, own_last, reply)
         record_move(playout, point)
         passes = passes + 1 if point == PASS else 0
         if passes == 2:

@@ -1,66 +1,59 @@
 """The playout policy: it replies to the last move by evolved odds, or else plays elsewhere."""
 
 from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, SACRIFICE
-from engine.go.playouts.local_replies import (
-    CandidateMoves,
-    add_candidate,
-    add_follow_ups,
-    add_local_replies,
-    add_neighbours,
-)
+from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
+from engine.go.playouts.local_replies import add_follow_ups, add_local_replies, list_neighbours
+from engine.go.playouts.nakade import LIVING_SHAPE, killing_sacrifice, sacrifice_class, threatens
 from engine.go.playouts.odds import EVEN_ODDS, ODDS_BITS, Policy
 from engine.go.rules.board import (
     EMPTY,
     PASS,
     SIDES,
     Board,
-    are_adjacent,
     in_atari,
     is_enclosed,
     joins_into_atari,
-    leaves_in_atari,
     opponent,
-    pseudo_liberties,
     sides_holding,
     swap_empties,
-    touches_earlier,
 )
-from engine.go.rules.moves import is_eye, is_legal, is_one_eye_shape, would_have_liberty
+from engine.go.rules.moves import is_eye, would_have_liberty
 from engine.go.tactics.patterns import pattern_at
 from engine.kernels.jit import kernel
 from engine.kernels.rng import Rng, random_below
 
 _ODDS_OF_NONE = 8 * EVEN_ODDS
 _MOST_DRAWS = 4  # Then the best of them is played, so that no weights can make a playout slow.
-_NAKADE_SHAPE, _LIVING_SHAPE = 3, 4
 
 
 @kernel
 def draw_move(
-    candidates: CandidateMoves, policy: Policy, board: Board, rng: Rng, last: int, own_last: int, reply: int
+    replies: LocalReplies, policy: Policy, board: Board, rng: Rng, last: int, own_last: int, good_reply: int
 ) -> int:
-    """Return a legal move that fills no own eye, or PASS. `reply` is the last good reply to `last`, or PASS."""
-    candidates.count = candidates.total = 0
+    """Return a legal move that fills no own eye, or PASS. `good_reply` is the last good reply to `last`, or PASS."""
+    urgent, optional = replies.urgent, replies.optional
+    urgent.count = urgent.total = optional.count = optional.total = 0
     if own_last != PASS:
-        add_follow_ups(candidates, policy, board, own_last)
+        add_follow_ups(replies, policy, board, own_last)
     if last != PASS:
-        add_local_replies(candidates, policy, board, last)
-        add_candidate(candidates, reply, policy.reply_odds * (board.stone[reply] == EMPTY))
-    point = _draw_candidate(candidates, policy, board, rng)
+        add_local_replies(replies, policy, board, last)
+        add_reply(replies, good_reply, policy.reply_odds * (board.stone[good_reply] == EMPTY), False)
+    point = _draw_candidate(urgent, policy, board, rng, False) if urgent.total else PASS
+    if point == PASS:
+        point = _draw_candidate(optional, policy, board, rng, True)
     if point == PASS and last != PASS:
-        add_neighbours(candidates, policy, board, last)
-        point = _draw_candidate(candidates, policy, board, rng)
+        list_neighbours(optional, policy, board, last)
+        point = _draw_candidate(optional, policy, board, rng, True)
     if point == PASS:
         point = _draw_elsewhere(policy, board, rng)
-    if point == PASS and policy.sacrifice_percent > 0 and random_below(rng, 100) < policy.sacrifice_percent:
-        point = _killing_sacrifice(board)
-    return point
+    return killing_sacrifice(board) if point == PASS else point
 
 
 @kernel
-def _draw_candidate(candidates: CandidateMoves, policy: Policy, board: Board, rng: Rng) -> int:
+def _draw_candidate(candidates: CandidateMoves, policy: Policy, board: Board, rng: Rng, may_ignore: bool) -> int:
     while candidates.total:
-        ticket = random_below(rng, 1 << 20) * (candidates.total + _ODDS_OF_NONE) >> 20  # The RNG has 32 bits.
+        total = candidates.total + _ODDS_OF_NONE * may_ignore
+        ticket = random_below(rng, 1 << 20) * total >> 20  # The RNG has only 32 bits.
         if ticket >= candidates.total:
             break
         place = 0
@@ -98,17 +91,6 @@ def _draw_elsewhere(policy: Policy, board: Board, rng: Rng) -> int:
 
 
 @kernel
-def _killing_sacrifice(board: Board) -> int:
-    """With only self-ataris left, return one that gives atari and leaves room for a single eye, or else PASS."""
-    for slot in range(board.empty_count):
-        point = board.empties[slot]
-        is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
-        if is_contested and _threatens(board, point) and _sacrifice_class(board, point) != _LIVING_SHAPE:
-            return point
-    return PASS
-
-
-@kernel
 def _comes_up(rng: Rng, odds: int) -> bool:
     return random_below(rng, 1 << 16) * (odds + EVEN_ODDS) < odds << 16
 
@@ -122,9 +104,12 @@ def _is_playable(policy: Policy, board: Board, rng: Rng, point: int) -> bool:
         return False
     if not joins_into_atari(board, point, colour) or _touches_atari(board, point, opponent(colour)):
         return True
-    return would_have_liberty(board, point, colour) and _comes_up(
-        rng, policy.odds[SACRIFICE + _sacrifice_class(board, point) * 2 + _threatens(board, point)]
-    )
+    if not would_have_liberty(board, point, colour):
+        return False
+    sacrifice = sacrifice_class(board, point)
+    if sacrifice == LIVING_SHAPE and not _touches_atari(board, point, colour):
+        return False  # It can kill nothing, and it would throw away a seki.
+    return _comes_up(rng, policy.odds[SACRIFICE + sacrifice * 2 + threatens(board, point)])
 
 
 @kernel
@@ -133,35 +118,3 @@ def _touches_atari(board: Board, point: int, colour: int) -> bool:
     for step in SIDES:
         found |= in_atari(board, board.chain[point + step]) & (board.stone[point + step] == colour)
     return found
-
-
-@kernel
-def _threatens(board: Board, point: int) -> bool:
-    """Would a stone here put an enemy chain in atari?"""
-    for step in SIDES:
-        chain = board.chain[point + step]
-        is_short_enemy = board.stone[point + step] == opponent(board.to_move) and pseudo_liberties(board, chain) <= 8
-        if is_short_enemy and leaves_in_atari(board, chain, point):
-            return True
-    return False
-
-
-@kernel
-def _sacrifice_class(board: Board, point: int) -> int:
-    """One to three stones, or more: a nakade shape if their capture leaves room for only one eye."""
-    size, joints = 1, sides_holding(board, point, board.to_move)
-    busiest = joints
-    for side in range(4):
-        stone = board.chain[point + SIDES[side]]
-        if board.stone[stone] != board.to_move or touches_earlier(board, point, side):
-            continue
-        size += board.chain_size[stone]
-        if size > 6:
-            return _LIVING_SHAPE
-        for _ in range(board.chain_size[stone]):
-            neighbours = sides_holding(board, stone, board.to_move) + are_adjacent(stone, point)
-            joints, busiest = joints + neighbours, max(busiest, neighbours)
-            stone = board.next_stone[stone]
-    if size <= 3:
-        return size - 1
-    return _NAKADE_SHAPE if is_one_eye_shape(size, joints, busiest) else _LIVING_SHAPE

@@ -8,6 +8,7 @@ from engine.external.processes import ProgramFault, ask_once
 from engine.game import Program
 from engine.genes import Weights
 from engine.go.formats.contest import format_move, format_position, read_move
+from engine.go.formats.transcript import Visits
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import BLACK, EMPTY, PASS, Board
 from engine.go.rules.moves import is_legal, would_repeat
@@ -20,6 +21,7 @@ from engine.gtp.client import GtpClient
 # To check that it is deterministic, a program is asked twice on its first moves and on every tenth.
 _FIRST_MOVES_CHECKED, _CHECK_EVERY = 3, 10
 _RANDOM_TRIES = 20
+_CLEANUP = "kgs-genmove_cleanup"
 
 
 class Forfeit(Exception):
@@ -33,21 +35,27 @@ class Contestant:
         """Return a legal move, or None to resign. `seen` holds the boards that superko would bar."""
         raise NotImplementedError
 
-    def dead_stones(self, state: GameState) -> set[int]:
-        """Return the stones that it calls dead at the end of a game."""
-        return set()
+    def dead_stones(self, state: GameState) -> set[int] | None:
+        """Return the stones that it calls dead at the end of a game, or None if it has no opinion."""
+        return None
+
+    def start_cleanup(self) -> None:
+        """The game goes on after a dispute. From now on, it should capture the stones that it calls dead."""
 
 
 class WeightsContestant(Contestant):
-    def __init__(self, weights: Weights, playouts: int, size: int, komi: float, thorough: bool) -> None:
-        self._player, self._playouts, self._komi = GoPlayer(weights, size, thorough=thorough), playouts, komi
+    def __init__(self, weights: Weights, playouts: int, size: int, komi: float, visits: Visits) -> None:
+        self._player, self._playouts, self._komi = GoPlayer(weights, size), playouts, komi
+        self._visits = visits  # It adds those of each search.
 
     def move(self, state: GameState, seen: Container[bytes]) -> int:
         # The contest shows an entry the bare position.
         known = state.moves[max(state.move_count - 2, 0) : state.move_count] if state.board.has_ko_rule else []
         own_last, last = [PASS, PASS, *known][-2:]
         point = self._player.move(SearchRequest(state.board, self._komi, last, own_last), self._playouts, seen)
-        self.win_rate = self._player.result.win_rate if self._player.result else None
+        if result := self._player.result:
+            self.win_rate = result.win_rate
+            self._visits[state.move_count] = result.telling_visits()
         return point
 
     def dead_stones(self, state: GameState) -> set[int]:
@@ -93,23 +101,32 @@ class GtpEngine(GtpClient, Contestant):
 
     def __init__(self, program: Subprocess, seconds: float, size: int, komi: float) -> None:
         super().__init__(program, seconds)
-        self._moves_known = 0
+        self._moves_known, self._genmove = 0, "genmove"
         for command in (f"boardsize {size}", "clear_board", f"komi {komi:g}"):
             self.ask(command)
 
     def move(self, state: GameState, seen: Container[bytes]) -> int | None:
         self._catch_up(state)
-        answer = self.ask(f"genmove {'b' if state.board.to_move == BLACK else 'w'}")
+        answer = self.ask(f"{self._genmove} {'b' if state.board.to_move == BLACK else 'w'}")
         self._moves_known += 1
         point = read_vertex(answer, state.board.size)
         if answer.lower() != "resign" and (point is None or (point != PASS and not is_legal(state.board, point))):
             raise self._program.fault(f"made the illegal move {shown(answer)}")
         return point
 
-    def dead_stones(self, state: GameState) -> set[int]:
+    def dead_stones(self, state: GameState) -> set[int] | None:
         self._catch_up(state)
+        if not self._knows("final_status_list"):
+            return None
         words = self.ask("final_status_list dead", may_fail=True).split()
         return {point for word in words if (point := read_vertex(word, state.board.size))}
+
+    def start_cleanup(self) -> None:
+        if self._knows(_CLEANUP):
+            self._genmove = _CLEANUP
+
+    def _knows(self, command: str) -> bool:
+        return self.ask(f"known_command {command}", may_fail=True).lower() == "true"
 
     def _catch_up(self, state: GameState) -> None:
         for number in range(self._moves_known, state.move_count):

@@ -1,6 +1,7 @@
 """A game as people and clients play it: either colour may move, stones may be set up, and moves taken back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.errors import InputError
@@ -16,13 +17,15 @@ from engine.go.rules.board import (
     empty_board,
     has_liberty,
 )
-from engine.go.rules.moves import after_move, is_legal
+from engine.go.rules.handicap import compensation
+from engine.go.rules.moves import is_legal, play
 from engine.go.rules.vertex import format_vertex
+from engine.kernels.jit import compiled
 
 _MAX_MOVES = 10_000
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     board: Board  # After the move. It is never changed.
     colour: int = EMPTY
     move: int = PASS
@@ -31,13 +34,25 @@ class _Step(NamedTuple):
 class GameRecord:
     """Under standard rules. A method that raises InputError changes nothing."""
 
-    def __init__(self, size: int, komi: float) -> None:
-        self.size, self.komi = size, komi
-        self._steps = [_Step(empty_board(size))]
+    def __init__(self, size: int, komi: float, rules: str | None = None) -> None:
+        self.size, self.komi, self.rules = size, komi, rules  # The rules only say what a handicap is worth.
+        self._steps = [Step(empty_board(size))]
 
     @property
     def board(self) -> Board:
         return self._steps[-1].board
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        """The position that was set up, and then each move."""
+        return self._steps
+
+    @property
+    def full_komi(self) -> float:
+        """The komi, and White's points for a handicap. Its stones are set up, or else played in a row."""
+        opening = list(takewhile(lambda step: step.colour != WHITE, self._steps))
+        stones = opening[0 if BLACK in opening[0].board.stone else -1].board.stone[:]
+        return self.komi + compensation(self.rules, 0 if WHITE in stones else stones.count(BLACK))
 
     @property
     def is_empty(self) -> bool:
@@ -60,17 +75,18 @@ class GameRecord:
         own_last = before[0].move if is_reply and before and before[0].colour == colour else PASS
         return last.move if is_reply else PASS, own_last
 
-    def play(self, colour: int, point: int, superko: bool = True) -> None:
+    def play(self, colour: int, point: int, superko: bool = False) -> None:
+        """Only a simple ko is illegal, unless `superko` bars every repeated position."""
         board, name = self.with_turn(colour), format_vertex(point, self.size)
         if point != PASS and not is_legal(board, point):
             why = "is taken" if board.stone[point] != EMPTY else "retakes a ko" if point == board.ko else "is a suicide"
             raise InputError(f"{name} {why}.")
-        after = after_move(board, point)
-        if superko and point != PASS and bytes(after.stone) in self.seen():
+        compiled(play)(board, point)
+        if superko and point != PASS and bytes(board.stone) in self.seen():
             raise InputError(f"{name} repeats an earlier position.")
         if self.move_count == _MAX_MOVES:
             raise InputError(f"a game has at most {_MAX_MOVES:,} moves.")
-        self._steps.append(_Step(after, colour, point))
+        self._steps.append(Step(board, colour, point))
 
     def undo(self) -> None:
         if not self.move_count:
@@ -90,7 +106,7 @@ class GameRecord:
             if board.stone[point] != EMPTY and not has_liberty(board, board.chain[point]):
                 raise InputError(f"the chain at {format_vertex(point, self.size)} has no liberty.")
         board.to_move = to_move
-        self._steps = [_Step(board)]
+        self._steps = [Step(board)]
 
     def with_turn(self, colour: int) -> Board:
         """Return a copy of the board with `colour` to move."""

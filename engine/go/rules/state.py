@@ -83,11 +83,17 @@ def _opening_move(board: Board, rng: Rng) -> int:
 @kernel
 def _is_repeat(state: GameState) -> bool:
     """Record the board and the side to move, and return whether they have come up before."""
-    position = state.board.to_move
-    for point in range(FIRST_POINT, state.board.end):
-        position = (position * _HASH_FACTOR + state.board.stone[point]) & (1 << 63) - 1
-    state.positions[state.move_count] = position
+    position = state.positions[state.move_count] = position_hash(state.board)
     for earlier in range(state.move_count):
         if state.positions[earlier] == position:
             return True
     return False
+
+
+@kernel
+def position_hash(board: Board) -> int:
+    """Hash the stones and the side to move."""
+    position = board.to_move
+    for point in range(FIRST_POINT, board.end):
+        position = (position * _HASH_FACTOR + board.stone[point]) & (1 << 63) - 1
+    return position

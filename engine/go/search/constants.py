@@ -69,8 +69,8 @@ class Constants(Structure):
     exploration: float
     bias_weight: float
     bias_visits: float
-    prior_spread: float
-    prior_range: float
+    rating_scale: float  # Turns a static score into a rating, in which every 100 doubles the prior.
+    prior_range: float  # A gap in ratings.
     local_gain: float
     local_fade: float
     by_local_criticality: float
@@ -92,8 +92,8 @@ def constants_of(weights: Weights, size: int) -> Constants:
         exploration=0.25 * factor[EXPLORATION],
         bias_weight=0.25 * factor[BIAS_WEIGHT],
         bias_visits=300 * factor[BIAS_VISITS],
-        prior_spread=unit * factor[PRIOR_SPREAD],
-        prior_range=4 * unit * factor[PRIOR_RANGE],
+        rating_scale=DOUBLING / (unit * factor[PRIOR_SPREAD]),
+        prior_range=4 * DOUBLING * factor[PRIOR_RANGE] / factor[PRIOR_SPREAD],
         local_gain=local[LOCAL_GAIN] / 1000,
         local_fade=50 * as_odds(local[LOCAL_FADE]) / EVEN_ODDS,
         by_local_criticality=local[LOCAL_CRITICALITY] / 100,
@@ -119,5 +119,5 @@ def prior_weights_of(weights: Weights) -> StaticWeights:
 
 def _score_unit(weights: Weights) -> int:
     """Picking the best move ignores the weights' scale, so it drifts from run to run, and is divided out here."""
-    features = weights.vector[:PATTERN].astype(np.int64)
+    features = weights.part(slice(0, PATTERN)).astype(np.int64)
     return math.isqrt(int((features * features).sum()) // PATTERN) or 100

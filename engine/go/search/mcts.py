@@ -3,7 +3,7 @@
 Playouts only read what they share, and each has its own seed, so any number of threads gives one tree.
 """
 
-from ctypes import Structure, c_int32
+from ctypes import Structure, c_int32, c_int64
 from typing import Annotated
 
 from engine.go.playouts.odds import Policy
@@ -16,12 +16,14 @@ from engine.go.playouts.playout import (
     record_move,
     update_replies,
 )
-from engine.go.rules.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, add_stone, opponent
+from engine.go.rules.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, PointBytes, add_stone, opponent
 from engine.go.rules.moves import black_lead
+from engine.go.rules.state import PASSED, REPEATED, WAITING, position_hash
 from engine.go.search.constants import Constants
-from engine.go.search.expansion import Expansion, expand
+from engine.go.search.expansion import expand
 from engine.go.search.locality import Locality, find_local_leads
 from engine.go.search.ownership import Ownership, count_owners, update_point_biases
+from engine.go.search.prior import Prior, rate_moves
 from engine.go.search.tree import DRAW_VALUE, MAX_NODES, AmafWeights, Tree, leader_margin, select_child, update_amaf
 from engine.kernels.jit import kernel, struct
 from engine.kernels.rng import seed_rng
@@ -40,7 +42,8 @@ class Simulation(Structure):
 
     depth: int
     path: Annotated[list[int], c_int32 * (MAX_DEPTH + 1)]
-    is_over: bool  # Two passes ended the game inside the tree. Its playout only tells which stones are dead.
+    positions: Annotated[list[int], c_int64 * (MAX_DEPTH + 1)]  # Their hashes, under contest rules.
+    ending: int  # WAITING, unless the game ended inside the tree. Then its playout only tells which stones are dead.
     final_lead: int
     playout: Playout
 
@@ -54,9 +57,9 @@ class Search(Structure):
     komi: float
     budget: int
     batch: int
-    constants: Constants
+    banned: PointBytes  # The moves to leave out at the root.
     policy: Policy
-    expansion: Expansion
+    prior: Prior
     # The fields above are the request. The rest is what the search finds, and its working space.
     root: Board
     seed: int
@@ -116,33 +119,49 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
     playout.board, playout.move_count = search.root, KNOWN_MOVES
     playout.moves[0], playout.moves[1] = search.own_last, search.last
     seed_rng(playout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
-    simulation.depth, simulation.is_over = 0, False
-    while simulation.depth < MAX_DEPTH and not simulation.is_over:
+    simulation.depth = 0
+    simulation.ending = _ending(search, simulation)
+    while simulation.depth < MAX_DEPTH and simulation.ending == WAITING:
         last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
         if node.child_count == 0:
             if (simulation.depth and node.visits < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
                 break
-            expand(tree, node, search.expansion, search.constants, board, last, own_last)
+            rate_moves(search.prior, board, last, own_last)
+            expand(tree, node, search.prior, search.banned)
         point_bias = ownership.black_bias if board.to_move == BLACK else ownership.white_bias
-        child = select_child(tree, node, search.constants, point_bias)
+        child = select_child(tree, node, search.prior.constants, point_bias)
         node.visits += 1
         node = tree.nodes[child]
-        simulation.is_over = simulation.depth > 0 and last == PASS and node.move == PASS
         simulation.depth += 1
         simulation.path[simulation.depth] = child
         record_move(playout, node.move)
+        simulation.ending = _ending(search, simulation)
     node.visits += 1
-    if simulation.is_over:
-        simulation.final_lead = black_lead(board, search.expansion.evaluator.analysis.flood)
+    if simulation.ending == PASSED:
+        simulation.final_lead = black_lead(board, search.prior.evaluator.analysis.flood)
+
+
+@kernel
+def _ending(search: Search, simulation: Simulation) -> int:
+    """Say whether the walk has ended the game: by two passes, or under contest rules by a repeat, which is a draw."""
+    playout, depth = simulation.playout, simulation.depth
+    if depth >= 2 and playout.moves[playout.move_count - 1] == playout.moves[playout.move_count - 2] == PASS:
+        return PASSED
+    if search.prior.allows_cycles:
+        simulation.positions[depth] = position_hash(playout.board)
+        for earlier in range(depth):
+            if simulation.positions[earlier] == simulation.positions[depth]:
+                return REPEATED
+    return WAITING
 
 
 @kernel
 def _record_result(search: Search, simulation: Simulation) -> None:
     playout, mover = simulation.playout, search.root.to_move
-    if simulation.is_over:
+    if simulation.ending != WAITING:
         playout.move_count, playout.black_lead = KNOWN_MOVES + simulation.depth, simulation.final_lead
-    lead = playout.black_lead - search.komi
-    value = _black_value(search.constants, lead)
+    lead = 0.0 if simulation.ending == REPEATED else playout.black_lead - search.komi
+    value = _black_value(search.prior.constants, lead)
     find_local_leads(search.locality, playout.owner, search.root)
     count_owners(search.ownership, playout.owner, search.locality.leads, value, search.root.end)
     update_replies(search.replies, playout, mover, BLACK if lead > 0 else WHITE)
@@ -165,7 +184,7 @@ def _back_up(search: Search, simulation: Simulation, value: float) -> None:
         for point in range(search.root.end):
             amaf.rave[point] = amaf.local[point] = 0.0
     length = playout.move_count - KNOWN_MOVES
-    fade, local_fade = search.constants.rave_fade / length, search.constants.local_fade
+    fade, local_fade = search.prior.constants.rave_fade / length, search.prior.constants.local_fade
     for depth in range(length, 0, -1):
         move = playout.moves[KNOWN_MOVES + depth - 1]
         amaf, enemy_amaf = search.amaf[depth & 1], search.amaf[1 - (depth & 1)]
@@ -186,7 +205,7 @@ def _review(search: Search) -> None:
     left = search.budget - search.ownership.playouts
     search.is_done = left == 0
     if search.ownership.playouts % _REVIEW_EVERY == 0:
-        update_point_biases(search.ownership, search.constants, search.root.end)
+        update_point_biases(search.ownership, search.prior.constants, search.root.end)
         is_unbeatable = leader_margin(search.tree) >= left  # The rest could not change the favourite.
         search.is_done = is_unbeatable or _is_lopsided(search)
 

@@ -10,13 +10,15 @@ from engine.genes import Weights
 from engine.go.playouts.odds import policy_of
 from engine.go.rules.board import BLACK, PASS, Board, empty_board
 from engine.go.rules.record import GameRecord
-from engine.go.search.constants import constants_of, prior_weights_of
 from engine.go.search.mcts import BACK_UP, BEGIN, MAX_BATCH, PLAY_OUT, SELECT, Search, advance
+from engine.go.search.prior import set_weights
 from engine.go.search.tree import Node
 from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
 _PLAYOUTS_A_BATCH_STEP = 2_000  # A large search loses nothing by larger batches, which threads can share.
+_DECIDED = 0.1  # A win rate.
+_MOVES_TO_LEARN = 24
 
 
 class SearchRequest(NamedTuple):
@@ -31,7 +33,7 @@ class SearchRequest(NamedTuple):
     @classmethod
     def of(cls, record: GameRecord, colour: int) -> "SearchRequest":
         """Return a game's last position, with `colour` to move."""
-        return cls(record.with_turn(colour), record.komi, *record.last_moves(colour))
+        return cls(record.with_turn(colour), record.full_komi, *record.last_moves(colour))
 
 
 class Candidate(NamedTuple):
@@ -49,14 +51,20 @@ class SearchResult:
     win_rate: float  # The mover's, over all the playouts.
     playouts: int
 
+    def telling_visits(self) -> dict[int, int]:
+        """Return the visits of the favourite moves, for learning. In a decided game they tell nothing."""
+        if not _DECIDED < self.win_rate < 1 - _DECIDED or self.candidates[0].move == PASS:
+            return {}
+        return {move: visits for move, visits, *_ in self.candidates[:_MOVES_TO_LEARN] if visits > 1}
+
 
 class Searcher:
     """One player's search on one size of board. Its tree takes memory only as it grows."""
 
     def __init__(self, weights: Weights, size: int, threads: int = 1) -> None:
         search = self._search = reserve(Search)
-        search.blank, search.expansion.evaluator.score.weights = empty_board(size), prior_weights_of(weights)
-        search.policy, search.constants = policy_of(weights), constants_of(weights, size)
+        search.blank, search.policy = empty_board(size), policy_of(weights)
+        set_weights(search.prior, weights, size)
         self._threads = threads
 
     def search(self, request: SearchRequest, playouts: int) -> SearchResult:
@@ -71,13 +79,13 @@ class Searcher:
         search = self._search
         search.position, search.komi = request.board, request.komi
         search.last, search.own_last = request.last, request.own_last
-        search.expansion.ko_offers_draw = not request.board.has_ko_rule
+        search.prior.allows_cycles = not request.board.has_ko_rule
         search.budget = playouts
         search.batch = min(1 << (playouts // _PLAYOUTS_A_BATCH_STEP).bit_length(), MAX_BATCH)
-        for part in (search.expansion.banned, search.ownership, search.replies):
+        for part in (search.banned, search.ownership, search.replies):
             ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))  # type: ignore[arg-type]
         for point in request.banned:
-            search.expansion.banned[point] = 1
+            search.banned[point] = 1
         compiled(advance)(search, BEGIN, 0, 1)
 
     def _search_in_threads(self, threads: int) -> None:

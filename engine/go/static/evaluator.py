@@ -62,7 +62,7 @@ def score_move(evaluator: Evaluator, board: Board, point: int, to_match: int) ->
     """Find a legal move's effect and add up its score, which is exact if it comes to `to_match`."""
     analysis, effect, score = evaluator.analysis, evaluator.effect, evaluator.score
     find_effect(effect, analysis, board, point)
-    score.total = 0
+    score.total = score.feature_count = 0
     add_strategic_features(score, analysis, board, point)
     add_tactical_features(score, analysis, board, effect)
     add_ladder_features(score, effect, _is_laddered(evaluator, board, to_match))

@@ -32,9 +32,7 @@ def move_class_of(analysis: Analysis, board: Board, effect: Effect) -> int:
         return LAST_RESORT if board.ko != NOWHERE and not effect.rescued else USEFUL
     if effect.liberties.count == 1 and effect.captured == 0:
         # Any other self-atari only loses stones, or a seki.
-        return (
-            USEFUL if _is_killing_shape(analysis, board, effect) and not _sends_two_for_one(board, effect) else BARRED
-        )
+        return USEFUL if _is_killing_shape(analysis, board, effect) and not sends_two_for_one(board, effect) else BARRED
     at_home = analysis.own.life.status[effect.point] == ENCLOSED
     # A chain short of liberties may have to connect at home before it can close in on dead stones.
     relieves = effect.friends.count > 1 and effect.fewest_liberties < min(effect.liberties.count, 3)
@@ -52,10 +50,11 @@ def _class_of_draw_offer(analysis: Analysis, board: Board) -> int:
 
 
 @kernel
-def _sends_two_for_one(board: Board, effect: Effect) -> bool:
+def sends_two_for_one(board: Board, effect: Effect) -> bool:
     """Would the enemy capture two stones with one, whose recapture brings back this very board?"""
     liberty = effect.liberties.points[0]
-    return effect.size == 2 and not are_adjacent(liberty, effect.point) and is_enclosed(board, liberty, board.to_move)
+    is_self_atari = effect.size == 2 and effect.liberties.count == 1 and effect.captured == 0
+    return is_self_atari and not are_adjacent(liberty, effect.point) and is_enclosed(board, liberty, board.to_move)
 
 
 @kernel

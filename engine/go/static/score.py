@@ -7,28 +7,33 @@ from engine.genes import Weights
 from engine.go.genes.static import STATIC_GENE_COUNT
 from engine.kernels.jit import kernel, struct
 
-GeneNumbers = Annotated[list[int], c_int32 * STATIC_GENE_COUNT]
+MOST_FEATURES = 64  # Of one move.
+
+FeatureNumbers = Annotated[list[int], c_int32 * MOST_FEATURES]
 
 
 @struct
 class StaticWeights(Structure):
-    values: GeneNumbers
+    values: Annotated[list[int], c_int32 * STATIC_GENE_COUNT]
 
 
 @struct
 class Score(Structure):
     total: int
-    is_itemised: bool  # Only an explanation needs the `amounts`.
     weights: StaticWeights
-    amounts: GeneNumbers
+    is_itemised: bool  # Set it to have the features listed, which the static player doesn't need.
+    feature_count: int
+    genes: FeatureNumbers
+    amounts: FeatureNumbers
 
 
 def static_weights_of(weights: Weights) -> StaticWeights:
-    return StaticWeights.from_buffer_copy(weights.vector[:STATIC_GENE_COUNT].astype("int32").tobytes())
+    return StaticWeights.from_buffer_copy(weights.part(slice(0, STATIC_GENE_COUNT)).astype("int32").tobytes())
 
 
 @kernel
 def add_feature(score: Score, gene: int, amount: int) -> None:
     score.total += score.weights.values[gene] * amount
     if score.is_itemised:
-        score.amounts[gene] += amount
+        score.genes[score.feature_count], score.amounts[score.feature_count] = gene, amount
+        score.feature_count += amount != 0

@@ -25,7 +25,7 @@ from engine.kernels.jit import kernel, struct
 
 # What a point is to the colour.
 OPEN = 0
-ENCLOSED = 1  # In a region without enemy stones.
+ENCLOSED = 1  # In a region without enemy stones, of half the board at most. A larger one is nobody's territory yet.
 SECURE = 2  # An alive stone, or in a vital region of one, with nothing there left to capture.
 SECURE_WITH_PRISONERS = 3  # In such a region, where dead enemy stones still stand.
 
@@ -84,7 +84,7 @@ def _find_vital_regions(life: Life, board: Board, colour: int) -> None:
         if not _flood_region(life, region, board, point):
             continue
         used = region.stop
-        if not region.has_enemies:
+        if not region.has_enemies and 2 * (region.stop - region.start) <= board.size * board.size:
             _mark(life, region, ENCLOSED)
         _find_vital_chains(life, region, board, colour)
         for place in range(region.vital_count):

@@ -1,4 +1,4 @@
-"""`engine gtp` as real clients drive it, SGF files as people save them, and GTP programs as players."""
+"""`engine gtp` as real clients drive it, and GTP programs as players."""
 
 import json
 import re
@@ -9,10 +9,7 @@ from pathlib import Path
 import pytest
 from sgfmill import sgf
 
-from engine.errors import InputError
-from engine.go.formats.contest import format_position
-from engine.go.formats.sgf_reader import read_sgf
-from engine.go.rules.board import BLACK, WHITE, empty_board
+from engine.go.rules.board import BLACK, empty_board
 from engine.gtp.clock import Clock
 from tests.support.programs import SUPPORT
 
@@ -77,6 +74,7 @@ def test_ids_comments_blank_lines_and_letter_case(gtp):
         ("play w E5", "illegal move"),
         ("play w T19", "illegal move"),
         ("genmove", "syntax error"),
+        ("kgs-rules japanese", "unsupported rules"),
         ("fixed_handicap 2", "board not empty"),
         ("set_free_handicap a1 a1", "bad vertex list"),
         ("final_status_list asleep", "syntax error"),
@@ -99,14 +97,48 @@ def test_any_colour_may_move_and_any_move_be_taken_back(gtp):
     assert replies[-2:] == ["? cannot undo", replies[1]]
 
 
-def test_ko_and_positional_superko(gtp):
+def test_an_opponent_keeps_to_simple_ko_and_the_engine_to_superko(gtp):
     ko = [
-        "boardsize 9",
+        "boardsize 7",
         *(f"play b {at}" for at in ("a2", "b1", "b3")),
         *(f"play w {at}" for at in ("c1", "c3", "d2", "b2")),
     ]
-    replies = gtp(*ko, "play b c2", "play w b2", "play w pass", "play b pass", "play w b2", "play w h8", "play w b2")
-    assert replies[len(ko) :] == ["=", "? illegal move", "=", "=", "? illegal move", "=", "="]
+    ko += ["play b c2", "play w b2", "play w pass", "play b pass"]
+    Path("loves.json").write_text(json.dumps({"format": 1, "game": "go", "weights": {"ko_takes": 9000}}))
+    flags = ["--playouts", 0, "--weights", "loves.json"]
+    *_, at_once, _, _, chosen, later = gtp(*ko, "reg_genmove w", "play w b2", flags=flags)
+    assert (at_once, chosen != "= B2", later) == ("? illegal move", True, "=")
+    assert gtp(*ko, "play b g7", "genmove w", flags=flags)[-1] == "= B2"
+
+
+HANDICAP_GAME = [
+    *(f"play {move}" for row in "123456" for move in (f"b E{row}", f"w F{row}")),
+    *(f"play {move}" for row in "789" for move in (f"b D{row}", f"w E{row}")),
+    *(f"play {move}" for move in ("w F7", "b D6", "w G3", "w H7", "w H5", "w pass")),
+]
+
+
+@pytest.mark.parametrize(
+    ("flags", "commands", "score"),
+    [
+        ([], [], "B+2.5"),
+        (["--courteous"], [], "W+1.5"),
+        (["--rules", "AGA"], [], "W+0.5"),
+        ([], ["kgs-rules chinese", "clear_board"], "W+1.5"),
+        (["--courteous"], ["kgs-rules new_zealand"], "B+2.5"),
+    ],
+)
+@pytest.mark.parametrize(
+    "stones", [["set_free_handicap C3 C7 B5 D5"], ["play b C3", "play b C7", "play b B5", "play b D5", "play w pass"]]
+)
+def test_white_gets_points_for_a_handicap_as_the_rules_say(gtp, flags, commands, stones, score):
+    game = ["boardsize 9", "komi 0.5", *commands, *stones, *HANDICAP_GAME]
+    assert gtp(*game, "final_score", flags=flags)[-1] == f"= {score}"
+
+
+def test_a_handicap_is_scored_as_gnu_go_scores_it(gtp, gnugo):
+    game = ["boardsize 9", "komi 0.5", "set_free_handicap C3 C7 B5 D5", *HANDICAP_GAME, "final_score"]
+    assert gtp(*game, flags=["--rules", "chinese"])[-1] == gnu_go_says(gnugo, game)[-1]
 
 
 def test_fixed_handicaps_are_gnu_go_s(gtp, gnugo):
@@ -134,6 +166,7 @@ def test_only_a_courteous_engine_leaves_dead_stones_or_resigns(gtp):
     game = [*WALLS, "komi 0.5", "play w a2", "play w a3", "play w pass", "genmove b"]
     assert gtp(*game)[-1] != "= pass"
     assert gtp(*game, flags=["--courteous", "--playouts", 500])[-1] == "= pass"
+    assert gtp(*game[:-1], "kgs-genmove_cleanup b", flags=["--courteous", "--playouts", 500])[-1] != "= pass"
     lost = [
         *WALLS,
         *(f"play b {column}{row}" for row in range(1, 8) for column in "bc"),
@@ -168,63 +201,6 @@ def test_loadsgf_and_reg_genmove(gtp, engine):
     assert replies[2] == f"= {'ABCDEFGHJ'[column - 1]}{10 - row}"
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        GAME.encode("utf-8-sig"),
-        GAME.encode("utf-16"),
-        GAME.encode("latin-1"),
-        GAME.replace("Zoë", "表").encode("shift-jis"),
-        GAME.replace("Zoë", "評 (;W[aa").encode("shift-jis"),
-        GAME.replace("Zoë", "ｱ").replace(";B[]", ";B[]C[能]").replace(";W[gc]", ";W[gc]C[x]").encode("shift-jis"),
-        GAME.replace("GM[1]", ";GM[1];").encode(),
-        GAME.replace("\n", "  \r\n\r\n").encode(),
-        ("Saved from a mail:\n" + GAME + GAME).encode(),
-        GAME.replace("[cc][cd][dc][dd]", "[cc:dd]").encode(),
-        GAME.replace("[cd][dc]", "[cd]AB[dc]").encode(),
-        GAME.replace("B[]", "B[tt]").encode(),
-        *(GAME.replace("7.5", komi).encode() for komi in ("375", "750", "7,5", "")),
-    ],
-)
-def test_sgf_files_as_people_save_them(tmp_path, data):
-    (tmp_path / "é.sgf").write_bytes(data)
-    record = read_sgf(tmp_path / "é.sgf", komi=7.5 if b"KM[]" in data else 0)
-    expected = "000000000 000000000 001100200 001100000 000010200 000000000 000000200 000000000 000000000 0 0 1"
-    assert (format_position(record.board).split(), record.komi) == (expected.split(), 7.5)
-
-
-def test_an_sgf_file_s_defaults(tmp_path):
-    blacks = ["(;)", "(;AB[dd][pp]PL[B])", "(;PL[B];AB[dd][pp])", "(;AB[dd][pp];AW[cc])"]
-    whites = ["(;HA[2]AB[dd][pp])", "(;HA[2];AB[dd];AB[pp])", "(;AB[dd]AW[pp]PL[White])"]
-    for text, turn in {**dict.fromkeys(blacks, BLACK), **dict.fromkeys(whites, WHITE)}.items():
-        (tmp_path / "game.sgf").write_text(text)
-        record = read_sgf(tmp_path / "game.sgf")
-        assert (record.size, record.board.to_move) == (19, turn)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "not an SGF game"),
-        ("(;B[aa", "not an SGF game"),
-        ("(;SZ[9]\nPB[bob [3k]]\n;B[cc])", "line 2: not an SGF game"),
-        ("(;SZ[9];b[cc])", "move 1: a property's name has no capital"),
-        ("(;KM[6目半])", "the komi is '6目半'"),
-        ("(;SZ[25])", "5 to 19"),
-        ("(;SZ[9:13])", "square"),
-        ("(;GM[3])", "not Go"),
-        ("(;KM[lots])", "komi"),
-        ("(;SZ[9];B[aa];W[kk])", "move 2: 'kk' is not a point"),
-        ("(;SZ[9];B[aa];W[aa])", "move 2: A9 is taken"),
-        ("(;SZ[9]AB[aa]AW[ab][ba])", "A9 has no liberty"),
-    ],
-)
-def test_a_bad_sgf_file_gets_a_clear_error(tmp_path, text, message):
-    (tmp_path / "game.sgf").write_text(text, encoding="utf-8")
-    with pytest.raises(InputError, match=f"game.sgf.*{message}"):
-        read_sgf(tmp_path / "game.sgf")
-
-
 def test_a_match_with_gnu_go_is_scored_as_gnu_go_scores_it(evolve, gnugo):
     """This GNU Go leaves dead stones on the board."""
     players = ["champion,playouts=100", f"gtp:{gnugo} {GNU_GO}"]
@@ -234,6 +210,12 @@ def test_a_match_with_gnu_go_is_scored_as_gnu_go_scores_it(evolve, gnugo):
     for path in games:
         verdict = gnu_go_says(gnugo, [f"loadsgf {path}", "final_score"])[1]
         assert sgf.Sgf_game.from_bytes(path.read_bytes()).get_winner().upper() == verdict[2]
+
+
+def test_gnu_go_wins_every_game_against_a_player_that_calls_no_stone_dead(evolve, gnugo):
+    players = [f"gtp:{gnugo} --mode gtp --level 0 --chinese-rules --seed 1", "random"]
+    result = json.loads(evolve("match", *players, "--set", "options.size=7", "--pairs", 6, "--json", "--jobs", 1).out)
+    assert (result["wins"], result["losses"]) == (12, 0)
 
 
 def test_the_engine_over_gtp_plays_as_its_weights_do(evolve):

@@ -1,0 +1,99 @@
+"""Go's examples for learning the prior: a search's visit counts (expert iteration), or the moves of recorded games."""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.genes import Weights
+from engine.go.formats.transcript import Transcript, Turn
+from engine.go.genes.prior import PRIOR_TABLES
+from engine.go.playouts.odds import DOUBLING
+from engine.go.rules.board import NOWHERE, PASS, POINTS, Board, empty_board
+from engine.go.rules.moves import play
+from engine.go.search.prior import Prior, RatedMoves, rate_moves, set_weights
+from engine.kernels.jit import compiled
+from engine.learning import ChoiceExamples, Features, LearningPlan
+
+PLAN = LearningPlan(
+    [table.name for table in PRIOR_TABLES],
+    choice_scale=DOUBLING / math.log(2),
+    settings={"rate": 0.2, "share": 0.5},
+    frees=True,
+)
+
+# The contest gives no last move. With it hidden in this share of the positions, other features learn to stand in.
+HIDDEN_SHARE = 0.25
+
+_POSITIONS_A_BATCH = 32
+
+
+def choice_examples(transcripts: Sequence[bytes], weights: Weights) -> Iterator[ChoiceExamples]:
+    """A position is left out if the search would try none of the moves that were chosen there."""
+    first_cell, batch = weights.layout.starts[PRIOR_TABLES[0].name], _Batch()
+    for moves, turn in rated_positions(transcripts, weights, HIDDEN_SHARE):
+        batch.add(moves, turn)
+        if len(batch.targets) == _POSITIONS_A_BATCH:
+            yield batch.examples(first_cell)
+            batch = _Batch()
+    if batch.targets:
+        yield batch.examples(first_cell)
+
+
+def rated_positions(
+    transcripts: Iterable[bytes], weights: Weights, hidden_share: float
+) -> Iterator[tuple[RatedMoves, Turn]]:
+    """Yield each turn that has choices, with the prior's view of its position, which the next one overwrites."""
+    priors: dict[int, Prior] = {}
+    for data in transcripts:
+        game, rng = Transcript.unpack(data), Random(zlib.crc32(data))
+        if game.size not in priors:
+            set_weights(priors.setdefault(game.size, Prior()), weights, game.size)
+        prior, board, known = priors[game.size], empty_board(game.size), (PASS, PASS)
+        for turn in game.turns:
+            if turn.colour != board.to_move:
+                board.to_move, board.ko, known = turn.colour, NOWHERE, (PASS, PASS)
+            is_hidden = rng.random() < hidden_share or not game.shows_last_moves
+            last, own_last = (PASS, PASS) if is_hidden else known
+            compiled(_rate_and_play)(prior, board, last, own_last, turn.move, bool(turn.choices))
+            known = turn.move, known[0]
+            if turn.choices:
+                yield prior.moves, turn
+
+
+def _rate_and_play(prior: Prior, board: Board, last: int, own_last: int, move: int, should_rate: bool) -> None:
+    if should_rate:
+        rate_moves(prior, board, last, own_last)
+    play(board, move)
+
+
+class _Batch:
+    def __init__(self) -> None:
+        self.targets: list[NDArray[np.float64]] = []
+        self._rows: list[tuple[NDArray[Any], ...]] = []
+        self._entry_count = 0
+
+    def add(self, moves: RatedMoves, turn: Turn) -> None:
+        counts = np.zeros(POINTS)
+        counts[list(turn.choices)] = list(turn.choices.values())
+        counts = counts[_first(moves.points, moves.count)]
+        if total := counts.sum():
+            self.targets.append(counts / total)
+            ends, offsets = _first(moves.row_ends, moves.count), _first(moves.evolved_parts, moves.count)
+            entries = _first(moves.cells, moves.entry_count), _first(moves.amounts, moves.entry_count)
+            self._rows.append((ends + self._entry_count, offsets, *entries))
+            self._entry_count += moves.entry_count
+
+    def examples(self, first_cell: int) -> ChoiceExamples:
+        ends, offsets, cells, amounts = map(np.concatenate, zip(*self._rows, strict=True))
+        features = Features(np.concatenate([[0], ends]), cells + first_cell, amounts, offsets)
+        return ChoiceExamples(features, np.cumsum([0, *map(len, self.targets)]), np.concatenate(self.targets))
+
+
+def _first(row: Any, count: int) -> NDArray[Any]:
+    """Copy the start of a struct's row."""
+    return np.frombuffer(row, row._type_, count).copy()

@@ -1,0 +1,121 @@
+"""Nakade: killing a group from inside its one big eye, by a sacrifice and then a stone on the vital point."""
+
+from engine.go.genes.playouts import NAKADE
+from engine.go.playouts.candidates import LocalReplies, add_reply
+from engine.go.playouts.liberty_set import LibertySet, begin_count, count_sides
+from engine.go.playouts.odds import Policy
+from engine.go.rules.board import (
+    CORNER_BITS,
+    EDGE,
+    EMPTY,
+    PASS,
+    SIDE_BITS,
+    SIDES,
+    Board,
+    are_adjacent,
+    count_places,
+    leaves_in_atari,
+    matching,
+    opponent,
+    pseudo_liberties,
+    sides_holding,
+    touches_earlier,
+)
+from engine.go.rules.moves import is_legal, is_one_eye_shape
+from engine.kernels.jit import kernel
+
+# What a self-atari gives up: 0 to 2 stand for one to three stones, and these for more.
+NAKADE_SHAPE, LIVING_SHAPE = 3, 4
+
+_LARGEST_EYE = 6
+
+
+@kernel
+def may_be_in_an_eye(board: Board, point: int) -> bool:
+    shape = board.shape[point]
+    walls = matching(shape, opponent(board.to_move)) | matching(shape, EDGE)
+    is_walled = count_places(walls & (SIDE_BITS | CORNER_BITS)) >= 5
+    is_open = (board.stone[point] == EMPTY) & (matching(shape, EMPTY) & SIDE_BITS != 0)
+    return is_open & is_walled & (matching(shape, board.to_move) & SIDE_BITS == 0)
+
+
+@kernel
+def add_vital_point(replies: LocalReplies, policy: Policy, board: Board, start: int, wall: int) -> None:
+    """If `start` is in a small empty eye of the enemy's, add the point that touches most of it.
+
+    The move is urgent if it leaves the chain `wall` with only one eye.
+    """
+    eye = replies.eye
+    begin_count(eye)
+    eye.points[0], eye.counted[start], eye.count = start, eye.round, 1
+    done, vital, most, joints = 0, start, 0, 0
+    while done < eye.count:
+        point = eye.points[done]
+        if (eye.count > _LARGEST_EYE) | (sides_holding(board, point, board.to_move) > 0):
+            return
+        neighbours = sides_holding(board, point, EMPTY)
+        if neighbours > most:
+            vital, most = point, neighbours
+        joints += neighbours
+        count_sides(eye, board, point)
+        done += 1
+    if eye.count >= 3:
+        kills = eye.count == 3 or (most > 2 and is_one_eye_shape(eye.count, joints, most))
+        odds = policy.odds[NAKADE + (eye.count - 3) * 3 + most - 2]
+        add_reply(replies, vital, odds, kills and _has_no_other_eye(board, wall, eye))
+
+
+@kernel
+def _has_no_other_eye(board: Board, chain: int, eye: LibertySet) -> bool:
+    """Is each liberty outside the eye also beside a stone of the side to move?"""
+    stone = chain
+    for _ in range(board.chain_size[chain]):
+        for step in SIDES:
+            is_outside = (board.stone[stone + step] == EMPTY) & (eye.counted[stone + step] != eye.round)
+            if is_outside and sides_holding(board, stone + step, board.to_move) == 0:
+                return False
+        stone = board.next_stone[stone]
+    return True
+
+
+@kernel
+def killing_sacrifice(board: Board) -> int:
+    """With only self-ataris left, return one that gives atari and leaves room for a single eye, or else PASS."""
+    for slot in range(board.empty_count):
+        point = board.empties[slot]
+        is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
+        if is_contested and threatens(board, point) and sacrifice_class(board, point) != LIVING_SHAPE:
+            return point
+    return PASS
+
+
+@kernel
+def threatens(board: Board, point: int) -> bool:
+    """Would a stone here put an enemy chain in atari?"""
+    for step in SIDES:
+        chain = board.chain[point + step]
+        is_short_enemy = board.stone[point + step] == opponent(board.to_move) and pseudo_liberties(board, chain) <= 8
+        if is_short_enemy and leaves_in_atari(board, chain, point):
+            return True
+    return False
+
+
+@kernel
+def sacrifice_class(board: Board, point: int) -> int:
+    """One to three stones, or more: a nakade shape if their capture leaves room for only one eye."""
+    size, joints = 1, sides_holding(board, point, board.to_move)
+    busiest = joints
+    for side in range(4):
+        stone = board.chain[point + SIDES[side]]
+        if board.stone[stone] != board.to_move or touches_earlier(board, point, side):
+            continue
+        size += board.chain_size[stone]
+        if size > 6:
+            return LIVING_SHAPE
+        for _ in range(board.chain_size[stone]):
+            neighbours = sides_holding(board, stone, board.to_move) + are_adjacent(stone, point)
+            joints, busiest = joints + neighbours, max(busiest, neighbours)
+            stone = board.next_stone[stone]
+    if size <= 3:
+        return size - 1
+    return NAKADE_SHAPE if is_one_eye_shape(size, joints, busiest) else LIVING_SHAPE

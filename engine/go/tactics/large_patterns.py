@@ -1,0 +1,123 @@
+"""Nested patterns around a move, as in Stern's and Coulom's move prediction, hashed into one table (feature hashing).
+
+A pattern is all the points within a distance of the move. It also sees which chains on the move's four sides are in
+atari. Eight Zobrist hashes are taken at once, one for each way to turn or mirror the board. They are combined without
+regard to their order, so that all eight orientations share a weight.
+"""
+
+import hashlib
+import itertools
+from ctypes import Structure, c_int8, c_int32
+from typing import Annotated
+
+import numpy as np
+
+from engine.go.rules.board import EMPTY, MAX_SIZE, PASS, STRIDE, Board, in_atari, point_at
+from engine.kernels.jit import kernel, struct
+
+PATTERN_CELLS = 1 << 18
+PATTERN_DISTANCES = (3, 4, 5, 6, 7, 9)
+MOST_PATTERNS = len(PATTERN_DISTANCES) + 1  # With the reply pattern.
+
+_ALWAYS_TAKEN = 3  # The smallest patterns. A larger one seldom recurs if it is crowded, and would only add noise.
+_MOST_STONES = 10
+_REPLY_SIZE = 1  # The pattern that is taken again with the last move marked,
+_REPLY_DISTANCE = 5  # if that is so near.
+
+_MARGIN = 4
+_WIDTH = MAX_SIZE + 2 * _MARGIN
+_OFF_BOARD, _OWN, _ENEMY, _LAST_MOVE = 1, 2, 3, 4  # What stands on a point, or 0. Only stones have the bit of 2.
+_IN_ATARI = 4  # Added to a stone.
+_CONTENTS = 8
+_LANE = (1 << 15) - 1  # Each hash takes a quarter of a word.
+
+
+@kernel
+def step_distance(down: int, across: int) -> int:
+    """2 for a side, 3 for a corner, 4 for a jump, 5 for a knight's move: nearly twice the straight line."""
+    return abs(down) + abs(across) + max(abs(down), abs(across))
+
+
+def _zobrist_words(down: int, across: int, content: int) -> list[int]:
+    """Return two words, which hold the key of this place in each of the eight orientations."""
+    if step_distance(down, across) > 2 and content > _LAST_MOVE:
+        content -= _IN_ATARI
+    images = [(a * x, b * y) for x, y in ((down, across), (across, down)) for a in (1, -1) for b in (1, -1)]
+    keys = [int.from_bytes(hashlib.sha256(f"{x} {y} {content}".encode()).digest()[:2]) & _LANE for x, y in images]
+    return [sum(key << 16 * lane for lane, key in enumerate(keys[first : first + 4])) for first in (0, 4)]
+
+
+_SQUARE = itertools.product(range(-_MARGIN, _MARGIN + 1), repeat=2)
+_PLACES = sorted(
+    (place for place in _SQUARE if 0 < step_distance(*place) <= 9), key=lambda place: step_distance(*place)
+)
+_STEPS = np.array([down * _WIDTH + across for down, across in _PLACES])
+_ENDS = np.array([sum(step_distance(*place) <= distance for place in _PLACES) for distance in PATTERN_DISTANCES])
+_REPLY_PLACES = sum(step_distance(*place) <= _REPLY_DISTANCE for place in _PLACES)
+_KEYS = np.array([_zobrist_words(*place, content) for place in _PLACES for content in range(_CONTENTS)]).ravel()
+
+
+@struct
+class LargePatterns(Structure):
+    grid: Annotated[list[int], c_int8 * (_WIDTH * _WIDTH)]  # The board as the mover sees it, with a wide margin.
+    count: int
+    cells: Annotated[list[int], c_int32 * MOST_PATTERNS]  # Of one move's patterns.
+
+
+@kernel
+def view_board(patterns: LargePatterns, board: Board) -> None:
+    for spot in range(_WIDTH * _WIDTH):
+        patterns.grid[spot] = _OFF_BOARD
+    for row in range(1, board.size + 1):
+        for point in range(point_at(row, 1), point_at(row, board.size) + 1):
+            stone = (_OWN if board.stone[point] == board.to_move else _ENEMY) + _IN_ATARI * in_atari(
+                board, board.chain[point]
+            )
+            patterns.grid[_spot_of(point)] = stone * (board.stone[point] != EMPTY)
+
+
+@kernel
+def find_patterns(patterns: LargePatterns, point: int, last: int) -> None:
+    """List the cells of a move on the board in view. `last` is the last move, or PASS."""
+    centre, first, low, high, stones = _spot_of(point), 0, 0, 0, 0
+    patterns.count = 0
+    for size in range(len(_ENDS)):
+        for place in range(first, _ENDS[size]):
+            content = patterns.grid[centre + _STEPS[place]]
+            low ^= int(_KEYS[2 * (place * _CONTENTS + content)])
+            high ^= int(_KEYS[2 * (place * _CONTENTS + content) + 1])
+            stones += content >> 1 & 1
+        if size >= _ALWAYS_TAKEN and stones > _MOST_STONES:
+            return
+        _add_pattern(patterns, low, high)
+        if size == _REPLY_SIZE and last != PASS and point_distance(point, last) <= _REPLY_DISTANCE:
+            _add_reply_pattern(patterns, low, high, _spot_of(last) - centre)
+        first = _ENDS[size]
+
+
+@kernel
+def point_distance(point: int, other: int) -> int:
+    return step_distance(point // STRIDE - other // STRIDE, point % STRIDE - other % STRIDE)
+
+
+@kernel
+def _add_reply_pattern(patterns: LargePatterns, low: int, high: int, step: int) -> None:
+    for place in range(_REPLY_PLACES):
+        if _STEPS[place] == step:
+            key = 2 * (place * _CONTENTS + _LAST_MOVE)
+            _add_pattern(patterns, low ^ int(_KEYS[key]), high ^ int(_KEYS[key + 1]))
+
+
+@kernel
+def _add_pattern(patterns: LargePatterns, low: int, high: int) -> None:
+    cubes = 0
+    for shift in range(0, 64, 16):
+        first, second = low >> shift & _LANE, high >> shift & _LANE
+        cubes += first * first * first + second * second * second
+    patterns.cells[patterns.count] = (cubes ^ cubes >> 18 ^ cubes >> 29) & PATTERN_CELLS - 1
+    patterns.count += 1
+
+
+@kernel
+def _spot_of(point: int) -> int:
+    return (point // STRIDE + _MARGIN - 1) * _WIDTH + point % STRIDE + _MARGIN - 1

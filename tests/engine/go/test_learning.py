@@ -1,0 +1,95 @@
+"""Learning the prior: transcripts, the examples that they give, and whole runs on self-play and on records."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from engine.game import Pairing, Player, Setup
+from engine.genes import Weights
+from engine.go.formats.transcript import Transcript, Turn
+from engine.go.game import GoGame
+from engine.go.genes import GO_GENES
+from engine.go.learning import HIDDEN_SHARE, choice_examples, rated_positions
+from engine.go.rules.board import BLACK, PASS, WHITE, empty_board
+from engine.go.rules.moves import after_move
+from engine.go.search.searcher import Searcher, SearchRequest
+from engine.weights import read_weights
+from evolve.jobs.job import load_job
+from tests.support.go import CHAMPION, coordinates
+
+TINY = """
+game: go
+options: {size: 7, playouts: 20, adjudicate: true}
+generations: 2
+optimizer: {population: 2}
+tournament: {rounds: 1}
+yardsticks: {players: [], pairs: 1}
+playoff: {finalists: 0, past_champions: 0, pairs: 1, verdict_pairs: 1}
+"""
+
+
+def self_play(**options):
+    game = GoGame(Setup({"size": 7, "playouts": 30, **options}))
+    return game.transcribe([Pairing((Player(CHAMPION), Player(CHAMPION)), 1)]).transcripts[0]
+
+
+def test_a_transcript_keeps_its_turns_and_the_proportions_of_huge_counts():
+    game = Transcript(9, False, [Turn(WHITE, 30, {}), Turn(BLACK, 31, {31: 9, 32: 2}), Turn(BLACK, PASS, {})])
+    assert Transcript.unpack(game.pack()) == game
+    (turn,) = Transcript.unpack(Transcript(9, True, [Turn(BLACK, 31, {31: 3_000_000, 32: 1_000_000})]).pack()).turns
+    assert turn.choices[31] / turn.choices[32] == pytest.approx(3, 1e-3)
+
+
+def test_an_example_s_softmax_is_the_prior_that_the_search_had():
+    """Under contest rules, so that neither sees the last move."""
+    data, board, searcher, expected = self_play(rules="contest"), empty_board(7), Searcher(CHAMPION, 7), []
+    for turn in Transcript.unpack(data).turns[:12]:
+        if turn.choices:
+            expected.append(sorted(one.prior for one in searcher.search(SearchRequest(board), 1).candidates)[-3:])
+        board = after_move(board, turn.move)
+    examples = next(choice_examples([data], CHAMPION))
+    rows = examples.features
+    sums = rows.offsets + np.add.reduceat(CHAMPION.vector[rows.cells] * rows.values, rows.starts[:-1])
+    assert len(expected) > 3
+    for priors, (first, end) in zip(expected, pairwise(examples.position_starts), strict=False):
+        odds = 2 ** (sums[first:end] / 100)
+        assert sorted(odds / odds.sum())[-3:] == pytest.approx(priors, 0.05)
+        assert examples.targets[first:end].sum() == pytest.approx(1)
+
+
+def test_the_last_move_is_hidden_in_a_share_of_the_positions():
+    data, by_distance = self_play(size=13, komi=0.5, playouts=8), np.zeros((2, 18))
+    by_distance[0, 0] = 100
+    weights = Weights.of(GO_GENES, {"prior_distance": by_distance})
+    hidden = [moves.ratings[0] == 100 for moves, _ in rated_positions([data], weights, HIDDEN_SHARE)]
+    assert 0.1 < np.mean(hidden) < 0.4
+
+
+def test_a_run_learns_its_tables_from_self_play(evolve, tmp_path):
+    (tmp_path / "job.yaml").write_text(TINY + 'learning: {from: self_play}\ngenes: {"*": {frozen: true}}')
+    evolve("run", "job.yaml", "--out", "run")
+    learnt = read_weights(tmp_path / "run/latest.json").values
+    assert learnt["prior_patterns"].any()
+    assert not any(value for name, value in learnt.items() if not name.startswith("prior_"))
+
+
+def test_a_run_learns_a_user_s_moves_and_counts_a_damaged_file(evolve, tmp_path):
+    (tmp_path / "mine").mkdir()
+    for name, reply in zip("abcdef", ["cc", "dd", "ee", "ce", "ec", "bb"], strict=True):
+        (tmp_path / f"mine/{name}.sgf").write_text(f"(;SZ[7];B[bb];W[{reply}])")
+    (tmp_path / "job.yaml").write_text(TINY + "learning: {from: mine, passes: 5}")
+    assert "skipped 1 damaged of 6" in evolve("run", "job.yaml", "--out", "run").err
+    tables = {
+        name: value for name, value in read_weights(tmp_path / "run/latest.json").values.items() if "prior_" in name
+    }
+    found = Searcher(Weights.of(GO_GENES, tables), 7).search(SearchRequest(empty_board(7)), 1)
+    assert coordinates(max(found.candidates, key=lambda one: one.prior).move) in {(2, 2), (2, 6), (6, 2), (6, 6)}
+
+
+def test_a_pattern_that_an_older_job_gave_leaves_the_tables_alone(tmp_path):
+    for pattern, are_free in {"*": False, "p*": False, "prior_*": True}.items():
+        (tmp_path / "job.yaml").write_text(json.dumps({"game": "go", "genes": {pattern: {"frozen": False}}}))
+        (stage,) = load_job(tmp_path / "job.yaml").stages
+        assert {not each.frozen for each in stage.configured_genes if each.gene.shape} == {are_free}
