@@ -1,5 +1,5 @@
-# This job makes the Go champion, weights/go.json. It refines go19's weights, and tunes those of the search.
-# To rebuild it: evolve run go-search --out runs/go && evolve export runs/go --output weights/go.json
+# This job makes weights/go-search.json, where go-expert and go-mentored start. It refines go19's weights, and tunes the search.
+# To rebuild it: evolve run go-search --out runs/search && evolve export runs/search --output weights/go-search.json
 game: go
 start: ../weights/go-static.json
 seed: 1
@@ -40,7 +40,7 @@ stages:
     playoff: {past_champions: 0, pairs: 8, verdict_pairs: 40}
 
   # The playouts' tactics are tuned again, with the patterns frozen so that they add no noise.
-  # The playouts may now also learn to make a sacrifice instead of passing.
+  # The odds of a sacrifice that may kill are now tuned too.
   - options: {size: 13, policy_games: 16}
     generations: 40
     optimizer: {sigma: 2, step: 0.2}

@@ -11,9 +11,15 @@ from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import GaSettings
+from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
+OLDER_STARTS = {
+    "go-static": 1,
+    "go-search": 1,
+    "go": 1,
+}  # Later training starts from these. docs/go.md gives their version.
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
@@ -31,7 +37,8 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
         stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
     assert provenance["job"] == ResolvedJob(job).recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
-    assert (provenance["role"], provenance["game_version"]) == ("the champion", job.stages[0].game.version)
+    version = OLDER_STARTS.get(path.stem, job.stages[0].game.version)
+    assert (provenance["role"], provenance["game_version"]) == ("the champion", version)
 
 
 def test_the_othello_champion_is_small_and_has_learnt_from_self_play_alone():
@@ -70,3 +77,15 @@ def test_go_learns_and_gives_one_champion_with_one_worker_or_two(evolve, tmp_pat
 def test_the_go_champion_beats_the_random_player_on_the_full_board(evolve):
     result = json.loads(evolve("match", "champion", "random", "--pairs", 10, "--json", "--jobs", 1).out)
     assert (result["options"]["size"], result["wins"]) == (19, 20)
+
+
+@pytest.mark.parametrize(("name", "file"), [("champion", "go.json"), ("mentored", "go-mentored.json")])
+def test_go_s_shipped_weights_go_by_their_names_and_fit_the_contest(evolve, engine, tmp_path, name, file):
+    shipped, move = shipped_folder("weights") / file, ["go", "--playouts", 20, "--explain", "--weights"]
+    assert engine(POSITION, *move, name) == engine(POSITION, *move, shipped)
+    (tmp_path / "job.yaml").write_text(f"game: go\nstart: {name}")
+    assert load_job(tmp_path / "job.yaml").start_file.path == shipped
+    assert json.loads(evolve("match", name, "random", "--set", "options.size=7", "--pairs", 1, "--json").out)["wins"]
+    evolve("export", name, "--output", "bot.py")
+    assert shipped.read_text() in (tmp_path / "bot.py").read_text()
+    assert (tmp_path / "bot.py").stat().st_size <= 1_048_576

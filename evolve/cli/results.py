@@ -51,7 +51,9 @@ def report(
 
 @commands.command()
 def export(
-    source: Annotated[Path, typer.Argument(metavar="DIR|WEIGHTS", help="A finished run, or a weights file.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="DIR|WEIGHTS", help="A run folder, a weights file, or Go's champion or mentored.")
+    ],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -67,9 +69,12 @@ def export(
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take a bot's game from this job.")] = None,
 ) -> None:
     """Freeze a champion into a weights file, a bot or constants, or write it into an engine's source."""
+    from engine.weights import named_weights
     from evolve.export.formats import export as write_export
     from evolve.export.into import export_into
+    from evolve.jobs.players import DEFAULT_GAME
 
+    source = named_weights(source, DEFAULT_GAME)
     if into and not output:
         give(export_into(source, into))
     elif output and not into:

@@ -17,6 +17,7 @@ from evolve.external.programs import installed
 from evolve.source.builds import is_built
 from evolve.text.document import parse_yaml
 
+DEFAULT_GAME = "go"  # Whose `champion` is meant, where nothing else tells.
 _CHAMPION, _ZERO = "champion", "zero"
 
 _TAKE_OPTIONS = ("uci",)  # Other protocols' programs have arguments such as threads=1,pondering=0.

@@ -9,11 +9,11 @@ from engine.game import BUILT_IN_GAMES, Player
 from engine.weights import read_weights
 from evolve.jobs.job import Job, Stage, build_job, find_job, load_job
 from evolve.jobs.overrides import apply_overrides
-from evolve.jobs.players import find_player, find_program, player_file, probe_players, protocol_of
+from evolve.jobs.players import DEFAULT_GAME, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.store.folder import JOB_FILE
 from evolve.text.document import Document
 
-_DEFAULT_GAME, _GAMES_OF_PROTOCOLS = "go", {"uci": "uci"}
+_GAMES_OF_PROTOCOLS = {"uci": "uci"}
 _USUAL_FIXED_PLAYERS = ("random",)  # Until a file has told which game it is.
 _CONTEST = "options.rules=contest"
 
@@ -51,7 +51,7 @@ def _load(path: Path, overrides: Sequence[str]) -> Job:
 def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
     paths = [path for name in names if (path := player_file(name, Path(), _USUAL_FIXED_PLAYERS))]
     games = [_GAMES_OF_PROTOCOLS[protocol] for name in names if (protocol := protocol_of(name)) in _GAMES_OF_PROTOCOLS]
-    document = Document("the command line", {"game": games[0] if games else _DEFAULT_GAME})
+    document = Document("the command line", {"game": games[0] if games else DEFAULT_GAME})
     if paths:
         file = read_weights(paths[0])
         has_own_game = file.trained_game() not in BUILT_IN_GAMES and (paths[0] / JOB_FILE).exists()

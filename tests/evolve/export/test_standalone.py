@@ -37,4 +37,4 @@ def test_an_exported_bot_plays_as_the_engine_does(evolve, engine, tmp_path, game
         engine(stdin, game, *arguments),
     )
     assert (run.stderr, run.stdout) == (expected.err, expected.out)
-    assert (tmp_path / "bot.py").stat().st_size < 500_000
+    assert (tmp_path / "bot.py").stat().st_size <= 1_048_576
