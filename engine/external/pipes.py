@@ -1,7 +1,7 @@
 """Talking line by line with an outside program that stays running. POSIX only."""
 
 import os
-import selectors
+import select
 import time
 import weakref
 from collections.abc import Sequence
@@ -33,9 +33,9 @@ class Subprocess:
             assert self._process.stderr
             self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
             os.set_blocking(self._input, False)
-            self._pipes = stack.enter_context(selectors.DefaultSelector())
+            self._pipes = select.poll()  # Much lighter than a selector, and it runs for every move.
             for stream in (self._process.stdout, self._process.stderr):
-                self._pipes.register(stream, selectors.EVENT_READ)
+                self._pipes.register(stream, select.POLLIN)
             self._end = weakref.finalize(self, stack.pop_all().close)
 
     @property
@@ -120,12 +120,12 @@ class Subprocess:
 
     def _read(self, seconds: float) -> bool:
         """Take in what the program has written, and return whether there was anything."""
-        ready = self._pipes.select(seconds)
-        for key, _ in ready:
-            data = os.read(key.fd, _PIPE_BYTES)
+        ready = self._pipes.poll(1000 * seconds)
+        for pipe, _ in ready:
+            data = os.read(pipe, _PIPE_BYTES)
             if not data:
-                self._pipes.unregister(key.fileobj)
-            elif key.fd == self._output:
+                self._pipes.unregister(pipe)
+            elif pipe == self._output:
                 self._unread += data
                 self._heard += len(data)
                 self._last_output = (self._last_output + data)[-_LAST_WORDS:]

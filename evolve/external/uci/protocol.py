@@ -11,7 +11,7 @@ EMPTY = "<empty>"  # As UCI spells an empty value.
 
 _OPTION = re.compile(r"option\s+name\s+(.*?)\s+type\s+(check|spin|combo|button|string)\b(.*)")
 _FIELDS = {"string": r"\s(default)(?!\S)", "combo": r"(?:^\s+(default)|\s(var))(?!\S)"}
-_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?\d{1,9})")
+_SCORE = re.compile(r"score\s+(cp|mate)\s+([-+]?\d{1,9})")
 _NOT_THE_SCORE = re.compile(r"\s(?:(?:lower|upper)bound|multipv\s+(?![01]\b))")
 _FREE_TEXT = re.compile(r"\sstring\b.*")
 _START_SECONDS = 10  # At the least. An engine may have tables to load.
@@ -70,11 +70,14 @@ class UciEngine:
 
 def last_score(output: str) -> int | None:
     """Return the last exact score of the best line. A bound is no score, and nor is that of a lesser MultiPV line."""
-    for line in reversed(output.split("\n")):
-        if "score" in line and line.lstrip().startswith("info"):
-            line = _FREE_TEXT.sub("", line)
-            if (found := _SCORE.search(line)) and not _NOT_THE_SCORE.search(line):
-                return int(found[2]) if found[1] == "cp" else MATE_SCORE if int(found[2]) > 0 else -MATE_SCORE
+    end = len(output)
+    while (word := output.rfind("score", 0, end)) >= 0:
+        end = output.rfind("\n", 0, word) + 1
+        line = output[end:].partition("\n")[0]
+        line = _FREE_TEXT.sub("", line) if "string" in line else line
+        is_other = ("bound" in line or "multipv" in line.replace(" multipv 1 ", " ")) and _NOT_THE_SCORE.search(line)
+        if not is_other and line.lstrip().startswith("info") and (found := _SCORE.search(line)):
+            return int(found[2]) if found[1] == "cp" else MATE_SCORE if int(found[2]) > 0 else -MATE_SCORE
     return None
 
 

@@ -1,6 +1,7 @@
 """One game of chess between two UCI engines, to its end or to an adjudication."""
 
 import hashlib
+import math
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from engine.errors import shown
 from engine.external.processes import ProgramTimeout
 from engine.game import Pairing
 from evolve.external.uci.clock import Clock
+from evolve.external.uci.mailbox import Mailbox
 from evolve.external.uci.protocol import Reply, UciEngine
 
 CAPPED, ON_TIME = "move cap", "time forfeit"
@@ -52,23 +54,25 @@ def play_game(board: chess.Board, seats: Sequence[Seat], rules: Adjudication) ->
 
     Raises ProgramFault.
     """
-    position = position_of(board)
+    game, first_ply = Mailbox(board), board.ply()
+    position, separator = position_of(board), " " if board.move_stack else " moves "
     scores: list[int | None] = []
-    while not (ending := ending_by_rule(board) or adjudicated(scores, board.ply(), rules)):
-        seat, sign = (seats[0], 1) if board.turn == chess.WHITE else (seats[1], -1)
+    while True:
+        ending = ending_by_rule(game.board) if game.may_be_over() else None
+        if ending := ending or adjudicated(scores, first_ply + len(scores), rules):
+            break
+        seat, sign = (seats[0], 1) if game.turn == chess.WHITE else (seats[1], -1)
         reply = _reply(seat, seats, position)
         if reply is None:
-            ending = Ending(0 if board.has_insufficient_material(not board.turn) else -sign, ON_TIME)
+            ending = Ending(0 if game.board.has_insufficient_material(not game.turn) else -sign, ON_TIME)
             break
         try:
-            move = board.push_uci(reply.move.lower())
+            position, separator = position + separator + game.play(reply.move.lower()), " "
         except ValueError:
-            move = chess.Move.null()
-        if not move:
-            raise seat.engine.program.fault(f"made the illegal move {shown(reply.move)} in {board.fen()}")
-        position += f"{' moves' * (len(board.move_stack) == 1)} {move.uci()}"
+            problem = f"made the illegal move {shown(reply.move)} in {game.board.fen()}"
+            raise seat.engine.program.fault(problem) from None
         scores.append(None if reply.score is None else sign * reply.score)
-    return PlayedGame(board, ending, scores, int.from_bytes(hashlib.sha256(position.encode()).digest()[:6]))
+    return PlayedGame(game.board, ending, scores, int.from_bytes(hashlib.sha256(position.encode()).digest()[:6]))
 
 
 def position_of(board: chess.Board) -> str:
@@ -103,45 +107,34 @@ def _reply(seat: Seat, seats: Sequence[Seat], position: str) -> Reply | None:
 
 
 def ending_by_rule(board: chess.Board) -> Ending | None:
-    """A draw that could be claimed ends the game. This runs at every move, so cheap tests guard the slow ones."""
-    if not _has_a_move(board):
+    """A draw that could be claimed ends the game."""
+    if not any(board.generate_legal_moves()):
         if board.is_check():
             return Ending(-1 if board.turn == chess.WHITE else 1, "checkmate")
         return Ending(0, "stalemate")
-    if not board.pawns | board.rooks | board.queens and board.is_insufficient_material():
+    if not board.pawns and board.is_insufficient_material():
         return Ending(0, "insufficient material")
     if board.halfmove_clock >= 100:
         return Ending(0, "fifty moves")
     return Ending(0, "repetition") if board.halfmove_clock >= 8 and board.is_repetition() else None
 
 
-def _has_a_move(board: chess.Board) -> bool:
-    """Out of check, a pawn may step forward unless it is pinned, for which it must share a line with its king."""
-    king, pawns = board.king(board.turn), board.pawns & board.occupied_co[board.turn]
-    assert king is not None
-    free_ahead = ~board.occupied >> 8 if board.turn == chess.WHITE else ~board.occupied << 8
-    lines = chess.BB_RANK_ATTACKS[king][0] | chess.BB_DIAG_ATTACKS[king][0]
-    if pawns & free_ahead & ~lines and not board.is_attacked_by(not board.turn, king):
-        return True
-    return any(board.generate_legal_moves())
-
-
 def adjudicated(scores: list[int | None], ply: int, rules: Adjudication) -> Ending | None:
     """`ply` counts half-moves from move 1, whatever the opening."""
-
-    def all_within(moves: int, low: float, high: float) -> bool:
-        latest = scores[-2 * moves :]
-        return len(latest) == 2 * moves > 0 and all(score is not None and low <= score <= high for score in latest)
-
-    last = scores[-1] if scores else None
-    if last is not None:
-        if last >= rules.resign_score and all_within(rules.resign_moves, rules.resign_score, float("inf")):
+    if scores and (last := scores[-1]) is not None:
+        if last >= rules.resign_score and _all_within(scores, rules.resign_moves, rules.resign_score, math.inf):
             return Ending(1, "adjudication")
-        if last <= -rules.resign_score and all_within(rules.resign_moves, float("-inf"), -rules.resign_score):
+        if last <= -rules.resign_score and _all_within(scores, rules.resign_moves, -math.inf, -rules.resign_score):
             return Ending(-1, "adjudication")
-        if ply >= 2 * rules.draw_after and all_within(rules.draw_moves, -rules.draw_score, rules.draw_score):
+        is_level = abs(last) <= rules.draw_score and ply >= 2 * rules.draw_after
+        if is_level and _all_within(scores, rules.draw_moves, -rules.draw_score, rules.draw_score):
             return Ending(0, "adjudication")
     return Ending(0, CAPPED) if len(scores) >= 2 * rules.max_moves else None
+
+
+def _all_within(scores: list[int | None], moves: int, low: float, high: float) -> bool:
+    latest = scores[-2 * moves :]
+    return len(latest) == 2 * moves > 0 and all(score is not None and low <= score <= high for score in latest)
 
 
 def as_pgn(played: PlayedGame, pairing: Pairing) -> str:
