@@ -15,6 +15,7 @@ class Gallery(NamedTuple):
     title: str
     explanation: str
     diagrams: Sequence[Diagram]
+    on_squares: bool = False  # Pieces stand between the lines.
 
 
 class Frame(NamedTuple):

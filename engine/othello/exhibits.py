@@ -19,13 +19,14 @@ def corner_galleries(weights: Weights) -> list[Gallery]:
     values = weights[_CORNER.gene][PHASE_OF[_EMPTIES_SHOWN]]
     distinct = np.unique(_CORNER.symmetry_labels())
     ranked = distinct[np.argsort(values[distinct], kind="stable")].tolist()
+    best, worst = ranked[::-1][:_CORNERS_SHOWN], ranked[:_CORNERS_SHOWN]
     legend = (
         "The corner is at the top left, and Black is to move. "
         f"The number is the pattern's weight with {_EMPTIES_SHOWN} empty squares."
     )
     return [
-        Gallery(title, legend, [_diagram(filling, values[filling]) for filling in fillings[:_CORNERS_SHOWN]])
-        for title, fillings in (("The best corners", ranked[::-1]), ("The worst corners", ranked))
+        Gallery(title, legend, [_diagram(filling, values[filling]) for filling in fillings], on_squares=True)
+        for title, fillings in (("The best corners", best), ("The worst corners", worst))
     ]
 
 
