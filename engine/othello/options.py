@@ -15,7 +15,7 @@ class Lookahead(NamedTuple):
 
 
 ONE_PLY = Lookahead(1)
-BOT_LOOKAHEAD = Lookahead(10, 18)
+BOT_LOOKAHEAD = Lookahead(12, 20)
 
 _DEFAULTS = {**ONE_PLY._asdict(), "opening_moves": 8, "move_seconds": 600}
 _LEAST = {"depth": 1, "solve": 0}
