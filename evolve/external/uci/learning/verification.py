@@ -9,6 +9,7 @@ from typing import NamedTuple
 import chess
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import least_squares
 
 from engine.genes import Gene, Vector, Weights
 from evolve.external.uci.learning.meanings import ANY_PHASE, ANYWHERE, CORNERS, KING, PHASES, PIECES, Cells
@@ -173,10 +174,13 @@ def _strengths(predicted: Vector, moved: Vector, others: Vector) -> Vector:
 def _material_readings(parts: Sequence[_Part], terms: Vector, moved: Vector) -> list[_Reading | None]:
     """Measure how each piece's worth changed in each phase, and see whose rise each has had."""
     counts = terms.reshape(-1, 2, 2, 6, 64).sum(axis=(2, 4))[:, :, :KING].reshape(len(moved), -1)
-    measured = np.linalg.lstsq(counts, moved)[0].reshape(2, KING)
+    # A robust loss, since a fork or a promotion decides the score of one position in four.
+    fit = least_squares(lambda worths: counts @ worths - moved, np.zeros(2 * KING), lambda _: counts, loss="soft_l1")
+    measured = fit.x.reshape(2, KING)
     expected = _worths(sum(part.terms(part.stated) for part in parts))
     measured *= np.linalg.norm(expected) / max(float(np.linalg.norm(measured)), np.linalg.norm(expected) / 10)
-    is_reversed = np.diff(measured, axis=0).sum() * np.diff(expected, axis=0).sum() < 0
+    measured_gap, expected_gap = (np.diff(worths, axis=0).sum() for worths in (measured, expected))
+    is_reversed = measured_gap * expected_gap < -(expected_gap**2) / 3
     found: list[_Reading | None] = []
     for piece, phase, _ in (part.stated for part in parts):
         gaps = np.abs(measured.mean(axis=0) - expected.mean(axis=0)[piece])
