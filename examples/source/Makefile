@@ -1,4 +1,5 @@
+CFLAGS ?= -O2
 SOURCES = board.c eval.c search.c uci.c
 
 engine: $(SOURCES) engine.h
-	$(CC) -std=c11 -O1 -Wall -Wextra $(SOURCES) -o $@
+	$(CC) -std=c11 $(CFLAGS) -Wall -Wextra $(SOURCES) -o $@

@@ -5,12 +5,15 @@
 
 #include "engine.h"
 
+enum { CAPTURE_PLIES = 2 }; /* Of the quiescence search. After these it tries only recaptures. */
+
 typedef struct {
     Game *game;
     Limits limits;
     long long began, nodes;
     bool may_stop, has_stopped;
-    Move best; /* At the root. */
+    Move best;          /* At the root. */
+    Move line[MAX_PLY]; /* The moves that led to this node. */
 } Search;
 
 static long long milliseconds(void) {
@@ -53,7 +56,7 @@ static bool repeats(Game *game, const Board *board, int ply) {
 static int alpha_beta(Search *search, const Board *board, int depth, int ply, int alpha, int beta) {
     search->nodes++;
     if (must_stop(search)) return 0;
-    if (ply && (repeats(search->game, board, ply) || board->halfmove_clock > 100)) return 0;
+    if (ply && depth >= 0 && (repeats(search->game, board, ply) || board->halfmove_clock > 100)) return 0;
     if (ply == MAX_PLY) return evaluate(board);
 
     bool is_checked = in_check(board, board->side), is_quiescence = depth <= 0 && !is_checked;
@@ -64,8 +67,10 @@ static int alpha_beta(Search *search, const Board *board, int depth, int ply, in
     for (int count = generate_moves(board, moves); count > 0 && (!legal || best < beta); count--) {
         Move move = take_most_urgent(board, moves, count);
         if (is_quiescence && !urgency(board, move)) break;
+        if (is_quiescence && depth <= -CAPTURE_PLIES && move.to != search->line[ply - 1].to) continue;
         Board after = *board;
         if (!make_move(&after, move)) continue;
+        search->line[ply] = move;
         legal++;
         int score = -alpha_beta(search, &after, depth - 1, ply + 1, -beta, best > alpha ? -best : -alpha);
         if (score > best) {
