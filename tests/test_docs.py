@@ -19,6 +19,8 @@ from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
 from engine.tictactoe.game import TicTacToe
 from evolve.jobs import schema
+from tests.support.learning_game import is_perfect
+from tests.support.runs import champion
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,7 +32,9 @@ evolve() {
     case "$1 $2" in
         "run go"*) command evolve "$@" --set generations=2 --set optimizer.population=4 --set yardsticks.pairs=2 \\
             --set 'playoff={pairs: 2, verdict_pairs: 2}' --jobs 1;;
-        match*) command evolve "$@" --pairs 4 --jobs 1;;
+        "run othello"* | "run examples"*) command evolve "$@" --set generations=1 --set tournament.rounds=1 \\
+            --set yardsticks.pairs=1 --set 'playoff={finalists: 0, pairs: 1, verdict_pairs: 1}' --jobs 1;;
+        match* | compare*) command evolve "$@" --pairs 4 --jobs 1;;
         *) command evolve "$@";;
     esac
 }
@@ -92,12 +96,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [own.lower().replace(" ", "-") for own in re.findall(r"^#+ (.*)", text_of(target), re.M)]
 
 
-def run_page(page, folder):
+def run_blocks(commands, folder):
     """Installing is left to test_package.py and to CI."""
-    lines = [
-        line for block in blocks(page, "sh") for line in block.splitlines() if not re.search("venv|pip|pytest", line)
-    ]
-    shutil.copytree(ROOT / "weights", folder / "weights")
+    lines = [line for block in commands for line in block.splitlines() if not re.search("venv|pip", line)]
+    for shipped in ("weights", "examples"):
+        shutil.copytree(ROOT / shipped, folder / shipped)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     script, environment = SHRINK + "\n".join(lines), {**os.environ, "PATH": path, "ROOT": str(ROOT)}
     script = script.replace("generations=130", "generations=3")
@@ -106,17 +109,26 @@ def run_page(page, folder):
 
 
 def test_the_commands_of_the_readme(tmp_path):
-    run_page("README.md", tmp_path)
+    first_run, own_engine, *others = blocks("README.md", "sh")
+    run_blocks([first_run, *others], tmp_path)
+    assert set(own_engine.splitlines()) < set(text_of("docs/source.md").splitlines())  # test_example.py runs those.
 
 
 def test_the_tutorial_and_the_python_that_follows_it(tmp_path):
     (game,), (job,) = (blocks("docs/tutorial.md", language) for language in ("python", "yaml"))
     (tmp_path / "nim.py").write_text(game)
     (tmp_path / "nim.yaml").write_text(job)
-    run_page("docs/tutorial.md", tmp_path)
+    run_blocks(blocks("docs/tutorial.md", "sh"), tmp_path)
     weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
     assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
     assert subprocess.check_output([sys.executable, "nim_bot.py", "3", "1", "2"], cwd=tmp_path) == b"3\n"
     (tmp_path / "script.py").write_text("\n".join([game, *blocks("docs/your-game.md", "python")]))
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert "Its gain over the start" in done.stdout, done.stderr
+
+
+def test_the_game_of_the_page_on_learning_learns_to_leave_multiples_of_four(evolve, tmp_path):
+    (tmp_path / "nim.py").write_text(*blocks("docs/learning.md", "python"))
+    (tmp_path / "nim.yaml").write_text("game: nim.py:Nim\ngenerations: 10\nlearning: {from: self_play}")
+    evolve("run", "nim.yaml", "--out", "run", "--jobs", 1)
+    assert is_perfect(champion(tmp_path / "run")["weights"]["leaves"])
