@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from sgfmill import sgf
 
@@ -112,7 +113,9 @@ def test_an_open_spiel_game_s_value_is_its_tensor_times_the_seat_s_table(name):
     player = random_player(game)
     for number, (state, _) in enumerate(random_positions(game, 70)):
         seat = number // 2 % 2
-        expected = player["cells"][seat].ravel() @ state.observation_tensor(seat)
+        tensor, first = (np.reshape(each.observation_tensor(seat), (3, -1)) for each in (state, game.start()))
+        weights = player["cells"][seat].reshape(3, -1) + player["planes"][seat][:, None]
+        expected = np.sum(weights * (tensor - first)) + player["turn"][seat] * (-1) ** (seat + state.current_player())
         assert game.evaluate(state, seat, player) == pytest.approx(expected)
 
 

@@ -2,10 +2,9 @@
 game: spiel.py:Spiel
 name: open-spiel
 options: {name: connect_four, depth: 2}
-learning: {from: self_play}
-generations: 30
-budget: {time: 4m}  # A slow game ends here, after fewer generations.
-tournament: {rounds: 8}
+learning: {from: self_play, lambda: 0.3, share: 1}
+generations: 24
+tournament: {rounds: 4}
 
 # Games with a search are slow, so the run measures itself on few of them.
 yardsticks: {players: [], every: 10, pairs: 3}

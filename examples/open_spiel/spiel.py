@@ -1,9 +1,10 @@
 """Any OpenSpiel game for two players with perfect information and no chance. It needs `pip install '.[openspiel]'`."""
 
-from itertools import compress, product
+from itertools import product
 from random import Random
 from typing import Any
 
+import numpy as np
 import pyspiel
 
 from engine.game import SettingError, Setup, Table, TurnGame
@@ -36,12 +37,20 @@ class Spiel(TurnGame[Any, Move]):
     fixed_players = ("mcts",)
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.spiel = load(str(self.options["name"]))
+        self.spiel = load(str(setup.options.get("name", self.options["name"])))
         self.name = f"open-spiel-{self.spiel.get_type().short_name}"
+        self.options = {**self.options, "opening_moves": min(max(self.spiel.max_game_length() // 20, 4), 10)}
+        super().__init__(setup)
         shape = self.spiel.observation_tensor_shape()
-        self.genes = [Table("cells", (2, *shape), -100, 100, meaning="a cell of the observation tensor, for each seat")]
+        planes = shape[0] if len(shape) > 1 else 1
+        self.genes = [
+            Table("cells", (2, *shape), -100, 100, meaning="the change in a cell of the observation tensor, by seat"),
+            Table("planes", (2, planes), -100, 100, meaning="the change in a plane's total, by seat"),
+            Table("turn", 2, -100, 100, meaning="being to move, by seat"),
+        ]
         self.keys = [list(product(["cells"], [seat], *map(range, shape))) for seat in (0, 1)]
+        self.plane_keys = [[("planes", seat, plane) for plane in range(planes)] for seat in (0, 1)]
+        self.first_tensors = [np.array(self.start().observation_tensor(seat)) for seat in (0, 1)]
 
     def start(self) -> Any:
         return self.spiel.new_initial_state()
@@ -59,8 +68,13 @@ class Spiel(TurnGame[Any, Move]):
         return state.returns() if state.is_terminal() else None
 
     def features(self, state: Any, seat: int) -> dict[Any, float]:
-        tensor = state.observation_tensor(seat)
-        return dict(zip(compress(self.keys[seat], tensor), filter(None, tensor), strict=True))
+        """The tensor less the start's is sparse, and learns sooner. So does a plane's total, such as a piece count."""
+        changes = np.array(state.observation_tensor(seat)) - self.first_tensors[seat]
+        cells, keys, plane_keys = changes.nonzero()[0], self.keys[seat], self.plane_keys[seat]
+        amounts = dict(zip(map(keys.__getitem__, cells.tolist()), changes[cells].tolist(), strict=True))
+        amounts.update(zip(plane_keys, changes.reshape(len(plane_keys), -1).sum(axis=1).tolist(), strict=True))
+        amounts["turn", seat] = 1 if state.current_player() == seat else -1
+        return amounts
 
     def move_name(self, move: Move) -> str:
         return move[1]
