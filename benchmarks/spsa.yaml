@@ -4,7 +4,7 @@ options: {command: [toga2], depth: 2, restart: true, settings: {Hash: 4}, resign
 generations: 27
 optimizer: {kind: twins, population: 32, step: 0.6, half_life: 20}
 tournament: {rounds: 1}
-yardsticks: {players: [], every: 100, pairs: 1}
+yardsticks: {players: [], every: 100, pairs: 1, share: 0}
 playoff: {finalists: 0, past_champions: 0, pairs: 10, verdict_pairs: 1}
 genes:
   Material: {low: 0, high: 400, default: 50, step: 20}
