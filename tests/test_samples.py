@@ -1,7 +1,9 @@
 """What users stored with each released format still opens, whole."""
 
+import base64
 import json
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -71,3 +73,27 @@ def test_a_go_run_and_match_from_an_older_version_of_play(sample, evolve):
     assert resumed["weights"].keys() > longer["weights"].keys()
     assert rows(sample / "go-run/history.csv")[: len(history)] == history
     assert len(rows(sample / "go-run/genes.csv")) == 4
+
+
+@pytest.fixture
+def format_2(tmp_path):
+    shutil.unpack_archive(SAMPLES / "format-2/run.zip", tmp_path)
+    return shutil.copytree(SAMPLES / "format-2", tmp_path, dirs_exist_ok=True)
+
+
+def test_a_job_and_weights_with_tables(format_2):
+    start = load_job(format_2 / "nim.yaml", ["start=nim.json"]).start
+    stored = json.loads((format_2 / "nim.json").read_text())["weights"]
+    planes = zlib.decompress(base64.b64decode(stored["spare"]["packed"]))
+    cells = [int.from_bytes(cell, "little", signed=True) for cell in zip(planes[:5000], planes[5000:], strict=True)]
+    assert any(cells)
+    assert (start["leaves"].tolist(), start["spare"].ravel().tolist()) == (stored["leaves"], cells)
+
+
+def test_a_run_folder_with_tables_learning_and_snapshots(format_2, evolve):
+    stored, history = champion(format_2 / "run"), rows(format_2 / "run/history.csv")
+    assert "finished" in evolve("status", "run").out
+    evolve("export", "run", "--output", "exported.json")
+    assert json.loads((format_2 / "exported.json").read_text()) == stored
+    evolve("resume", "run", "--set", "generations=3", "--jobs", 1)
+    assert rows(format_2 / "run/history.csv")[:-1] == history
