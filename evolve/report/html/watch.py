@@ -29,9 +29,9 @@ def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: C
             began = time.process_time()
             if (edition := _edition(folder)) != shown:
                 write_report(folder, output, warn, Watched(beacon.name, edition))
+                shown = edition
                 _announce(edition, beacon)
                 say(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
-                shown = edition
             time.sleep(max(_POLL_SECONDS, _REST * (time.process_time() - began)))
     finally:
         if shown or has_finished(folder):
