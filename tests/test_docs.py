@@ -111,7 +111,7 @@ def run_blocks(commands, folder):
 def test_the_commands_of_the_readme(tmp_path):
     first_run, own_engine, *others = blocks("README.md", "sh")
     run_blocks([first_run, *others], tmp_path)
-    assert set(own_engine.splitlines()) < set(text_of("docs/source.md").splitlines())  # test_example.py runs those.
+    assert set(own_engine.splitlines()) < {*text_of("docs/source.md").splitlines(), "cd .."}  # test_example.py runs it.
 
 
 def test_the_tutorial_and_the_python_that_follows_it(tmp_path):

@@ -126,6 +126,7 @@ class Trainer:
             has_room = schedule.has_room()
             if time.monotonic() > self._next_save or not has_room:
                 self._save_with_latest(generation.leader)
+            del generation  # Or two populations would be in memory at once.
 
     def _closing_seconds(self) -> float:
         """Foresee the time that the stage's last files will take. The plot is drawn early once, to time it."""
