@@ -58,8 +58,8 @@ def export(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Weights (.json), a bot (.py), engine options (.txt), OpenBench's list (.csv) "
-            "or constants (.h, .rs, .js, .mjs, .npz).",
+            help="Its suffix picks the format, such as weights (.json), a bot (.py), engine options (.txt), "
+            "OpenBench's list (.csv) or constants (.h, .rs, .js, .mjs, .npz).",
         ),
     ] = None,
     into: Annotated[
@@ -68,7 +68,7 @@ def export(
     ] = None,
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take a bot's game from this job.")] = None,
 ) -> None:
-    """Freeze a champion into a weights file, a bot or constants, or write it into an engine's source."""
+    """Write a champion as a weights file, a bot or constants, or into an engine's source."""
     from engine.weights import named_weights
     from evolve.export.formats import export as write_export
     from evolve.export.into import export_into

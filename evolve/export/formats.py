@@ -1,9 +1,8 @@
-"""Freezing a champion into a file of its own: weights, a standalone bot, an engine's options, or constants."""
+"""Writing a champion to a file of its own. `FORMATS`, at the end, lists the formats by their suffixes."""
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from engine.errors import InputError, SettingError
@@ -13,7 +12,7 @@ from engine.weights import WeightsFile, read_weights
 from evolve.export.into import found_in_run
 from evolve.export.options_text import as_options, as_parameter_list
 from evolve.export.standalone import standalone_bot
-from evolve.export.tables import MARK, TABLE_FORMATS, tables_of
+from evolve.export.tables import MARK, Tables, c_header, javascript, npz, rust_module, tables_of
 from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
@@ -23,52 +22,64 @@ from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
 
 
+@dataclass(frozen=True)
+class Export:
+    """What a format's writer is given."""
+
+    champion: WeightsFile
+    origin: Path  # The run folder or the weights file that the user named.
+    job: str | None  # The user's --job.
+
+    @property
+    def tables(self) -> Tables:
+        """Each gene's values as an array of integers or of reals."""
+        return tables_of(self.champion, _real_genes(self.champion))
+
+
+@dataclass(frozen=True)
+class Format:
+    contents: str  # What such a file holds, for messages.
+    write: Callable[[Export], str | bytes]  # Raises SettingError for a value that the format can't hold.
+    mark: str | None = None  # How its files begin. If given, a file that begins otherwise is never replaced.
+    is_executable: bool = False
+
+
 def export(source: Path, output: Path, job: str | None = None) -> None:
-    """`source` is a run folder or a weights file, and the suffix of `output` picks the form."""
-    form = output.suffix.lower()
-    if form not in (".json", ".py", ".txt", ".csv", *TABLE_FORMATS):
+    """`source` is a run folder or a weights file, and the suffix of `output` picks the format."""
+    chosen = FORMATS.get(output.suffix.lower())
+    if chosen is None:
+        known = ", ".join(f"{suffix} for {each.contents}" for suffix, each in FORMATS.items())
         raise InputError(
-            f"{output}: end the name in .json for weights, .py for a bot, .txt for engine options, .csv for "
-            f"OpenBench's list, or one of {', '.join(TABLE_FORMATS)} for constants. "
-            "To rewrite the numbers in a file of your own, use --into."
+            f"{output}: end the name in {known}. To rewrite the numbers in a file of your own, use --into."
         )
     champion = read_weights(source)
-    _check_is_not_users_code(output, champion)
+    _check_is_not_users_code(output, chosen, champion)
     if champion.trained_game() in BUILT_IN_GAMES and not job:
         _check_built_in(champion)
-    forms: dict[str, Callable[[WeightsFile], str | bytes]] = {
-        ".json": WeightsFile.as_json,
-        ".py": partial(_bot, source=source, job=job),
-        ".txt": as_options,
-        ".csv": as_parameter_list,
-        **dict.fromkeys(TABLE_FORMATS, partial(_constants, form=form)),
-    }
     try:
-        text = forms[form](champion)
+        text = chosen.write(Export(champion, source, job))
     except SettingError as error:
         raise InputError(f"{champion.path}: {error}") from None
     with writing(output):
         write_atomically(output, text)
-        if form == ".py":
+        if chosen.is_executable:
             output.chmod(output.stat().st_mode | 0o111)
 
 
-def _check_is_not_users_code(output: Path, champion: WeightsFile) -> None:
+def _check_is_not_users_code(output: Path, chosen: Format, champion: WeightsFile) -> None:
     """--output is easily typed for --into, and would replace the whole file."""
-    form = output.suffix.lower()
-    if not os.path.isfile(output) or form not in LANGUAGES:
+    if not os.path.isfile(output):
         return
-    if form in TABLE_FORMATS:
+    if chosen.mark:
+        mark = chosen.mark.encode()
         with writing(output), output.open("rb") as stream:
-            is_users = stream.read(len(MARK)) not in (MARK.encode(), b"")
+            is_users = stream.read(len(mark)) not in (mark, b"")
     else:
-        is_users = any(PurePosixPath(found.file).name == output.name for found in found_in_run(champion).values())
+        is_users = output.suffix.lower() in LANGUAGES and any(
+            PurePosixPath(found.file).name == output.name for found in found_in_run(champion).values()
+        )
     if is_users:
         raise InputError(f"{output}: is not an earlier export. To rewrite its numbers, use --into. Or else delete it.")
-
-
-def _constants(champion: WeightsFile, form: str) -> str | bytes:
-    return TABLE_FORMATS[form](tables_of(champion, _real_genes(champion)), champion.game)
 
 
 def _real_genes(champion: WeightsFile) -> set[str]:
@@ -99,3 +110,16 @@ def _bot(champion: WeightsFile, source: Path, job: str | None) -> str:
         )
     _check_built_in(champion)
     return standalone_bot(champion)
+
+
+FORMATS = {
+    ".json": Format("weights", lambda it: it.champion.as_json()),
+    ".py": Format("a bot", lambda it: _bot(it.champion, it.origin, it.job), is_executable=True),
+    ".txt": Format("engine options", lambda it: as_options(it.champion)),
+    ".csv": Format("OpenBench's list", lambda it: as_parameter_list(it.champion)),
+    ".h": Format("C constants", lambda it: c_header(it.tables, it.champion.game), MARK),
+    ".rs": Format("Rust constants", lambda it: rust_module(it.tables, it.champion.game), MARK),
+    ".js": Format("JavaScript constants", lambda it: javascript(it.tables, it.champion.game), MARK),
+    ".mjs": Format("an ES module", lambda it: javascript(it.tables, it.champion.game, is_module=True), MARK),
+    ".npz": Format("NumPy arrays", lambda it: npz(it.tables, it.champion.game)),
+}

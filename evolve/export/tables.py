@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -144,11 +144,3 @@ def _rows(cells: list[str], shape: tuple[int, ...], brackets: str, indent: str) 
 
 
 _lexer = cache(get_lexer_by_name)
-
-TABLE_FORMATS: dict[str, Callable[[Tables, str], str | bytes]] = {
-    ".h": c_header,
-    ".rs": rust_module,
-    ".js": javascript,
-    ".mjs": partial(javascript, is_module=True),
-    ".npz": npz,
-}
