@@ -8,13 +8,14 @@ from importlib import import_module
 
 from engine import __version__
 
-_BOTS = {
+# Each built-in game's bot: its module and its line of help. `engine play NAME` runs `engine.NAME.terminal`.
+_GAME_BOTS = {
     "go": ("engine.go.cli", "answer a Go position in the contest's format, or from an SGF file"),
-    "gtp": ("engine.gtp.bot", "play Go over the Go Text Protocol"),
     "othello": ("engine.othello.bot", "answer an Othello board, or play over the Go Text Protocol"),
     "tictactoe": ("engine.tictactoe.bot", "answer a tic-tac-toe board"),
     "mastermind": ("engine.mastermind.bot", "break a code, or help in a real game"),
 }
+_BOTS = _GAME_BOTS | {"gtp": ("engine.gtp.bot", "play Go over the Go Text Protocol")}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,6 +59,6 @@ def _parser() -> argparse.ArgumentParser:
         commands.add_parser(name, help=purpose).set_defaults(game=name, module=module)
     commands.add_parser("FILE.py:Class", help="answer the moves so far in a TurnGame of your own")
     play = commands.add_parser("play", help="play a champion in the terminal", epilog="Or name your FILE.py:Class.")
-    play.add_argument("game", choices=("go", "othello", "tictactoe", "mastermind"))
+    play.add_argument("game", choices=list(_GAME_BOTS))
     play.set_defaults(module="engine.{}.terminal")
     return parser

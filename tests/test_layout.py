@@ -5,11 +5,19 @@ from pathlib import Path
 
 from importlinter.cli import lint_imports
 
+from engine.cli import _GAME_BOTS
+from engine.game import BUILT_IN_GAMES
+
 ROOT = Path(__file__).parent.parent
 
 
 def test_each_layer_imports_only_those_below_it(capsys):
     assert lint_imports(config_filename=str(ROOT / "pyproject.toml"), no_cache=True) == 0, capsys.readouterr().out
+
+
+def test_each_built_in_game_has_its_commands():
+    assert _GAME_BOTS.keys() == BUILT_IN_GAMES.keys()
+    assert all((ROOT / "engine" / name / "terminal.py").is_file() for name in BUILT_IN_GAMES)
 
 
 def test_no_folder_of_the_trainer_is_crowded():
