@@ -18,6 +18,7 @@ from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
 from engine.tictactoe.game import TicTacToe
+from evolve.export.formats import FORMATS
 from evolve.jobs import schema
 from tests.support.learning_game import is_perfect
 from tests.support.runs import champion
@@ -62,7 +63,7 @@ def blocks(page, language):
 def keys_of(model, prefix=""):
     for name, field in model.model_fields.items():
         if name == "optimizer":
-            for kind in (schema.CmaSettings, schema.TwinsSettings, schema.GaSettings):
+            for kind in reversed(schema.OPTIMIZER_KINDS.values()):  # The default kind comes last, and so wins.
                 yield from keys_of(kind, "optimizer.")
         elif isinstance(field.default, schema.Section):
             yield from keys_of(type(field.default), f"{prefix}{name}.")
@@ -74,6 +75,10 @@ def test_the_job_reference_has_every_key_with_its_default():
     rows = re.findall(r"^\| `([\w.]+)` \|([^|]*)\|", text_of("docs/jobs.md"), re.M)
     expected = dict([*keys_of(schema.JobSettings), *keys_of(schema.GeneRule, "genes.NAME.")])
     assert {key: YAML(typ="safe").load(default) for key, default in rows} == expected
+
+
+def test_the_table_of_export_formats_is_whole():
+    assert re.findall(r"^\| `(\.\w+)` \|", text_of("docs/runs.md"), re.M) == list(FORMATS)
 
 
 def test_each_game_page_has_its_options_and_genes():

@@ -1,7 +1,7 @@
 """Every key of a job, with its default and its limits. docs/jobs.md explains them."""
 
 import math
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
@@ -76,7 +76,18 @@ class Mutation(Section):
     half_life: Positive | None = None
 
 
-class GaSettings(Section):
+class BaseOptimizerSettings(Section):
+    """An optimiser's keys, and what the trainer must know before it builds one. Each adds `kind` and `population`."""
+
+    has_own_rivals: ClassVar[bool] = False  # Its `rivals()` gives each individual one opponent.
+
+    @property
+    def noise(self) -> float | None:
+        """The standard deviation of a gene's random change, in steps. `evolve check` compares it with rounding."""
+        return None
+
+
+class GaSettings(BaseOptimizerSettings):
     kind: Literal["ga"] = "ga"
     population: Annotated[Several, Field(ge=2)] = 256
     founders: Literal["near_start", "anywhere"] = "near_start"
@@ -85,6 +96,10 @@ class GaSettings(Section):
     crossover: Crossover = Crossover.model_construct()
     mutation: Mutation = Mutation.model_construct()
     elites: Count = 1
+
+    @property
+    def noise(self) -> float | None:
+        return None if self.mutation.kind == "reset" else self.mutation.sigma
 
     @model_validator(mode="after")
     def _room_for_children(self) -> "GaSettings":
@@ -95,29 +110,41 @@ class GaSettings(Section):
         return self
 
 
-class TwinsSettings(Section):
+class TwinsSettings(BaseOptimizerSettings):
+    has_own_rivals = True
+
     kind: Literal["twins"]
     population: Annotated[Several, Field(ge=2, multiple_of=2)] = 256
     sigma: Positive = 1.0
     step: Positive = 0.3
     half_life: Positive = 200
 
+    @property
+    def noise(self) -> float:
+        return self.sigma
 
-class CmaSettings(Section):
+
+class CmaSettings(BaseOptimizerSettings):
     kind: Literal["cma"]
     population: Annotated[Several, Field(ge=4)] = 256
     sigma: Positive = 1.0
 
+    @property
+    def noise(self) -> float:
+        return self.sigma
+
 
 OptimizerSettings = GaSettings | TwinsSettings | CmaSettings
-_OPTIMIZERS: dict[str, type[OptimizerSettings]] = {"ga": GaSettings, "twins": TwinsSettings, "cma": CmaSettings}
+OPTIMIZER_KINDS: dict[str, type[OptimizerSettings]] = {
+    get_args(settings.model_fields["kind"].annotation)[0]: settings for settings in get_args(OptimizerSettings)
+}
 
 
 def _optimizer(data: Any) -> OptimizerSettings:
     kind = (data.get("kind") or "ga") if isinstance(data, dict) else data
-    if not isinstance(kind, str) or kind not in _OPTIMIZERS:
-        raise SettingError(("kind",), f"{shown(kind)} is not an optimiser. {suggest(str(kind), _OPTIMIZERS)}")
-    return validate(_OPTIMIZERS[kind], data)
+    if not isinstance(kind, str) or kind not in OPTIMIZER_KINDS:
+        raise SettingError(("kind",), f"{shown(kind)} is not an optimiser. {suggest(str(kind), OPTIMIZER_KINDS)}")
+    return validate(OPTIMIZER_KINDS[kind], data)
 
 
 class TournamentSettings(Section):

@@ -12,9 +12,13 @@ State = dict[str, Vector]
 
 
 class Optimizer(Protocol):
-    """Ask and tell, once a generation. Both run under `population.seeded`."""
+    """Ask and tell, once a generation. Both run under `population.seeded`.
 
-    state: State  # All that it remembers after a `tell`. Setting it resumes the optimiser.
+    It works on genomes: each free weight's distance from the start, in its gene's steps. It keeps them in range with
+    `Genome.clip`. A fitness is (mean reward, mean margin), and higher is better.
+    """
+
+    state: State  # All that it remembers after a `tell`, as arrays. Setting it resumes the optimiser.
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
         """Return the generation's individuals, none of which has a fitness."""
@@ -26,7 +30,7 @@ class Optimizer(Protocol):
         """Learn from the same individuals, in the same order, each now with its fitness."""
 
     def mean(self) -> Vector:
-        """Return the population's centre, which is the best guess so far."""
+        """Return the population's mean genome."""
 
 
 def decay(generation: int, half_life: float | None) -> float:

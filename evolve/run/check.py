@@ -15,7 +15,6 @@ from engine.turns.checks import watch_rules
 from engine.turns.rules import RulesError
 from evolve.games.loading import figures_of
 from evolve.jobs.job import Job, Stage
-from evolve.jobs.schema import GaSettings
 from evolve.optimizers.genome import Genome
 from evolve.run.budget.shares import check_time, planned_stages, seconds_for
 from evolve.run.process_check import compare_processes
@@ -129,10 +128,9 @@ def _is_one_game(pairings: Sequence[Pairing], results: Results) -> bool:
 
 
 def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
-    optimizer = stage.settings.optimizer
-    if isinstance(optimizer, GaSettings) and optimizer.mutation.kind == "reset":
+    sigma = stage.settings.optimizer.noise
+    if sigma is None:
         return
-    sigma = optimizer.mutation.sigma if isinstance(optimizer, GaSettings) else optimizer.sigma
     numbers, first_slots = np.unique(genome.gene_of_slot, return_index=True)
     learnt = stage.learning.genes if stage.learning else ()  # They get no noise.
     lost = [

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import MOST_GENERATIONS, PlayoffSettings, TwinsSettings
+from evolve.jobs.schema import MOST_GENERATIONS, PlayoffSettings
 from evolve.training.monitor import measuring_games
 
 PLAYOFF_SHARE = 0.25  # Of a budget. A playoff that would take more shrinks, unless the generations leave it room.
@@ -19,7 +19,7 @@ def generation_cost(stage: Stage) -> int:
     population = settings.optimizer.population
     if stage.is_solo:
         return population * _alone(stage, tournament.rounds)
-    meets_all = tournament.pairing == "round_robin" and not isinstance(settings.optimizer, TwinsSettings)
+    meets_all = tournament.pairing == "round_robin" and not settings.optimizer.has_own_rivals
     rivals = population * (population - 1) if meets_all else population + population % 2
     others = 2 * population * (len(stage.opponents) + tournament.past_champions)
     return tournament.rounds * (rivals * (tournament.pairing != "none") + others)

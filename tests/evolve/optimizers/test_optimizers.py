@@ -3,14 +3,14 @@ import pytest
 
 from engine.genes import Gene, Weights
 from evolve.jobs.gene_rules import ConfiguredGene
-from evolve.jobs.schema import GaSettings, TwinsSettings, validate
+from evolve.jobs.schema import OPTIMIZER_KINDS, BaseOptimizerSettings, GaSettings, TwinsSettings, validate
 from evolve.optimizers import make_optimizer
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.population import seeded
 from tests.support.runs import champion
 from tests.support.toy_game import TARGET, Darts
 
-OPTIMIZERS = ["ga", "twins", "cma"]
+OPTIMIZERS = list(OPTIMIZER_KINDS)
 
 GA_VARIANTS = [
     "selection: tournament, crossover: blend",
@@ -99,3 +99,17 @@ def test_twins_learn_thousands_of_genes():
                 individual.fitness.values = (float(individual.genome @ uphill), 0)
             twins.tell(generation, population)
     assert np.corrcoef(twins.mean(), uphill)[0, 1] > 0.8
+
+
+@pytest.mark.parametrize("kind", OPTIMIZERS)
+def test_the_settings_say_whether_an_optimiser_picks_the_rivals(kind):
+    settings = validate(OPTIMIZER_KINDS[kind], {"kind": kind, "population": 4})
+    assert settings.has_own_rivals == (make_optimizer(settings, genome_of(Darts.genes)).rivals() is not None)
+
+
+def test_settings_without_an_optimiser_are_refused():
+    class AnnealingSettings(BaseOptimizerSettings):
+        population: int = 4
+
+    with pytest.raises(AssertionError, match="AnnealingSettings"):
+        make_optimizer(AnnealingSettings(), genome_of(Darts.genes))
