@@ -17,6 +17,7 @@ from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
+from engine.othello.game import Othello
 from engine.tictactoe.game import TicTacToe
 from evolve.export.formats import FORMATS
 from evolve.jobs import schema
@@ -82,7 +83,7 @@ def test_the_table_of_export_formats_is_whole():
 
 
 def test_each_game_page_has_its_options_and_genes():
-    for game in (GoGame(Setup({"rules": "contest"})), TicTacToe(Setup()), Mastermind(Setup())):
+    for game in (GoGame(Setup({"rules": "contest"})), Othello(Setup()), TicTacToe(Setup()), Mastermind(Setup())):
         assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
     for table in (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
@@ -127,7 +128,8 @@ def test_the_tutorial_and_the_python_that_follows_it(tmp_path):
     weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
     assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
     assert subprocess.check_output([sys.executable, "nim_bot.py", "3", "1", "2"], cwd=tmp_path) == b"3\n"
-    (tmp_path / "script.py").write_text("\n".join([game, *blocks("docs/your-game.md", "python")]))
+    script = [*blocks("docs/your-game.md", "python"), blocks("docs/python.md", "python")[0]]
+    (tmp_path / "script.py").write_text("\n".join(script))
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert "Its gain over the start" in done.stdout, done.stderr
 
