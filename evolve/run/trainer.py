@@ -125,7 +125,7 @@ class Trainer:
                 schedule.closing_seconds = self._closing_seconds()
             has_room = schedule.has_room()
             if time.monotonic() > self._next_save or not has_room:
-                self._save_with_latest(generation.leader)
+                self._save_with_latest(generation.incumbent)
             del generation  # Or two populations would be in memory at once.
 
     def _closing_seconds(self) -> float:
@@ -178,10 +178,10 @@ class Trainer:
         if place == (0, 0) and state.current.first_best is not None:
             self._write(FIRST_BEST_FILE, Weights(generation.mean.layout, state.current.first_best), FIRST_BEST)
 
-    def _save_with_latest(self, leader: Player) -> None:
-        assert leader.weights is not None
+    def _save_with_latest(self, incumbent: Player) -> None:
+        assert incumbent.weights is not None
         began = time.monotonic()
-        self._write(LATEST_FILE, leader.weights, leader.name)
+        self._write(LATEST_FILE, incumbent.weights, incumbent.name)
         self._save()
         self._saving_seconds = time.monotonic() - began
         self._next_save = began + max(_CHECKPOINT_SECONDS, self._saving_seconds / _SAVING_SHARE)

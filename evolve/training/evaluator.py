@@ -50,4 +50,4 @@ class Evaluator(PlayoffEvaluator, Protocol):
         """Play a generation's games. The standings begin with the population."""
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
-        """Measure a generation's leader against the stage's start, which comes first, and its yardsticks."""
+        """Measure a generation's incumbent against the stage's start, which comes first, and its yardsticks."""

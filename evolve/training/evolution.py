@@ -28,7 +28,7 @@ class Generation:
     standings: Standings
     diversity: float  # The genes' mean standard deviation, in steps.
     mean: Weights
-    leader: Player  # The best guess at a champion so far.
+    incumbent: Player  # The population's mean, or its best individual: see Roster.
     ranked: list[Weights]  # The population, best first.
 
 
@@ -62,11 +62,11 @@ class Evolution:
         self._average_in(centre)
         self._remember(ranked, mean)
         state.optimizer, state.generation = self._optimizer.state, number + 1
-        leader = self._roster.leader((ranked[0] if self._roster.best_leads else mean).vector, number)
+        incumbent = self._roster.incumbent((ranked[0] if self._roster.incumbent_is_best else mean).vector, number)
         sample = slice(None, None, math.ceil(self._genome.size / MAX_GENES) or 1)  # Only large tables are sampled.
         diversity = float(np.std([individual.genome[sample] for individual in population], axis=0).mean())
         rewards = standings.fitness[: len(weights), 0]
-        return Generation(number, losses, rewards, standings, diversity, mean, leader, ranked)
+        return Generation(number, losses, rewards, standings, diversity, mean, incumbent, ranked)
 
     def _compete(self, population: list[Weights], seeds: Seeds) -> Standings:
         players = [

@@ -44,35 +44,35 @@ class ProgressMonitor:
         store.add(START_SNAPSHOT, roster.start.weights)
 
     def measure(self, generation: Generation, seeds: Seeds) -> Measurement | None:
-        """Measure a generation if that is due, and enter its leader in the hall of fame."""
-        record, leader = self._state.progress, generation.leader
+        """Measure a generation if that is due, and enter its incumbent in the hall of fame."""
+        record, incumbent = self._state.progress, generation.incumbent
         record.usual_games += generation.standings.games
         if not is_measured(generation.number, self._stage.settings.yardsticks.every):
             return None
         panel = [self._roster.start, *self._roster.yardsticks()]
-        measurement = self._evaluator.measure(leader, panel, seeds)
+        measurement = self._evaluator.measure(incumbent, panel, seeds)
         record.usual_games += measurement.games
-        is_snapshot = self._remember(leader, generation.number)
+        is_snapshot = self._remember(incumbent, generation.number)
         if not self._stage.is_solo:
             measurement += self._added.play_panel(generation.ranked, panel, seeds)
             measurement = self._rated(measurement, seeds) if is_snapshot else replace(measurement, matches=[])
         record.measurements += 1
         measurement.metrics.extend(
             Metric(name, unit, Estimate(*[float(value)] * 3))
-            for name, value, unit in figures_of(self._stage.game, leader)
+            for name, value, unit in figures_of(self._stage.game, incumbent)
         )
         return measurement
 
-    def _remember(self, leader: Player, generation: int) -> bool:
-        """Return whether the leader is also kept as a snapshot."""
+    def _remember(self, incumbent: Player, generation: int) -> bool:
+        """Return whether the incumbent is also kept as a snapshot."""
         state, record, settings = self._state, self._state.progress, self._stage.settings
-        assert leader.weights is not None
+        assert incumbent.weights is not None
         most = max(settings.tournament.past_champions, settings.playoff.past_champions)
-        state.hall_of_fame = [PastChampion(generation, leader.weights.vector), *state.hall_of_fame][:most]
+        state.hall_of_fame = [PastChampion(generation, incumbent.weights.vector), *state.hall_of_fame][:most]
         if record.measurements % spacing(record.measurements):
             return False
-        record.kept = thinned([*record.kept, generation], len(leader.weights.vector))
-        self._store.add(generation, leader.weights)
+        record.kept = thinned([*record.kept, generation], len(incumbent.weights.vector))
+        self._store.add(generation, incumbent.weights)
         return True
 
     def _rated(self, measurement: Measurement, seeds: Seeds) -> Measurement:

@@ -28,18 +28,18 @@ class Roster:
         self.genome = Genome(genes, Weights(self._layout, state.start))
         self.start = Player(self.genome.freeze(np.zeros(self.genome.size)), name=START)
         # Self-play's best individual is mostly lucky, and the other optimisers only probe around their mean.
-        self.best_leads = stage.is_solo and isinstance(stage.settings.optimizer, GaSettings)
+        self.incumbent_is_best = stage.is_solo and isinstance(stage.settings.optimizer, GaSettings)
 
     def player(self, weights: Vector | None, name: str) -> Player:
         assert weights is not None
         return Player(Weights(self._layout, weights), name=name)
 
-    def leader(self, weights: Vector, generation: int) -> Player:
+    def incumbent(self, weights: Vector, generation: int) -> Player:
         """Name the player that stands for a generation: its best individual or its mean."""
-        return self.player(weights, f"generation {generation}'s {'best' if self.best_leads else 'mean'}")
+        return self.player(weights, f"generation {generation}'s {'best' if self.incumbent_is_best else 'mean'}")
 
     def past_champions(self, most: int) -> list[Player]:
-        return [self.leader(weights, generation) for generation, weights in self._state.hall_of_fame[:most]]
+        return [self.incumbent(weights, generation) for generation, weights in self._state.hall_of_fame[:most]]
 
     def yardsticks(self) -> list[Player]:
         return [self.player(self._state.first_best, FIRST_BEST), *self._jobs_yardsticks]
