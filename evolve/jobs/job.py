@@ -14,7 +14,7 @@ from engine.genes import Gene, Layout, Weights
 from engine.genes.values import LARGE
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.as_typed import keep_text_as_typed, refuse_slips
+from evolve.jobs.command_line import with_command_line_paths, without_defaults
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
@@ -22,8 +22,8 @@ from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
-from evolve.jobs.typed_options import with_typed_paths, without_defaults
 from evolve.jobs.whereabouts import game_folder
+from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
@@ -105,7 +105,7 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, tra
 
 def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True) -> Job:
     expand_gene_list(document, path.parent)
-    keep_text_as_typed(document)
+    keep_literal_text(document)
     with _Place(document, path.parent, ()).blame():
         settings = validate(JobSettings, document.data)
     defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
@@ -122,7 +122,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
             stage_settings = place.with_typed_records(_stage_settings(merge(defaults, stage_keys), settings))
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
-            options = with_typed_paths(stage_settings.options, document, folder)
+            options = with_command_line_paths(stage_settings.options, document, folder)
             spec = GameSpec.of(settings.game, options, folder, source.for_games if source else None)
             stages.append(_build_stage(stage_settings, spec, source, place, trains))
             if Layout.of(stages[-1].genes) != Layout.of(stages[0].genes):
@@ -134,7 +134,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).blame():
             if stage.learning:
                 probe_records(stage.learning, start)
-    refuse_slips(document)
+    refuse_typos(document)
     return Job(settings.name or path.stem, settings, stages, start, start_file, document, source)
 
 

@@ -19,7 +19,7 @@ _PROGRAMS_TEXTS = [("options", key) for key in ("command", "startup", "settings"
 _COUNTS = {"generations", "games", "population", "rounds", "pairs", "verdict_pairs", "playouts", "nodes"}
 
 
-def keep_text_as_typed(document: Document) -> None:
+def keep_literal_text(document: Document) -> None:
     texts = _TEXTS + _PROGRAMS_TEXTS * runs_programs(str(document.data.get("game")))
     for key, spelling in document.spellings.items():
         in_stage = key[2:] if key[0] == "stages" else key
@@ -27,7 +27,7 @@ def keep_text_as_typed(document: Document) -> None:
             _respell(document, key, spelling)
 
 
-def refuse_slips(document: Document) -> None:
+def refuse_typos(document: Document) -> None:
     """Refuse what is valid YAML, and would silently give another value than it seems to."""
     for key in document.bare:
         if "settings" not in key[:-1]:  # An engine's button has no value.

@@ -26,12 +26,14 @@ def without_defaults(spec: GameSpec) -> dict[str, Any]:
     return dict(options)
 
 
-def with_typed_paths(options: dict[str, Any], document: Document, folder: os.PathLike[str]) -> dict[str, Any]:
+def with_command_line_paths(options: dict[str, Any], document: Document, folder: os.PathLike[str]) -> dict[str, Any]:
     """A data file that `--set` names is looked for in the current folder first, as the shell's completion would."""
 
-    def is_typed_file(key: str, value: object) -> bool:
+    def is_command_line_file(key: str, value: object) -> bool:
         if not isinstance(value, str) or not document.is_overridden(("options", key)) or not os.path.splitext(value)[1]:
             return False
         return os.path.isfile(value) and not os.access(value, os.X_OK) and os.path.abspath(folder) != os.getcwd()
 
-    return {key: os.path.abspath(value) if is_typed_file(key, value) else value for key, value in options.items()}
+    return {
+        key: os.path.abspath(value) if is_command_line_file(key, value) else value for key, value in options.items()
+    }
