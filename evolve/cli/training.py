@@ -82,14 +82,14 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
     """Play a few games of a job, and report its problems and its run time. Exits 1 if it finds a problem."""
     from joblib import cpu_count
 
-    from evolve.jobs.doubts import doubts
     from evolve.jobs.job import find_job, load_job
+    from evolve.jobs.job_warnings import job_warnings
     from evolve.report.progress import Progress
     from evolve.run.check import check_job, format_check
 
     loaded = load_job(find_job(job), sets or (), probe=True)
-    for doubt in doubts(loaded):
-        Progress().warn(doubt)
+    for warning in job_warnings(loaded):
+        Progress().warn(warning)
     workers = jobs or cpu_count()
     checks = check_job(loaded, workers)
     give(format_check(loaded, checks, workers))

@@ -8,8 +8,8 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.games.loading import files_digest
-from evolve.jobs.doubts import doubts, doubts_of_openings
 from evolve.jobs.job import Job, build_job, read_job
+from evolve.jobs.job_warnings import job_warnings, opening_warnings
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
@@ -34,8 +34,8 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     """A budget of time counts from `began`, by time.monotonic."""
     clock = Clock(0, began or time.monotonic())
     check_is_free(folder)
-    for doubt in (*doubts(job), *doubts_of_openings(job)):
-        progress.warn(doubt)
+    for warning in (*job_warnings(job), *opening_warnings(job)):
+        progress.warn(warning)
     sizes = _fit_budgets(job, None, pool, progress, clock)
     with locked(folder):
         fill(folder, ResolvedJob(job))

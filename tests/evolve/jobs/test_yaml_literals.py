@@ -1,8 +1,8 @@
 import pytest
 
 from engine.errors import InputError
-from evolve.jobs.doubts import doubts
 from evolve.jobs.job import load_job
+from evolve.jobs.job_warnings import job_warnings
 from evolve.jobs.resolve import ResolvedJob
 
 GENES = "genes: {x: {low: 0, high: 1}}"
@@ -59,7 +59,7 @@ def test_a_plug_ins_option_that_is_unlike_its_default_is_doubted(tmp_path):
     source = "from engine.game import *\nclass Mine(Game):\n    options = {'swap': True, 'net': 'a', 'size': 1}"
     (tmp_path / "mine.py").write_text(source)
     job = f"game: mine.py:Mine\n{GENES}\noptions: "
-    swap, net = doubts(job_of(tmp_path, job + "{swap: no, net: 1.10, size: 1.10}"))
+    swap, net = job_warnings(job_of(tmp_path, job + "{swap: no, net: 1.10, size: 1.10}"))
     assert "Write true or false" in swap
     assert "1.10 reaches the game as 1.1" in net
-    assert not list(doubts(job_of(tmp_path, job + "{swap: false, net: '1.10'}")))
+    assert not list(job_warnings(job_of(tmp_path, job + "{swap: false, net: '1.10'}")))

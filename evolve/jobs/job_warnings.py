@@ -8,9 +8,9 @@ from evolve.jobs.job import Job
 from evolve.stats.repeats import few_openings
 
 
-def doubts(job: Job) -> Iterator[str]:
+def job_warnings(job: Job) -> Iterator[str]:
     """This starts the job's external program, if it has one."""
-    yield from dict.fromkeys(doubt for number in range(len(job.stages)) for doubt in _doubts_of_options(job, number))
+    yield from dict.fromkeys(warning for number in range(len(job.stages)) for warning in _option_warnings(job, number))
     stage = job.stages[0]
     untuned = stage.game.untuned_values(stage.genes)
     rules = [(rule, set(matching(selector, untuned))) for selector, rule in stage.settings.genes.items() if untuned]
@@ -30,7 +30,7 @@ def doubts(job: Job) -> Iterator[str]:
             )
 
 
-def _doubts_of_options(job: Job, number: int) -> Iterator[str]:
+def _option_warnings(job: Job, number: int) -> Iterator[str]:
     """A plug-in takes its options unchecked, but their defaults show what it expects."""
     game, spellings = job.stages[number].game, job.document.spellings
     for key, default in type(game).options.items() if isinstance(type(game).options, Mapping) else ():
@@ -42,6 +42,6 @@ def _doubts_of_options(job: Job, number: int) -> Iterator[str]:
             yield f"options.{key}: {typed} reaches the game as {value}. If it is text, put it in quotes."
 
 
-def doubts_of_openings(job: Job) -> set[str]:
+def opening_warnings(job: Job) -> set[str]:
     counts = ((stage.game.opening_count(), stage.settings.playoff.verdict_pairs) for stage in job.stages)
     return {warning for openings, pairs in counts if (warning := few_openings(openings, pairs))}
