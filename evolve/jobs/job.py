@@ -20,9 +20,9 @@ from evolve.jobs.learning_rules import Learning, check_something_learns, check_s
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
+from evolve.jobs.relocation import game_folder
 from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
-from evolve.jobs.whereabouts import game_folder
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml

@@ -18,7 +18,7 @@ from evolve.run.budget.limits import Sizes, limits_of
 from evolve.run.budget.schedule import Clock, Schedule
 from evolve.run.budget.shares import planned_stages
 from evolve.run.budget.trial import sizes_in_time
-from evolve.run.continuity import check_is_same_game, check_is_same_job, shapes, take_in_new_genes, take_in_new_version
+from evolve.run.resume_checks import accept_new_genes, accept_new_version, check_is_same_game, check_is_same_job, shapes
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
@@ -73,8 +73,8 @@ def resume_run(
         if len(state.outcomes) == len(job.stages) and _has_champion(folder):
             return False
         check_is_same_game(job, state, folder)
-        take_in_new_version(job, state, progress)
-        take_in_new_genes(job, state, progress)
+        accept_new_version(job, state, progress)
+        accept_new_genes(job, state, progress)
         if state.game_files != (files := files_digest(job.stages[0].spec)):
             changed = f"the game's files have changed, in {resolved.folder}"
             progress.warn(f"{changed}. If its play has too, this run now mixes old and new games.")

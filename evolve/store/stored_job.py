@@ -5,8 +5,8 @@ from pathlib import Path
 from engine.files import MIB, write_atomically
 from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.overrides import merge
+from evolve.jobs.relocation import write_relative_path
 from evolve.jobs.resolve import ResolvedJob
-from evolve.jobs.whereabouts import write_whereabouts
 from evolve.store.folder import JOB_FILE, check_is_free
 from evolve.store.history import History
 from evolve.text.document import Document
@@ -29,7 +29,7 @@ def write_job(folder: Path, job: ResolvedJob) -> None:
         (folder / name).parent.mkdir(exist_ok=True)
         write_atomically(folder / name, text)
     write_atomically(folder / JOB_FILE, job.to_yaml())
-    write_whereabouts(folder, job.folder)
+    write_relative_path(folder, job.folder)
 
 
 def job_in(folder: Path) -> Job:

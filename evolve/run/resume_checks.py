@@ -69,7 +69,7 @@ def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
         )
 
 
-def take_in_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
+def accept_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
     """The journal names each game by its version too, so no game of the old play is used again."""
     game = job.stages[0].game
     if game.version != state.game_version:
@@ -80,7 +80,7 @@ def take_in_new_version(job: Job, state: Checkpoint, progress: Progress) -> None
         state.game_version = game.version
 
 
-def take_in_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
+def accept_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
     """Give the kept weights the genes that the game has gained. They are held still until the stage ends."""
     known = set(state.gene_names)
     is_old = np.array([name in known for name in job.start])

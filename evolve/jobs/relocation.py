@@ -13,7 +13,7 @@ from evolve.jobs.schema import JobSettings
 from evolve.text.run_files import WHEREABOUTS_FILE, is_run
 
 
-def write_whereabouts(run: Path, folder: str) -> None:
+def write_relative_path(run: Path, folder: str) -> None:
     """Note the way from a run to the `folder` of its job."""
     with suppress(ValueError):  # On Windows there is none between two drives.
         way = Path(os.path.relpath(os.path.realpath(folder), run.resolve())).as_posix()
