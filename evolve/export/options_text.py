@@ -5,13 +5,13 @@ import numpy as np
 from engine.errors import SettingError
 from engine.weights import WeightsFile
 from evolve.export.into import found_in_run
-from evolve.external.pasting import PASTE_FORMATS, plain_lines
+from evolve.external.option_formats import OPTION_FORMATS, plain_lines
 from evolve.external.programs import one_line
 
 
 def as_options(file: WeightsFile) -> str:
     """Raises SettingError for a name or a value that isn't one line."""
-    lines = plain_lines(file) if found_in_run(file) else PASTE_FORMATS.get(file.game.lower(), plain_lines)(file)
+    lines = plain_lines(file) if found_in_run(file) else OPTION_FORMATS.get(file.game.lower(), plain_lines)(file)
     return "".join(f"{line}\n" for line in lines)
 
 

@@ -38,4 +38,4 @@ def _values(file: WeightsFile) -> dict[str, str]:
     return {one_line(name, name): one_line(value, name) for name, value in plain.items()}
 
 
-PASTE_FORMATS: dict[str, Callable[[WeightsFile], list[str]]] = {"uci": _uci_lines, "gtp": _gtp_lines}
+OPTION_FORMATS: dict[str, Callable[[WeightsFile], list[str]]] = {"uci": _uci_lines, "gtp": _gtp_lines}
