@@ -12,7 +12,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.players import Entrant, split_options
-from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, USUAL_ADDED_SHARE, StageSettings
+from evolve.jobs.schema import DEFAULT_CURVE_SHARE, FORMAT, MOST_GENERATIONS, StageSettings
 from evolve.text.outputs import file_name
 
 
@@ -91,7 +91,7 @@ class ResolvedJob:
         data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)
-        if data["yardsticks"]["share"] == USUAL_ADDED_SHARE:
+        if data["yardsticks"]["share"] == DEFAULT_CURVE_SHARE:
             del data["yardsticks"]["share"]  # So a job from before the key stays the same job.
         data["genes"] = {name: rule.model_dump(exclude_none=True) for name, rule in stage.settings.genes.items()}
         if stage.learning:

@@ -11,7 +11,7 @@ from evolve.text.durations import parse_duration
 FORMAT = 1
 MOST_GENERATIONS = 10**9  # Which is no limit.
 MOST_PAIRS = 100_000
-USUAL_ADDED_SHARE = 0.1
+DEFAULT_CURVE_SHARE = 0.1
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -172,7 +172,7 @@ class YardstickSettings(Section):
     players: Players | None = None
     every: Several = 10
     pairs: Several = 50
-    share: Annotated[Real, Field(ge=0, le=0.9)] = USUAL_ADDED_SHARE
+    share: Annotated[Real, Field(ge=0, le=0.9)] = DEFAULT_CURVE_SHARE
 
 
 class PlayoffSettings(Section):

@@ -10,7 +10,7 @@ from evolve.stats.elo import Estimate
 from evolve.stats.pairs import Play
 from evolve.stats.ratings import fit_ratings
 from evolve.stats.seeds import Seeds
-from evolve.training.added_games import AddedGames, most_added
+from evolve.training.curve_games import CurveGames, max_curve_games
 from evolve.training.evaluator import Evaluator, Measurement, Metric
 from evolve.training.evolution import Generation
 from evolve.training.roster import Roster
@@ -31,7 +31,7 @@ def measuring_games(stage: Stage, generation_games: int, generations: int) -> in
     if stage.is_solo:
         return measurements * (1 if stage.game.exact else settings.pairs) * (panel + 1) * max(len(stage.opponents), 1)
     usual = measurements * 2 * settings.pairs * panel
-    return usual + most_added(settings, usual + generations * generation_games, measurements, panel)
+    return usual + max_curve_games(settings, usual + generations * generation_games, measurements, panel)
 
 
 class ProgressMonitor:
@@ -39,7 +39,7 @@ class ProgressMonitor:
         self, stage: Stage, state: StageState, roster: Roster, evaluator: Evaluator, store: SnapshotStore, play: Play
     ) -> None:
         self._stage, self._state, self._roster, self._evaluator, self._store = stage, state, roster, evaluator, store
-        self._added = AddedGames(stage, state.progress, roster, store, play)
+        self._curve_games = CurveGames(stage, state.progress, roster, store, play)
         assert roster.start.weights is not None
         store.add(START_SNAPSHOT, roster.start.weights)
 
@@ -54,7 +54,7 @@ class ProgressMonitor:
         record.usual_games += measurement.games
         is_snapshot = self._remember(incumbent, generation.number)
         if not self._stage.is_solo:
-            measurement += self._added.play_panel(generation.ranked, panel, seeds)
+            measurement += self._curve_games.play_panel(generation.ranked, panel, seeds)
             measurement = self._rated(measurement, seeds) if is_snapshot else replace(measurement, matches=[])
         record.measurements += 1
         measurement.metrics.extend(
@@ -76,6 +76,6 @@ class ProgressMonitor:
         return True
 
     def _rated(self, measurement: Measurement, seeds: Seeds) -> Measurement:
-        measurement += self._added.play_snapshots(seeds)
+        measurement += self._curve_games.play_snapshots(seeds)
         self._state.progress.matches += measurement.matches
         return replace(measurement, elo=fit_ratings(self._state.progress.matches, START_SNAPSHOT).of(seeds.generation))

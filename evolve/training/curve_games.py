@@ -25,7 +25,7 @@ _LAGS = (1, 2, 4, 8)  # A snapshot meets those that are so many places before it
 _LINK_MATCHES = 2  # The weakest link gets the games of so many matches.
 
 
-def most_added(settings: YardstickSettings, usual_games: int, measurements: int, panel: int) -> int:
+def max_curve_games(settings: YardstickSettings, usual_games: int, measurements: int, panel: int) -> int:
     """Return the most pairings that these measurements may add."""
     on_panel = measurements * 4 * panel * _most_rounds(settings)
     on_ratings = max(measurements - 1, 0) * 2 * settings.pairs * (len(_LAGS) + _LINK_MATCHES)
@@ -42,7 +42,7 @@ def _most_rounds(settings: YardstickSettings) -> int:
     return (settings.pairs + 1) // 2
 
 
-class AddedGames:
+class CurveGames:
     def __init__(self, stage: Stage, record: ProgressRecord, roster: Roster, store: SnapshotStore, play: Play) -> None:
         self._stage, self._record, self._roster, self._store, self._play = stage, record, roster, store, play
         self._settings = stage.settings.yardsticks
