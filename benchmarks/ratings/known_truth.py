@@ -10,7 +10,7 @@ import numpy as np
 import evolve
 from evolve.report.curves import read_curves
 from evolve.report.trend import trend_sentence
-from evolve.stats.cycles import find_cycles, find_treadmill
+from evolve.stats.cycles import find_cycles, find_lag_effect
 from evolve.stats.ratings import fit_ratings
 from tests.support.programs import SUPPORT
 from tests.support.simulated import CURVES, simulated_run
@@ -30,7 +30,7 @@ def simulate(runs: int) -> None:
         fits = [fit_ratings(matches, 0) for matches in played]
         ratings = [(fit.of(n), truth[n]) for fit in fits for n in range(1, len(truth))]
         covered = np.mean([elo.low <= true <= elo.high for elo, true in ratings])
-        flagged = sum(bool(find_cycles(matches, 0) or find_treadmill(matches, 0)) for matches in played)
+        flagged = sum(bool(find_cycles(matches, 0) or find_lag_effect(matches, 0)) for matches in played)
         print(f"{curve:<7} {pairs:>2} pairs: {covered:.1%} covered, {flagged} of {runs} runs called cycling")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.genes import Vector
-from evolve.stats.cycles import Treadmill, find_cycles, find_treadmill
+from evolve.stats.cycles import LagEffect, find_cycles, find_lag_effect
 from evolve.stats.ratings import Match, Ratings, fit_ratings
 from evolve.store.csv_import import open_history
 from evolve.store.history import Entry, History, HistoryRow, Place, has_gaps
@@ -29,7 +29,7 @@ class StageRatings:
     fit: Ratings[int]
     generations: list[int]  # Of the rated snapshots, in order.
     cycles: list[tuple[int, int, int]]
-    treadmill: Treadmill | None
+    lag_effect: LagEffect | None
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,8 @@ def _ratings(entries: list[Entry]) -> dict[int, StageRatings]:
 
 def _stage_ratings(matches: list[Match[int]]) -> StageRatings:
     fit = fit_ratings(matches, START_SNAPSHOT)
-    cycles, treadmill = find_cycles(matches, START_SNAPSHOT), find_treadmill(matches, START_SNAPSHOT)
-    return StageRatings(matches, fit, sorted(fit.places)[1:], cycles, treadmill)
+    cycles, lag_effect = find_cycles(matches, START_SNAPSHOT), find_lag_effect(matches, START_SNAPSHOT)
+    return StageRatings(matches, fit, sorted(fit.places)[1:], cycles, lag_effect)
 
 
 def _sample_genes(store: History, places: list[Place]) -> tuple[list[Place], Vector]:

@@ -130,7 +130,7 @@ def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
     if (is_marked := np.isin(run.rated["x"], in_cycles)).any():
         x, value = run.rated["x"][is_marked], run.rated["value"][is_marked]
         axes.plot(x, value, "o", color="C3", fillstyle="none", label="in a cycle of wins", gid="cycles")
-    if in_cycles or any(ratings.treadmill for ratings in run.ratings.values()):
+    if in_cycles or any(ratings.lag_effect for ratings in run.ratings.values()):
         axes.set_title("Rating: unreliable, since the run goes in circles")
 
 

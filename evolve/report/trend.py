@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evolve.report.curves import Columns, Curves, StageRatings
-from evolve.stats.cycles import Treadmill
+from evolve.stats.cycles import LagEffect
 from evolve.stats.elo import Estimate
 from evolve.stats.ratings import fit_ratings
 from evolve.training.evaluator import ELO, REWARD
@@ -36,18 +36,18 @@ def _cycle_words(cycle: Sequence[int]) -> str:
     return f"{first} beats {second}, which beats {third}, which beats {first}"
 
 
-def _treadmill_words(treadmill: Treadmill) -> str:
-    places = " or ".join(map(str, treadmill.lags)) + (" place" if treadmill.lags == (1,) else " places")
+def _lag_effect_words(lag_effect: LagEffect) -> str:
+    places = " or ".join(map(str, lag_effect.lags)) + (" place" if lag_effect.lags == (1,) else " places")
     return (
-        f"its snapshots score {treadmill.score:.0%} against those {places} before them, "
-        f"where their ratings allow {treadmill.rated_score:.0%}"
+        f"its snapshots score {lag_effect.score:.0%} against those {places} before them, "
+        f"where their ratings allow {lag_effect.rated_score:.0%}"
     )
 
 
 def _of_ratings(subject: str, ratings: StageRatings) -> str:
     generations = ratings.generations
     recent = [_cycle_words(cycle) for cycle in ratings.cycles if 2 * max(cycle) >= generations[-1]]
-    if signs := recent or ([_treadmill_words(ratings.treadmill)] if ratings.treadmill else []):
+    if signs := recent or ([_lag_effect_words(ratings.lag_effect)] if ratings.lag_effect else []):
         return (
             f"{subject} was cycling, that is, going in circles: {signs[0]}. "
             "No rating describes that. Try tournament.past_champions, or fixed opponents."

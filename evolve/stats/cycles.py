@@ -1,6 +1,6 @@
 """Two tests for results that no ratings can explain, as in rock-paper-scissors.
 
-A cycle of three is plain to see, but needs clear wins. A treadmill pools many matches that are each too small to tell.
+A cycle of three is plain to see, but needs clear wins. A lag effect pools many matches that are each too small to tell.
 """
 
 import itertools
@@ -17,7 +17,7 @@ _FALSE_CYCLES = 0.005  # The most that luck's chance of deceiving each test may 
 _LAGS = ((1,), (2,), (4,), (1, 2))
 
 
-class Treadmill(NamedTuple):
+class LagEffect(NamedTuple):
     """Players beat those shortly before them, or lose to them, and yet their ratings stay level."""
 
     lags: tuple[int, ...]  # How many places before.
@@ -45,7 +45,7 @@ def find_cycles(matches: Iterable[Match[Name]], origin: Name) -> list[tuple[Name
     return [(names[a], names[b], names[c]) for _, (a, b, c) in found]
 
 
-def find_treadmill(matches: Sequence[Match[int]], origin: int) -> Treadmill | None:
+def find_lag_effect(matches: Sequence[Match[int]], origin: int) -> LagEffect | None:
     """Return the clearest, by Rao's score test for an advantage in being the later player. Numbers give the order.
 
     The later half is also tested alone, since a run may climb first.
@@ -69,5 +69,5 @@ def find_treadmill(matches: Sequence[Match[int]], origin: int) -> Treadmill | No
         weights = np.sign(sides) * table.pairs / table.pairs[is_chosen].sum()
         lead, rated_lead = (float(weights @ (scores - 0.5)) for scores in (table.scores, expected))
         if evidence > needed and abs(rated_lead) < abs(lead) / 2:
-            clearest, needed = Treadmill(lags, 0.5 + lead, 0.5 + rated_lead), evidence
+            clearest, needed = LagEffect(lags, 0.5 + lead, 0.5 + rated_lead), evidence
     return clearest

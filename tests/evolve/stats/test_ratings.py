@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from evolve.stats.cycles import find_cycles, find_treadmill
+from evolve.stats.cycles import find_cycles, find_lag_effect
 from evolve.stats.elo import estimate_elo
 from evolve.stats.ratings import Match, fit_ratings
 from tests.support.simulated import CURVES, simulated_match, simulated_run
@@ -27,7 +27,7 @@ def test_intervals_cover_known_strengths_and_luck_shows_few_cycles(curve, pairs,
     fits = [fit_ratings(matches, 0) for matches in runs]
     covered = [(elo := fit.of(n)).low <= truth[n] <= elo.high for fit in fits for n in range(1, len(truth))]
     assert 0.90 <= np.mean(covered) <= 0.99  # So few runs leave a point of luck. The benchmark has more.
-    assert sum(bool(find_cycles(matches, 0) or find_treadmill(matches, 0)) for matches in runs) <= 2
+    assert sum(bool(find_cycles(matches, 0) or find_lag_effect(matches, 0)) for matches in runs) <= 2
 
 
 def test_repeated_games_count_once():
@@ -56,10 +56,10 @@ def test_a_circle_is_found_from_matches_that_are_each_too_small(period, beats_th
     matches = [Match(new, 0, simulated_match(rng, 0, 50)) for new in range(1, 41)]
     for new, lag in itertools.product(range(9, 41), (1, 2, 4, 8)):
         matches.append(Match(new, new - lag, simulated_match(rng, 100 * math.sin(math.tau * lag / period), 5)))
-    treadmill = find_treadmill(matches, 0)
+    lag_effect = find_lag_effect(matches, 0)
     assert not find_cycles(matches, 0)
-    assert 1 in treadmill.lags
-    assert (treadmill.score > 0.5) == beats_the_last
+    assert 1 in lag_effect.lags
+    assert (lag_effect.score > 0.5) == beats_the_last
 
 
 def test_the_weakest_link_is_the_match_with_the_fewest_games():
