@@ -11,7 +11,7 @@ from engine.files import write_atomically
 from engine.game import Pairing, Results
 from evolve.matches.incidents import Pair
 from evolve.matches.lineup import Lineup
-from evolve.matches.scorer import Scorer
+from evolve.matches.recorder import MatchRecorder
 from evolve.report.progress import Progress
 from evolve.stats.seeds import Seeds, Use
 from evolve.store.folder import check_is_empty, locked
@@ -30,7 +30,7 @@ class MatchContext:
     runner: GameRunner
     progress: Progress
     folder: Path | None
-    scorer: Scorer
+    recorder: MatchRecorder
 
     def seeds(self, count: int) -> list[int]:
         return Seeds(self.lineup.seed, book_size=self.lineup.stage.game.book_size()).take(Use.MATCH, count)
@@ -40,7 +40,7 @@ class MatchContext:
 
     def play_pairs(self, pairings: Sequence[Pairing]) -> list[Pair]:
         """Play `paired` games. A game that an external player keeps failing costs its pair. Raises RunError."""
-        results, failures = self.runner.play_for(self.scorer, self.lineup.stage.spec, pairings)
+        results, failures = self.runner.play_for(self.recorder, self.lineup.stage.spec, pairings)
         pairs, place = [], 0
         for first in range(0, len(pairings), 2):
             failed = [failures[game] for game in (first, first + 1) if game in failures]
@@ -71,8 +71,8 @@ def open_match(lineup: Lineup, folder: Path | None, jobs: int | None, scheduler:
         # A record says why a Go program forfeited. A chess game has no forfeits, and its PGN is slow to write.
         record = folder is not None or any(p.program and p.program.protocol != "uci" for p in lineup.players)
         runner = GameRunner(pool, journal, record, on_games=progress.games_finished, on_warning=progress.warn)
-        scorer = Scorer(lineup.stage.spec, folder and folder / _RECORDS_FOLDER, progress.warn)
-        yield MatchContext(lineup, runner, progress, folder, scorer)
+        recorder = MatchRecorder(lineup.stage.spec, folder and folder / _RECORDS_FOLDER, progress.warn)
+        yield MatchContext(lineup, runner, progress, folder, recorder)
 
 
 def format_setting(result: dict[str, Any]) -> str:

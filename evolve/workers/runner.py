@@ -24,7 +24,7 @@ _SEARCH_PARTS = 8
 _MANY_ON_TIME = 0.02  # Of the games.
 
 
-class Spectator(Protocol):
+class GameListener(Protocol):
     """Hears of a batch's games as they end, in whatever order."""
 
     def games_ended(self, pairings: Sequence[Pairing], results: Results) -> None: ...
@@ -39,7 +39,7 @@ class _Batch:
     pairings: Sequence[Pairing]
     rows: dict[int, Row]
     transcribe: bool
-    spectator: Spectator | None
+    listener: GameListener | None
     failures: dict[int, GameFailed] = field(default_factory=dict)
     underway: dict[int, list[int]] = field(default_factory=dict)  # Each task's games, under the first of them.
 
@@ -57,14 +57,14 @@ class _Batch:
 
     def add(self, rows: dict[int, Row]) -> None:
         self.rows |= rows
-        if self.spectator and rows:
-            self.spectator.games_ended([self.pairings[game] for game in rows], results_of(list(rows.values())))
+        if self.listener and rows:
+            self.listener.games_ended([self.pairings[game] for game in rows], results_of(list(rows.values())))
 
     def fail(self, game: int, cause: str) -> None:
         self.failures[game] = failure = GameFailed(self.pairings[game], cause)
-        if not self.spectator:
+        if not self.listener:
             raise failure
-        self.spectator.game_failed(failure)
+        self.listener.game_failed(failure)
 
 
 @dataclass
@@ -86,10 +86,10 @@ class GameRunner:
         return results_of([rows[game] for game in range(len(pairings))])
 
     def play_for(
-        self, spectator: Spectator, spec: GameSpec, pairings: Sequence[Pairing]
+        self, listener: GameListener, spec: GameSpec, pairings: Sequence[Pairing]
     ) -> tuple[Results, dict[int, GameFailed]]:
         """Return the results of the games that ended, in order, and by their numbers the others. Raises RunError."""
-        batch = self._play(_Batch(spec, pairings, {}, False, spectator))
+        batch = self._play(_Batch(spec, pairings, {}, False, listener))
         rows = [batch.rows[game] for game in sorted(batch.rows)]
         return results_of(rows) if rows else Results.from_leads([], []), batch.failures
 

@@ -14,7 +14,7 @@ from evolve.workers.journal import game_keys
 _FEW_FAILURES, _ENDED_A_FAILURE = 4, 4  # More failed games than both allow mean that a program is broken.
 
 
-class Scorer:
+class MatchRecorder:
     def __init__(self, spec: GameSpec, records: Path | None, warn: Callable[[str], None]) -> None:
         self._spec, self._records, self._warn = spec, records, warn
         self._ended = self._failed = 0
