@@ -35,7 +35,7 @@ def compare_runs(context: MatchContext, runs: Sequence[KeptRun], pairs: int | No
             "folder": str(run.folder),
             "snapshots": [
                 {"role": role, "games": cost, "seconds": seconds, **scale[identity(player)].describe(unit, 10)}
-                for role, player, cost, seconds in run.milestones
+                for role, player, cost, seconds in run.saved_players
             ],
         }
         for run in runs
@@ -59,8 +59,8 @@ def format_comparison(result: dict[str, Any]) -> str:
 
 
 def _by_elo(context: MatchContext, runs: Sequence[KeptRun], pairs: int) -> tuple[_Scale, _Duels, int]:
-    players = {identity(player): player for run in reversed(runs) for _, player, *_ in run.milestones}
-    lines = [[identity(milestone.player) for milestone in run.milestones] for run in runs]
+    players = {identity(player): player for run in reversed(runs) for _, player, *_ in run.saved_players}
+    lines = [[identity(saved_player.player) for saved_player in run.saved_players] for run in runs]
     duels = list(itertools.combinations(range(len(runs)), 2))
     meetings = [(lines[first][-1], lines[second][-1], pairs) for first, second in duels]
     meetings += [(*two, -(-pairs // _SNAPSHOT_SHARE)) for two in _neighbours(lines)]
@@ -98,7 +98,7 @@ def _neighbours(lines: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
 def _by_reward(context: MatchContext, runs: Sequence[KeptRun], count: int) -> tuple[_Scale, _Duels, int]:
     """All the players get the same seeds."""
     evaluator = SoloEvaluator(context.lineup.stage, context.play)
-    players: dict[str, Player] = {identity(player): player for run in runs for _, player, *_ in run.milestones}
+    players: dict[str, Player] = {identity(player): player for run in runs for _, player, *_ in run.saved_players}
     context.progress.show(f"trying {len(players)} players")
     earned, games, repeats = evaluator.rewards(list(players.values()), context.seeds(count))
     rewards = dict(zip(players, earned, strict=True))

@@ -25,7 +25,7 @@ MOST_RUNS = 20
 _SNAPSHOTS = 6  # Of a run, between its start and its champion.
 
 
-class Milestone(NamedTuple):
+class SavedPlayer(NamedTuple):
     role: str
     player: Player
     games: int = 0  # Of training, that it took to get here.
@@ -37,7 +37,7 @@ class KeptRun:
     name: str
     folder: Path
     job: Job
-    milestones: list[Milestone]  # The start comes first, and the champion last.
+    saved_players: list[SavedPlayer]  # The start comes first, and the champion last.
 
 
 def line_up_runs(
@@ -62,7 +62,7 @@ def line_up_runs(
         if changed := [key for key, value in game.options.items() if trained.options.get(key) != value]:
             played = ", ".join(f"{key} {game.options[key]}" for key in changed)
             warn(f"{run.folder} ended its training with other options. All the games here have {played}.")
-    champions = [run.milestones[-1].player for run in runs]
+    champions = [run.saved_players[-1].player for run in runs]
     return Lineup(job.stages[-1], job.settings.seed, champions, None), runs
 
 
@@ -74,21 +74,24 @@ def _kept_run(folder: Path, name: str, warn: Callable[[str], None]) -> KeptRun:
     if not rows:
         raise InputError(f"{folder}: its history holds no generation. If the run has just begun, compare it later.")
 
-    def milestone(role: str, weights: Weights, row: HistoryRow | None) -> Milestone:
+    def saved_player(role: str, weights: Weights, row: HistoryRow | None) -> SavedPlayer:
         costs = (row.games or 0, row.seconds or 0) if row else ()
-        return Milestone(role, Player(weights, name=f"{role} of {name}"), *costs)
+        return SavedPlayer(role, Player(weights, name=f"{role} of {name}"), *costs)
 
     stage = "stage {0}, " * (len(job.stages) > 1)
-    milestones = [
-        milestone("the start", job.start, None),
-        *(milestone(f"{stage}generation {{1}}".format(*place), kept, rows[place]) for place, kept in snapshots.items()),
-        milestone(
+    saved_players = [
+        saved_player("the start", job.start, None),
+        *(
+            saved_player(f"{stage}generation {{1}}".format(*place), kept, rows[place])
+            for place, kept in snapshots.items()
+        ),
+        saved_player(
             "the champion" if last.path.name == CHAMPION_FILE else "the latest weights",
             _weights(last, job),
             rows[max(rows)],
         ),
     ]
-    return KeptRun(name, folder, job, milestones)
+    return KeptRun(name, folder, job, saved_players)
 
 
 def _snapshots(
