@@ -17,7 +17,7 @@ from evolve.report.next_steps import extension, resumption
 from evolve.stats.elo import Elo, Estimate
 from evolve.store.folder import CURRENT, PREVIOUS, is_locked, is_run
 from evolve.store.history import Entry, History
-from evolve.store.notes import Notes, read_notes
+from evolve.store.status_file import StatusData, read_status_data
 from evolve.text.durations import format_duration
 from evolve.text.tables import aligned
 
@@ -27,7 +27,7 @@ Status = dict[str, Any]  # docs/runs.md lists its keys.
 def read_status(folder: Path) -> Status:
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
-    is_running, saved, notes = is_locked(folder), _saved(folder), read_notes(folder)
+    is_running, saved, notes = is_locked(folder), _saved(folder), read_status_data(folder)
     recipe, outcomes = saved.get("recipe", {}), saved.get("outcomes", [])
     stages = recipe.get("stages", [recipe])
     entries = History(folder).recent_entries() if History(folder).exists() else []
@@ -37,7 +37,7 @@ def read_status(folder: Path) -> Status:
     is_finished = has_ended and not is_running and not is_extended
     if entries:  # They run a few seconds ahead of the checkpoint.
         stage, generation = max((stage, generation), (entries[-1].row.stage, entries[-1].row.generation + 1))
-    notes = notes or Notes(generations=stages[stage].get("generations"))
+    notes = notes or StatusData(generations=stages[stage].get("generations"))
     age = max(time.time() - notes.written_at, 0) if is_running and notes.written_at else 0
     left = None if notes.seconds_left is None else round(max(notes.seconds_left - age, 0), 1)
     games = saved.get("games", 0) + (outcomes[-1]["playoff_games"] if is_finished else 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evolve.jobs.schema import MOST_GENERATIONS
 from evolve.run.budget.schedule import Clock, Schedule
-from evolve.store.notes import Notes, read_notes, write_notes
+from evolve.store.status_file import StatusData, read_status_data, write_status_data
 from evolve.workers.runner import GameRunner
 
 _INTERVAL_SECONDS = 1.0
@@ -14,9 +14,9 @@ _INTERVAL_SECONDS = 1.0
 class StatusWriter:
     def __init__(self, folder: Path, clock: Clock, runner: GameRunner) -> None:
         self._folder, self._clock, self._runner = folder, clock, runner
-        earlier = read_notes(folder) or Notes()
+        earlier = read_status_data(folder) or StatusData()
         self._retried_before, self._lost_before = earlier.games_retried, earlier.workers_lost
-        self._notes, self._next_write = Notes(last_warning=earlier.last_warning), 0.0
+        self._notes, self._next_write = StatusData(last_warning=earlier.last_warning), 0.0
         self._games_a_pairing = 1
         self._end: float | None = None  # As foreseen, by the clock.
 
@@ -53,5 +53,5 @@ class StatusWriter:
             self._retried_before + runner.retries,
             self._lost_before + runner.deaths,
         )
-        write_notes(self._folder, notes)
+        write_status_data(self._folder, notes)
         self._next_write = time.monotonic() + _INTERVAL_SECONDS
