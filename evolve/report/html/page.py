@@ -39,8 +39,8 @@ _SOURCES = (".py", ".yaml", ".yml", ".json")  # A user's games, jobs and weights
 
 
 class Watched(NamedTuple):
-    beacon: str  # The name of the script, beside the page, that tells its latest edition.
-    edition: str
+    poll_script: str  # The name of the script, beside the page, that tells its latest version.
+    version: str
 
 
 def has_finished(folder: Path) -> bool:
@@ -75,7 +75,7 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None], watche
         is_going=is_locked(folder),
         generation=int(curves.history["x"][-1]) + 1,
         trend=trend_sentence(curves),
-        watched=watched and watched._replace(beacon=quote(watched.beacon)),
+        watched=watched and watched._replace(poll_script=quote(watched.poll_script)),
         stages=[_stage(outcome) for outcome in file.provenance.get("stages", ())],
         curves=_curve_images(curves),
         weights=weight_rows(singles, curves, genes),

@@ -1,16 +1,16 @@
 // Reloads the page when `evolve report --watch` has written a newer one. A page opened from disk may not fetch a file,
-// but it may load a script, so the watcher keeps the latest edition's name in one beside the page.
+// but it may load a script, so the watcher keeps the latest version's name in one beside the page.
 (() => {
-  const { beacon, edition } = document.currentScript.dataset;
+  const { pollScript, version } = document.currentScript.dataset;
   const inputs = [...document.querySelectorAll("#filter, #frame")];
 
   function poll() {
-    const script = Object.assign(document.createElement("script"), { src: `${beacon}?${Date.now()}` });
+    const script = Object.assign(document.createElement("script"), { src: `${pollScript}?${Date.now()}` });
     const heard = (latest) => {
       script.remove();
       // A reload that brought nothing new is not tried again: this page may be a copy that nobody watches.
-      const news = `${edition} ${latest}`;
-      if (latest !== edition && sessionStorage.getItem("news") !== news) {
+      const news = `${version} ${latest}`;
+      if (latest !== version && sessionStorage.getItem("news") !== news) {
         sessionStorage.setItem("news", news);
         sessionStorage.setItem("inputs", JSON.stringify(inputs.map(({ id, value }) => [id, value])));
         location.reload();
@@ -18,7 +18,7 @@
         setTimeout(poll, 1000);
       }
     };
-    script.onload = () => heard(window.latestEdition);
+    script.onload = () => heard(window.latestVersion);
     script.onerror = () => heard(null); // The watcher has written its last page.
     document.head.append(script);
   }

@@ -19,7 +19,7 @@ _REST = 5  # Times the CPU time that a page took, so that watching leaves the co
 def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: Callable[[str], None]) -> None:
     """However it ends, it leaves a page that needs no watcher."""
     say, warn = functools.cache(say), functools.cache(warn)  # Each message comes once.
-    beacon = output.with_name(f"{output.name}.watch.js")
+    poll_script = output.with_name(f"{output.name}.watch.js")
     while is_run(folder) and not any((folder / name).exists() for name in (LATEST_FILE, CHAMPION_FILE)):
         say(f"Waiting for {folder} to save its first weights.")
         time.sleep(_POLL_SECONDS)
@@ -27,26 +27,26 @@ def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: C
     try:
         while not has_finished(folder):
             began = time.process_time()
-            if (edition := _edition(folder)) != shown:
-                write_report(folder, output, warn, Watched(beacon.name, edition))
-                shown = edition
-                _announce(edition, beacon)
+            if (version := _page_version(folder)) != shown:
+                write_report(folder, output, warn, Watched(poll_script.name, version))
+                shown = version
+                _announce(version, poll_script)
                 say(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
             time.sleep(max(_POLL_SECONDS, _REST * (time.process_time() - began)))
     finally:
         if shown or has_finished(folder):
             write_report(folder, output, warn)
         if shown:
-            _announce("the last", beacon)
+            _announce("the last", poll_script)
             time.sleep(2 * _POLL_SECONDS)  # For an open page to hear of it.
-        beacon.unlink(missing_ok=True)
+        poll_script.unlink(missing_ok=True)
 
 
-def _announce(edition: str, beacon: Path) -> None:
-    write_atomically(beacon, f"latestEdition = {json.dumps(edition)};\n")
+def _announce(version: str, poll_script: Path) -> None:
+    write_atomically(poll_script, f"latestVersion = {json.dumps(version)};\n")
 
 
-def _edition(folder: Path) -> str:
+def _page_version(folder: Path) -> str:
     """Return a name that changes whenever the page would."""
     paths = (folder / name for name in (ENTRIES_FILE, LATEST_FILE))
     return "-".join([*(str(path.stat().st_mtime_ns) for path in paths if path.exists()), str(is_locked(folder))])
