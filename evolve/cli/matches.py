@@ -8,7 +8,7 @@ import typer
 
 from engine.errors import InputError
 from evolve.cli.arguments import AsJson, Jobs, Scheduler, Sets
-from evolve.cli.output import give
+from evolve.cli.output import print_result
 
 commands = typer.Typer()
 
@@ -50,7 +50,9 @@ def match(
         raise InputError("--sprt: a game of one seat has no Elo to test. Leave it out, and read the gap's interval.")
     with open_match(lineup, out, jobs, scheduler) as context:
         result = play_scoreboard(context, pairs) if is_puzzle else play_match(context, pairs, hypotheses)
-    give(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_match)(result))
+    print_result(
+        json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_match)(result)
+    )
 
 
 @commands.command()
@@ -78,7 +80,9 @@ def tournament(
     is_puzzle = lineup.stage.game.seats == 1
     with open_match(lineup, out, jobs, scheduler) as context:
         result = play_scoreboard(context, pairs) if is_puzzle else play_round_robin(context, pairs or usual_pairs)
-    give(json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result))
+    print_result(
+        json.dumps(result, indent=1) if as_json else (format_scoreboard if is_puzzle else format_round_robin)(result)
+    )
 
 
 @commands.command()
@@ -104,5 +108,5 @@ def compare(
     lineup, runs = line_up_runs(folders, sets or (), Progress().warn)
     with open_match(lineup, None, jobs, scheduler) as context:
         result = compare_runs(context, runs, pairs)
-    give(json.dumps(result, indent=1) if as_json else f"{format_comparison(result)}\nCurves: {output}")
+    print_result(json.dumps(result, indent=1) if as_json else f"{format_comparison(result)}\nCurves: {output}")
     write_image(comparison_figure(result), output)

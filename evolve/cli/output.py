@@ -14,7 +14,7 @@ from evolve.errors import RunError
 _results: list[object] = []
 
 
-def give(result: object) -> None:
+def print_result(result: object) -> None:
     """Print a result on standard output when the command ends. `print` itself goes to standard error."""
     _results.append(result)
 

@@ -7,7 +7,7 @@ import typer
 
 from engine.errors import InputError
 from evolve.cli.arguments import RunFolder
-from evolve.cli.output import give
+from evolve.cli.output import print_result
 
 commands = typer.Typer()
 
@@ -27,7 +27,7 @@ def plot(
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
     plot_runs(folders, output, Progress().warn, panels)
-    give(output)
+    print_result(output)
 
 
 @commands.command()
@@ -46,7 +46,7 @@ def report(
         watch_report(folder, output, progress.say, progress.warn)
     else:
         write_report(folder, output, progress.warn)
-    give(output)
+    print_result(output)
 
 
 @commands.command()
@@ -76,9 +76,9 @@ def export(
 
     source = named_weights(source, DEFAULT_GAME)
     if into and not output:
-        give(export_into(source, into))
+        print_result(export_into(source, into))
     elif output and not into:
         write_export(source, output, job)
-        give(output)
+        print_result(output)
     else:
         raise InputError("give either --output FILE for a new file, or --into FILE for a source file of your own.")

@@ -11,7 +11,7 @@ import typer
 
 from engine.errors import InputError
 from evolve.cli.arguments import AsJson, JobName, Jobs, RunFolder, Scheduler, Sets
-from evolve.cli.output import give
+from evolve.cli.output import print_result
 from evolve.cli.signals import Stopped
 from evolve.errors import RunError
 
@@ -42,7 +42,7 @@ def run(
     pool = open_pool(jobs, scheduler or loaded.settings.scheduler)
     with _resumable(folder), pool as workers, Progress().live() as progress:
         start_run(loaded, folder, workers, progress, context.obj)
-    give(summarise(folder))
+    print_result(summarise(folder))
 
 
 @commands.command()
@@ -65,7 +65,7 @@ def resume(
             folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None, context.obj
         )
     cure = "To extend it, add --set generations=N, or a budget.games or budget.time above what it has used."
-    give(summarise(folder) if had_work else f"{folder} is already finished. {cure}")
+    print_result(summarise(folder) if had_work else f"{folder} is already finished. {cure}")
 
 
 @commands.command()
@@ -74,7 +74,7 @@ def status(folder: RunFolder, as_json: AsJson = False) -> None:
     from evolve.report.status import format_status, read_status
 
     found = read_status(folder)
-    give(json.dumps(found, indent=2) if as_json else format_status(found))
+    print_result(json.dumps(found, indent=2) if as_json else format_status(found))
 
 
 @commands.command()
@@ -92,7 +92,7 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
         Progress().warn(warning)
     workers = jobs or cpu_count()
     checks = check_job(loaded, workers)
-    give(format_check(loaded, checks, workers))
+    print_result(format_check(loaded, checks, workers))
     if any(stage.problems for stage in checks):
         raise typer.Exit(1)
 
@@ -118,7 +118,7 @@ def sweep(
     planned = plan_sweep(find_job(job), key, values, sets or (), out)
     with Progress().live() as progress:
         table = run_sweep(planned, jobs, scheduler, progress)
-    give(table)
+    print_result(table)
 
 
 @contextmanager

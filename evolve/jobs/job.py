@@ -106,7 +106,7 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, tra
 def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True) -> Job:
     expand_gene_list(document, path.parent)
     keep_literal_text(document)
-    with _Place(document, path.parent, ()).blame():
+    with _Place(document, path.parent, ()).locate_errors():
         settings = validate(JobSettings, document.data)
     defaults = {key: value for key, value in document.data.items() if key in StageSettings.model_fields}
     if settings.stages:
@@ -118,7 +118,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
     source = None
     for number, stage_keys in enumerate(settings.stages or [{}]):
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
-        with place.blame():
+        with place.locate_errors():
             stage_settings = place.with_typed_records(_stage_settings(merge(defaults, stage_keys), settings))
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
@@ -131,7 +131,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                 _probe(stages[-1], place)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
     for number, stage in enumerate(stages if probe else ()):
-        with _Place(document, path.parent, ("stages", number) if settings.stages else ()).blame():
+        with _Place(document, path.parent, ("stages", number) if settings.stages else ()).locate_errors():
             if stage.learning:
                 probe_records(stage.learning, start)
     refuse_typos(document)
@@ -158,7 +158,7 @@ class _Place:
         return (*self.prefix, *key) if in_stage - len(self.prefix) >= inherited else key
 
     @contextmanager
-    def blame(self) -> Iterator[None]:
+    def locate_errors(self) -> Iterator[None]:
         try:
             yield
         except SettingError as error:

@@ -27,9 +27,9 @@ def _as_list(value: Any) -> Any:
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Count = Annotated[Whole, Field(ge=0, le=100_000)]
-Several = Annotated[Whole, Field(ge=1, le=MOST_PAIRS)]
+PositiveInt = Annotated[Whole, Field(ge=1, le=MOST_PAIRS)]
 Share = Annotated[Real, Field(ge=0, le=1)]
-Size = Annotated[Real, Field(ge=0, le=1e6)]
+NonNegative = Annotated[Real, Field(ge=0, le=1e6)]
 Positive = Annotated[Real, Field(gt=0, le=1e6)]
 Reward = Annotated[Real, Field(ge=-1e100, le=1e100)]
 Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -57,22 +57,22 @@ class Section(BaseModel):
 
 class Selection(Section):
     kind: Literal["truncation", "tournament", "elites"] = "truncation"
-    size: Several = 3
+    size: PositiveInt = 3
     share: Annotated[Share, Field(gt=0)] = 0.25
 
 
 class Crossover(Section):
     kind: Literal["mean", "blend", "uniform", "two_point", "none"] = "mean"
     probability: Share = 1.0
-    alpha: Size = 0.5
+    alpha: NonNegative = 0.5
 
 
 class Mutation(Section):
     kind: Literal["gaussian", "reset"] = "gaussian"
     probability: Share = 1.0
-    count: Several | None = None
+    count: PositiveInt | None = None
     rate: Share = 1.0
-    sigma: Size = 1.0
+    sigma: NonNegative = 1.0
     half_life: Positive | None = None
 
 
@@ -89,9 +89,9 @@ class BaseOptimizerSettings(Section):
 
 class GaSettings(BaseOptimizerSettings):
     kind: Literal["ga"] = "ga"
-    population: Annotated[Several, Field(ge=2)] = 256
+    population: Annotated[PositiveInt, Field(ge=2)] = 256
     founders: Literal["near_start", "anywhere"] = "near_start"
-    spread: Size = 1.0
+    spread: NonNegative = 1.0
     selection: Selection = Selection.model_construct()
     crossover: Crossover = Crossover.model_construct()
     mutation: Mutation = Mutation.model_construct()
@@ -114,7 +114,7 @@ class TwinsSettings(BaseOptimizerSettings):
     has_own_rivals = True
 
     kind: Literal["twins"]
-    population: Annotated[Several, Field(ge=2, multiple_of=2)] = 256
+    population: Annotated[PositiveInt, Field(ge=2, multiple_of=2)] = 256
     sigma: Positive = 1.0
     step: Positive = 0.3
     half_life: Positive = 200
@@ -126,7 +126,7 @@ class TwinsSettings(BaseOptimizerSettings):
 
 class CmaSettings(BaseOptimizerSettings):
     kind: Literal["cma"]
-    population: Annotated[Several, Field(ge=4)] = 256
+    population: Annotated[PositiveInt, Field(ge=4)] = 256
     sigma: Positive = 1.0
 
     @property
@@ -149,7 +149,7 @@ def _optimizer(data: Any) -> OptimizerSettings:
 
 class TournamentSettings(Section):
     pairing: Literal["sampled", "round_robin", "none"] = "sampled"
-    rounds: Several = 2
+    rounds: PositiveInt = 2
     opponents: Players = []
     past_champions: Count = 0
     same_seeds: bool = True
@@ -170,16 +170,16 @@ class Rewards(Section):
 
 class YardstickSettings(Section):
     players: Players | None = None
-    every: Several = 10
-    pairs: Several = 50
+    every: PositiveInt = 10
+    pairs: PositiveInt = 50
     share: Annotated[Real, Field(ge=0, le=0.9)] = DEFAULT_CURVE_SHARE
 
 
 class PlayoffSettings(Section):
     finalists: Count = 3
     past_champions: Count = 2
-    pairs: Several = 50
-    verdict_pairs: Several = 200
+    pairs: PositiveInt = 50
+    verdict_pairs: PositiveInt = 200
 
 
 def _duration(value: Any) -> Any:
@@ -208,10 +208,10 @@ class LearningSettings(Section):
     genes: Annotated[list[str], BeforeValidator(_as_list)] | None = None
     rate: Annotated[Real, Field(gt=0)] = 0.1
     decay: Annotated[Share, Field(alias="lambda")] = 0.7
-    l2: Size = 0
+    l2: NonNegative = 0
     share: Annotated[Share, Field(gt=0)] = 0.25
-    passes: Annotated[Several, Field(le=100)] = 1
-    window: Annotated[Several, Field(le=1000)] = 1
+    passes: Annotated[PositiveInt, Field(le=100)] = 1
+    window: Annotated[PositiveInt, Field(le=1000)] = 1
     held_out: Annotated[Share, Field(le=0.5)] = 0.05
     evolve: Annotated[list[Literal["rate", "lambda"]], BeforeValidator(_as_list)] = []
 
