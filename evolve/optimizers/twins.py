@@ -36,9 +36,9 @@ class Twins:
         fitness = np.array([individual.fitness.values for individual in population])
         genomes = np.array([individual.genome for individual in population])
         noise = (genomes[: self._pairs] - genomes[self._pairs :]) / 2
-        verdicts = _verdicts(*(fitness[: self._pairs] - fitness[self._pairs :]).T)
+        outcomes = _outcomes(*(fitness[: self._pairs] - fitness[self._pairs :]).T)
         # Not a matrix product, whose rounding changes with the BLAS.
-        pull = (verdicts[:, np.newaxis] * noise).sum(axis=0) / np.sqrt(self._pairs)
+        pull = (outcomes[:, np.newaxis] * noise).sum(axis=0) / np.sqrt(self._pairs)
         step = self._settings.step * decay(generation, self._settings.half_life)
         self.state = {"mean": self._genome.clip(self.state["mean"] + step * pull)}
 
@@ -46,9 +46,9 @@ class Twins:
         return self.state["mean"]
 
 
-def _verdicts(reward_gaps: Vector, margin_gaps: Vector) -> Vector:
+def _outcomes(reward_gaps: Vector, margin_gaps: Vector) -> Vector:
     """Rate each first twin against its second, from -1 to 1. A lead in margin is half the least lead in reward."""
     decided = np.abs(reward_gaps[reward_gaps != 0])
     least, most = (decided.min(), decided.max()) if len(decided) else (1.0, 1.0)
-    verdicts: Vector = np.where(reward_gaps != 0, reward_gaps, np.sign(margin_gaps) * least / 2) / most
-    return verdicts
+    outcomes: Vector = np.where(reward_gaps != 0, reward_gaps, np.sign(margin_gaps) * least / 2) / most
+    return outcomes

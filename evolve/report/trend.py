@@ -72,12 +72,12 @@ def _of_rewards(subject: str, leads: Columns) -> str:
     """Each measurement has seeds of its own, so their errors add in quadrature."""
     if len(leads["value"]) < _FEWEST_SNAPSHOTS:
         return _too_short(subject)
-    values, reaches = leads["value"], leads["high"] - leads["value"]
+    values, half_widths = leads["value"], leads["high"] - leads["value"]
     late, before = _last_quarters(leads["generation"].tolist())
     gain = float(values[late].mean() - values[before].mean())
-    reach = math.hypot(*(np.linalg.norm(reaches[quarter]) / len(quarter) for quarter in (late, before)))
+    half_width = math.hypot(*(np.linalg.norm(half_widths[quarter]) / len(quarter) for quarter in (late, before)))
     level = _LEVEL_SHARE * abs(float(values[late].mean()))
-    return _sentence(subject, Estimate(gain, gain - reach, gain + reach), "in reward", level)
+    return _sentence(subject, Estimate(gain, gain - half_width, gain + half_width), "in reward", level)
 
 
 def _last_quarters(generations: Sequence[float]) -> tuple[list[int], list[int]]:

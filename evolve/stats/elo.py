@@ -73,8 +73,8 @@ def estimate_mean(samples: Vector, exact: bool, effective: float | None = None) 
         return Estimate(mean, mean, mean)
     if count < 2:
         return Estimate(mean, -math.inf, math.inf)
-    reach = _students_reach(count) * float(samples.std()) / math.sqrt(count)
-    return Estimate(mean, mean - reach, mean + reach)
+    half_width = _students_reach(count) * float(samples.std()) / math.sqrt(count)
+    return Estimate(mean, mean - half_width, mean + half_width)
 
 
 def _students_reach(count: float) -> float:
@@ -94,8 +94,8 @@ def normal_elo(counts: Sequence[float], deviations: float = Z95) -> Elo:
     """Return logistic Elo with the usual normal interval, which is too narrow when nearly all pairs agree."""
     shares, pairs = _shares(counts)
     score = float(shares @ _PAIR_SCORES)
-    reach = deviations * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
-    ends = (min(max(end, _LEAST_SCORE), 1 - _LEAST_SCORE) for end in (score, score - reach, score + reach))
+    half_width = deviations * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
+    ends = (min(max(end, _LEAST_SCORE), 1 - _LEAST_SCORE) for end in (score, score - half_width, score + half_width))
     return Elo(*map(elo_of_score, ends))
 
 
@@ -109,9 +109,9 @@ def estimate_elo(counts: Sequence[float]) -> Elo:
     if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
         return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_reach(pairs))
     pull = Z95**2 / pairs
-    middle, reach = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
-    low = -math.inf if score == 0 else elo_of_score((middle - reach) / (1 + pull))
-    high = math.inf if score == 1 else elo_of_score((middle + reach) / (1 + pull))
+    middle, half_width = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
+    low = -math.inf if score == 0 else elo_of_score((middle - half_width) / (1 + pull))
+    high = math.inf if score == 1 else elo_of_score((middle + half_width) / (1 + pull))
     return Elo(low if score == 1 else high if score == 0 else elo_of_score(score), low, high)
 
 
@@ -135,9 +135,12 @@ def ratings(points: Vector, games: Vector) -> list[Elo]:
         information = games * expected * (1 - expected)
         covariance = np.linalg.inv(np.diag(information.sum(axis=1)) - information + 1) - 1 / len(points) ** 2
         strength += np.clip(covariance @ (points - games * expected).sum(axis=1), -1, 1)
-    values, reaches = np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
+    values, half_widths = (
+        np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
+    )
     return [
-        Elo(value, value - reach, value + reach) for value, reach in zip(values.tolist(), reaches.tolist(), strict=True)
+        Elo(value, value - half_width, value + half_width)
+        for value, half_width in zip(values.tolist(), half_widths.tolist(), strict=True)
     ]
 
 

@@ -60,7 +60,7 @@ class SelfPlayEvaluator:
 
 def panel_reward(name: str, results: Results, games: NDArray[np.int64], rewards: Rewards) -> Metric:
     """Return the first player's mean reward. `games` has a row for each opponent, of pairs on the same openings."""
-    seats, prices = games % 2, (rewards.win, rewards.draw, rewards.loss)
-    earned = (results.odds[games, seats] * prices).sum(axis=-1) + results.scores[games, seats]
+    seats, payoffs = games % 2, (rewards.win, rewards.draw, rewards.loss)
+    earned = (results.odds[games, seats] * payoffs).sum(axis=-1) + results.scores[games, seats]
     by_opening = earned.reshape(len(games), -1, 2).mean(axis=(0, 2))
     return Metric(name, PANEL, estimate_mean(by_opening, exact=False), games.size)

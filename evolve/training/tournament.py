@@ -89,8 +89,8 @@ def standings_of(results: Results, seated: NDArray[np.int64], count: int, reward
         return np.bincount(seated, values.ravel(), count)[:count].astype(np.float64)
 
     # Counting outcomes before pricing them keeps equal records exactly equal, and rounding does so for odds.
-    prices = (rewards.win, rewards.draw, rewards.loss)
-    reward = np.round(sum(total(results.odds[..., outcome]) * price for outcome, price in enumerate(prices)), 11)
+    payoffs = (rewards.win, rewards.draw, rewards.loss)
+    reward = np.round(sum(total(results.odds[..., outcome]) * payoff for outcome, payoff in enumerate(payoffs)), 11)
     totals = np.stack([reward + total(results.scores), total(results.margins) * rewards.margin_tiebreak], axis=1)
     fitness = totals / np.maximum(total(np.ones(len(seated))), 1)[:, np.newaxis]
     return Standings(fitness, len(results.odds), float(results.odds[:, 0, DRAW].sum()), int(results.capped.sum()))

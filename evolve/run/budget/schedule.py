@@ -18,7 +18,7 @@ _PLAYOFF_FLOOR = 0.04  # Of a stage's time. The playoff may have that much even 
 
 
 class Clock:
-    """The seconds that a run has taken, over all its sittings."""
+    """The seconds that a run has taken, over all its starts and resumes."""
 
     def __init__(self, seconds_before: float, began: float) -> None:
         self.origin = began - seconds_before  # By time.monotonic.
