@@ -81,7 +81,7 @@ def accept_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
 
 
 def accept_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
-    """Give the kept weights the genes that the game has gained. They are held still until the stage ends."""
+    """Give the kept weights the genes that the game has gained. They stay frozen until the stage ends."""
     known = set(state.gene_names)
     is_old = np.array([name in known for name in job.start])
     if is_old.all():

@@ -23,7 +23,7 @@ from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import FIRST_BEST_FILE, JOB_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
 from evolve.store.gene_columns import GeneColumns
-from evolve.store.history import Entry, History, HistoryRow, Reading
+from evolve.store.history import Entry, History, HistoryRow, MetricRow
 from evolve.store.snapshots import SnapshotFolder
 from evolve.store.weights_files import write_weights
 from evolve.training.evaluator import Measurement
@@ -167,10 +167,10 @@ class Trainer:
         if measured and measured.elo:
             row = row._replace(elo=measured.elo.value, elo_low=measured.elo.low, elo_high=measured.elo.high)
         readings = [
-            Reading(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
+            MetricRow(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
             for name, unit, estimate, games, score in (measured.metrics if measured else ())
         ]
-        readings += [Reading(name, unit, *[float(value)] * 3, 0, None) for name, value, unit in generation.losses]
+        readings += [MetricRow(name, unit, *[float(value)] * 3, 0, None) for name, value, unit in generation.losses]
         notes = {"matches": measured.matches} if measured and measured.matches else {}
         entry, genes = Entry(row, readings, notes), self._columns.values(generation.mean)
         self._history.append(entry, genes)

@@ -18,7 +18,7 @@ from engine.weights import WeightsFile, read_weights
 from evolve.store.csv_output import GENES, HISTORY, PLACE_COLUMNS, YARDSTICKS
 from evolve.store.folder import FIRST_BEST_FILE, LATEST_FILE, is_run, locked
 from evolve.store.gene_columns import CHANGE_SUFFIX
-from evolve.store.history import Entry, History, HistoryRow, Place, Reading, has_gaps
+from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place, has_gaps
 
 _TEXTS, _COUNTS = ("yardstick", "unit"), ("games", "capped")
 _MOST_TITLES = 20  # Lines above a header.
@@ -125,9 +125,9 @@ def _text(cell: str) -> str:
 
 
 def _entries(history: _Table, yardsticks: _Table) -> list[Entry]:
-    readings: dict[Place, list[Reading]] = {}
-    for place, values in yardsticks.rows(Reading._fields, _TEXTS):
-        reading = Reading(*_with_counts(Reading._fields, values))
+    readings: dict[Place, list[MetricRow]] = {}
+    for place, values in yardsticks.rows(MetricRow._fields, _TEXTS):
+        reading = MetricRow(*_with_counts(MetricRow._fields, values))
         if reading.yardstick and reading.unit:
             readings.setdefault(place, []).append(reading)
     columns = HistoryRow._fields[len(PLACE_COLUMNS) :]

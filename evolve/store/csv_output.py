@@ -6,7 +6,7 @@ from pathlib import Path
 
 from engine.files import write_atomically
 from engine.genes import Vector
-from evolve.store.history import Entry, History, HistoryRow, Place, Reading
+from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place
 from evolve.text.tables import as_csv
 
 HISTORY, YARDSTICKS, GENES = "history.csv", "yardsticks.csv", "genes.csv"
@@ -50,7 +50,7 @@ class CsvOutput:
         history = self._history
         tables: dict[str, tuple[Iterable[str], Iterable[str]]] = {
             HISTORY: (HistoryRow._fields, map(_history, history.entries())),
-            YARDSTICKS: ((*PLACE_COLUMNS, *Reading._fields), map(_yardsticks, history.entries())),
+            YARDSTICKS: ((*PLACE_COLUMNS, *MetricRow._fields), map(_yardsticks, history.entries())),
             GENES: ((*PLACE_COLUMNS, *history.gene_names()), itertools.starmap(_genes, history.gene_rows())),
         }
         header, lines = tables[name]

@@ -43,7 +43,7 @@ class HistoryRow(NamedTuple):
     elo_high: float | None = None
 
 
-class Reading(NamedTuple):
+class MetricRow(NamedTuple):
     """A lead over a yardstick, or any other named figure of a generation."""
 
     yardstick: str
@@ -57,7 +57,7 @@ class Reading(NamedTuple):
 
 class Entry(NamedTuple):
     row: HistoryRow
-    readings: Sequence[Reading] = ()
+    readings: Sequence[MetricRow] = ()
     notes: Mapping[str, Any] = {}  # Anything else that JSON can hold. It reaches no CSV file.
 
     @property
@@ -134,7 +134,7 @@ def _records(path: Path) -> Iterator[Record]:
 
 
 def _entry(record: Record) -> Entry:
-    readings = [Reading(*reading) for reading in record.get("readings", ())]
+    readings = [MetricRow(*reading) for reading in record.get("readings", ())]
     return Entry(HistoryRow(*record["row"]), readings, record.get("notes", {}))
 
 

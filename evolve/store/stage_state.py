@@ -21,7 +21,7 @@ def encode_stage(state: StageState) -> tuple[dict[str, Any], dict[str, Any]]:
         "average_genome": state.average_genome,
         "finalists": np.array(state.finalists),
         "past": np.array([past.weights for past in state.hall_of_fame]),
-        "held": state.held,
+        "held": state.new_genes,
     }
     present = {key: array for key, array in kept.items() if array is not None}
     groups: dict[str, Mapping[str, Any]] = {"kept": present, "optimizer": state.optimizer}
@@ -51,7 +51,7 @@ def decode_stage(plain: Mapping[str, Any], arrays: Mapping[str, Any]) -> StageSt
         hall_of_fame=list(map(PastChampion, plain["past_generations"], kept.get("past", ()))),
         progress=progress,
         learning=_decode_learning({key: arrays[f"learning.{key}"] for key in plain.get("learning", ())}),
-        held=kept["held"].astype(np.bool_) if "held" in kept else None,
+        new_genes=kept["held"].astype(np.bool_) if "held" in kept else None,
     )
 
 

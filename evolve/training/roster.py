@@ -20,10 +20,10 @@ class Roster:
     def __init__(self, stage: Stage, state: StageState) -> None:
         self._stage, self._state = stage, state
         self._layout = Layout.of(stage.genes)
-        held = np.zeros(len(stage.genes)) if state.held is None else state.held
+        new_genes = np.zeros(len(stage.genes)) if state.new_genes is None else state.new_genes
         genes = [
-            ConfiguredGene(configured.gene, frozen=True) if is_held else configured
-            for configured, is_held in zip(stage.configured_genes, held, strict=True)
+            ConfiguredGene(configured.gene, frozen=True) if is_new else configured
+            for configured, is_new in zip(stage.configured_genes, new_genes, strict=True)
         ]
         self.genome = Genome(genes, Weights(self._layout, state.start))
         self.start = Player(self.genome.freeze(np.zeros(self.genome.size)), name=START)

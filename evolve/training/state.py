@@ -31,7 +31,7 @@ class StageState:
     hall_of_fame: list[PastChampion] = field(default_factory=list)  # The latest measured players, newest first.
     progress: ProgressRecord = field(default_factory=ProgressRecord)
     learning: LearningState = field(default_factory=LearningState)
-    held: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
+    new_genes: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
 
     def add_genes(self, is_old: NDArray[np.bool_], defaults: Weights) -> None:
         """Widen every player to a game that has gained genes. `is_old` marks the genes that it had before."""
@@ -46,9 +46,9 @@ class StageState:
             None if weights is None else widened(weights) for weights in (self.first_best, self.mean)
         )
         self.hall_of_fame = [past._replace(weights=widened(past.weights)) for past in self.hall_of_fame]
-        held = ~is_old
-        held[is_old] = False if self.held is None else self.held
-        self.held = held
+        new_genes = ~is_old
+        new_genes[is_old] = False if self.new_genes is None else self.new_genes
+        self.new_genes = new_genes
         if scales := self.learning.scales:
             features, scales.features = scales.features, np.zeros(len(is_old))
             scales.features[is_old] = features

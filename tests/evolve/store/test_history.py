@@ -12,7 +12,7 @@ import pytest
 from evolve.report.curves import read_curves
 from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import locked
-from evolve.store.history import Entry, History, HistoryRow, Reading
+from evolve.store.history import Entry, History, HistoryRow, MetricRow
 from tests.support.runs import SMALL_PLAYOFF, everything_but_times
 
 OLD = Path(__file__).parents[2] / "samples/format-1"
@@ -91,7 +91,7 @@ def test_an_old_run_is_imported_once_but_not_while_it_is_in_use(tmp_path):
 
 
 def entry(generation, stage=0):
-    return Entry(HistoryRow(stage, generation, *[1] * 9), [Reading("random", "elo", 9, 2, np.inf)], {"seen": [1]})
+    return Entry(HistoryRow(stage, generation, *[1] * 9), [MetricRow("random", "elo", 9, 2, np.inf)], {"seen": [1]})
 
 
 def test_a_damaged_line_loses_only_its_generation(tmp_path):
