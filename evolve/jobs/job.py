@@ -21,7 +21,7 @@ from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.relocation import game_folder
-from evolve.jobs.schema import FORMAT, MOST_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
+from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
@@ -141,7 +141,7 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
 def _stage_settings(keys: dict[str, Any], job: JobSettings) -> StageSettings:
     settings = check_stage_keys(keys)
     is_endless = (settings.budget or job.budget) and keys.get("generations") is None
-    return settings.model_copy(update={"generations": MOST_GENERATIONS}) if is_endless else settings
+    return settings.model_copy(update={"generations": MAX_GENERATIONS}) if is_endless else settings
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.players import Entrant, split_options
-from evolve.jobs.schema import DEFAULT_CURVE_SHARE, FORMAT, MOST_GENERATIONS, StageSettings
+from evolve.jobs.schema import DEFAULT_CURVE_SHARE, FORMAT, MAX_GENERATIONS, StageSettings
 from evolve.text.outputs import file_name
 
 
@@ -86,7 +86,7 @@ class ResolvedJob:
 
     def _stage(self, stage: Stage) -> dict[str, Any]:
         data = stage.settings.model_dump(exclude={"genes", "learning", "budget"}) | _budget(stage.settings)
-        if data["generations"] == MOST_GENERATIONS:
+        if data["generations"] == MAX_GENERATIONS:
             data["generations"] = None
         data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)

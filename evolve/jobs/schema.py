@@ -9,8 +9,8 @@ from engine.errors import SettingError, shown, suggest
 from evolve.text.durations import parse_duration
 
 FORMAT = 1
-MOST_GENERATIONS = 10**9  # Which is no limit.
-MOST_PAIRS = 100_000
+MAX_GENERATIONS = 10**9  # Which is no limit.
+MAX_PAIRS = 100_000
 DEFAULT_CURVE_SHARE = 0.1
 
 
@@ -27,7 +27,7 @@ def _as_list(value: Any) -> Any:
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Real = Annotated[float, BeforeValidator(_not_a_flag)]
 Count = Annotated[Whole, Field(ge=0, le=100_000)]
-PositiveInt = Annotated[Whole, Field(ge=1, le=MOST_PAIRS)]
+PositiveInt = Annotated[Whole, Field(ge=1, le=MAX_PAIRS)]
 Share = Annotated[Real, Field(ge=0, le=1)]
 NonNegative = Annotated[Real, Field(ge=0, le=1e6)]
 Positive = Annotated[Real, Field(gt=0, le=1e6)]
@@ -266,7 +266,7 @@ class SourceSettings(Section):
 class StageSettings(Section):
     options: dict[str, Any] = {}
     seat: Annotated[Whole, Field(ge=1, le=2)] | None = None
-    generations: Annotated[Whole, Field(ge=1, le=MOST_GENERATIONS)] = 100
+    generations: Annotated[Whole, Field(ge=1, le=MAX_GENERATIONS)] = 100
     budget: Budget = Budget.model_construct()
     optimizer: Annotated[OptimizerSettings, BeforeValidator(_optimizer)] = GaSettings.model_construct()
     tournament: TournamentSettings = TournamentSettings.model_construct()

@@ -21,7 +21,7 @@ from evolve.store.snapshots import snapshot_files
 from evolve.store.stored_job import job_in
 from evolve.training.snapshots import START_SNAPSHOT
 
-MOST_RUNS = 20
+MAX_RUNS = 20
 _SNAPSHOTS = 6  # Of a run, between its start and its champion.
 
 
@@ -44,8 +44,8 @@ def line_up_runs(
     folders: Sequence[Path], overrides: Sequence[str], warn: Callable[[str], None]
 ) -> tuple[Lineup, list[KeptRun]]:
     """The game is the last stage of the first run. Raises InputError."""
-    if not 2 <= len(folders) <= MOST_RUNS:
-        raise InputError(f"a comparison takes from 2 to {MOST_RUNS} runs, not {len(folders)}. Name that many folders.")
+    if not 2 <= len(folders) <= MAX_RUNS:
+        raise InputError(f"a comparison takes from 2 to {MAX_RUNS} runs, not {len(folders)}. Name that many folders.")
     for number, folder in enumerate(folders):
         if not is_run(folder):
             raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")

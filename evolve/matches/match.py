@@ -10,11 +10,11 @@ from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
 from evolve.stats.pairs import MatchScore, describe, paired, score_from
 from evolve.stats.repeats import Repeats
 
-_USUAL_PAIRS, _MOST_SPRT_PAIRS = 100, 1_000_000
+_USUAL_PAIRS, _MAX_SPRT_PAIRS = 100, 1_000_000
 _LARGEST_BLOCK = 500
-_MOST_ELO = 1000
+_MAX_ELO = 1000
 _SUSPICIOUS_PAIRS = 5
-_MOST_STALE_PAIRS = 200  # In a row, that all repeat earlier ones. A sequential test then gives up.
+_MAX_STALE_PAIRS = 200  # In a row, that all repeat earlier ones. A sequential test then gives up.
 
 
 class Hypotheses(NamedTuple):
@@ -25,11 +25,11 @@ class Hypotheses(NamedTuple):
 def parse_sprt(text: str) -> Hypotheses:
     try:
         elo0, elo1 = map(float, text.split(","))
-        if -_MOST_ELO <= elo0 < elo1 <= _MOST_ELO:
+        if -_MAX_ELO <= elo0 < elo1 <= _MAX_ELO:
             return Hypotheses(elo0, elo1)
     except ValueError:
         pass
-    raise InputError(f"--sprt {shown(text)}: give two Elo figures within ±{_MOST_ELO}, the lower first, as in 0,10.")
+    raise InputError(f"--sprt {shown(text)}: give two Elo figures within ±{_MAX_ELO}, the lower first, as in 0,10.")
 
 
 class _Tally:
@@ -44,7 +44,7 @@ class _Tally:
 
     @property
     def is_over(self) -> bool:
-        return self._hypotheses is not None and (abs(self.ratio) >= SPRT_BOUND or self._stale >= _MOST_STALE_PAIRS)
+        return self._hypotheses is not None and (abs(self.ratio) >= SPRT_BOUND or self._stale >= _MAX_STALE_PAIRS)
 
     def add(self, pair: Pair) -> None:
         self.pairs_drawn += 1
@@ -100,7 +100,7 @@ def _most_pairs(game: Game, pairs: int | None, hypotheses: Hypotheses | None) ->
     """A sequential test ends with the book, since a second round of it would tell nothing more."""
     if not hypotheses:
         return pairs or _USUAL_PAIRS
-    most = pairs or _MOST_SPRT_PAIRS
+    most = pairs or _MAX_SPRT_PAIRS
     return min(most, game.opening_count() or most) if game.book_size() else most
 
 

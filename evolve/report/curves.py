@@ -18,8 +18,8 @@ from evolve.training.snapshots import START_SNAPSHOT
 
 Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the run began.
 
-_MOST_GENE_VALUES = 500_000
-_FEWEST_GENE_ROWS, _MOST_GENE_ROWS = 30, 600
+_MAX_GENE_VALUES = 500_000
+_FEWEST_GENE_ROWS, _MAX_GENE_ROWS = 30, 600
 _READING = ("stage", "generation", "value", "low", "high")
 
 
@@ -102,7 +102,7 @@ def _stage_ratings(matches: list[Match[int]]) -> StageRatings:
 def _sample_genes(store: History, places: list[Place]) -> tuple[list[Place], Vector]:
     """Read the genes of evenly spaced generations, the first and the last among them."""
     width = len(store.gene_names())
-    count = min(len(places), max(_MOST_GENE_VALUES // max(width, 1), _FEWEST_GENE_ROWS), _MOST_GENE_ROWS)
+    count = min(len(places), max(_MAX_GENE_VALUES // max(width, 1), _FEWEST_GENE_ROWS), _MAX_GENE_ROWS)
     wanted = {places[round(number)] for number in np.linspace(0, len(places) - 1, count)}
     rows = {place: values for place, values in store.gene_rows() if place in wanted}
     return list(rows), np.array(list(rows.values())).reshape(len(rows), width)

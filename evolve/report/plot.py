@@ -18,7 +18,7 @@ _Drawing = Callable[[Axes, Sequence[Curves]], None]
 
 _DASHES = ("-", "--", ":", "-.")
 _MOVERS = 8
-_MOST_POINTS = 600  # Of a line.
+_MAX_POINTS = 600  # Of a line.
 _LEADS = {
     ELO: {"title": "Lead over each yardstick (▲ won every game: at least this)", "ylabel": "Elo"},
     REWARD: {"title": "Lead on fresh seeds, with 95% intervals", "ylabel": "reward a game"},
@@ -81,7 +81,7 @@ def _line(axes: Axes, runs: Sequence[Curves], run: int, series: int, label: str,
 
 def _points(table: Columns, *keys: str) -> list[Vector]:
     """Return `x` and these columns, thinned, with a break between stages: each has its own start and yardsticks."""
-    rows = np.linspace(0, len(table["x"]) - 1, min(len(table["x"]), _MOST_POINTS)).round().astype(np.int64)
+    rows = np.linspace(0, len(table["x"]) - 1, min(len(table["x"]), _MAX_POINTS)).round().astype(np.int64)
     breaks = np.flatnonzero(np.diff(table["stage"][rows])) + 1
     return [np.insert(table[key][rows], breaks, np.nan) for key in ("x", *keys)]
 

@@ -13,7 +13,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from evolve.jobs.job import Job, Stage
-from evolve.jobs.schema import MOST_GENERATIONS, Budget, CmaSettings
+from evolve.jobs.schema import MAX_GENERATIONS, Budget, CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.report.notebook import NotebookDisplay, is_in_notebook
 from evolve.text.durations import format_duration
@@ -75,7 +75,7 @@ class Progress:
     def stage_begins(self, job: Job, stage: Stage, number: int, generation: int) -> None:
         """`stage` is the job's, as a budget of games has sized it."""
         optimizer, free = stage.settings.optimizer, stage.free_count
-        counts = [stage.settings.generations] * (stage.settings.generations < MOST_GENERATIONS)
+        counts = [stage.settings.generations] * (stage.settings.generations < MAX_GENERATIONS)
         self._out_of, self._games_a_pairing = "".join(f"/{count}" for count in counts), stage.game.games_a_pairing
         limits = [f"{count} generation{'s' * (count > 1)}" for count in counts] + _time_limit(
             stage.settings.budget, job.settings.budget

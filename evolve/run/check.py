@@ -28,7 +28,7 @@ from evolve.workers.runner import GameRunner
 _SEEDS = 8
 _LEAST_USEFUL_STEP = 0.3  # Noise of less than this changes a whole number under one time in ten.
 _TIMING_SECONDS = 0.5
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -139,6 +139,6 @@ def _lost_steps(stage: Stage, genome: Genome) -> Iterator[str]:
         if gene.kind != "real" and sigma * step < _LEAST_USEFUL_STEP and gene.name not in learnt
     ]
     if lost:
-        more = f" and {len(lost) - _MOST_LISTED:,} more" * (len(lost) > _MOST_LISTED)
-        listed = ", ".join(lost[:_MOST_LISTED]) + more
+        more = f" and {len(lost) - _MAX_LISTED:,} more" * (len(lost) > _MAX_LISTED)
+        listed = ", ".join(lost[:_MAX_LISTED]) + more
         yield f"the steps of these integer genes round to nothing: {listed}. Raise their `step`, or the `sigma`."

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from evolve.jobs.schema import MOST_GENERATIONS
+from evolve.jobs.schema import MAX_GENERATIONS
 from evolve.run.budget.schedule import Clock, Schedule
 from evolve.store.status_file import StatusData, read_status_data, write_status_data
 from evolve.workers.runner import GameRunner
@@ -24,7 +24,7 @@ class StatusWriter:
         """Note the start of a stage or a playoff, or the end of a generation."""
         notes, generations, left = self._notes, schedule.stage.settings.generations, schedule.seconds_left()
         notes.phase, notes.games = phase, games
-        notes.generations = None if generations == MOST_GENERATIONS else generations
+        notes.generations = None if generations == MAX_GENERATIONS else generations
         self._games_a_pairing = schedule.stage.game.games_a_pairing
         self._end = None if left is None else self._clock.seconds() + left
         self.write(at_once)

@@ -21,7 +21,7 @@ Name = TypeVar("Name", bound=Hashable)
 _ELO = 400 / math.log(10)  # In one unit of log odds.
 _PAIR_SCORES = np.linspace(0, 1, 5)
 _PRIOR_VARIATION = 0.25  # That of two pairs of even, independent games.
-_MOST_STEPS, _TOLERANCE = 60, 1e-5
+_MAX_STEPS, _TOLERANCE = 60, 1e-5
 _DISPERSION_ROUNDS = 4
 
 
@@ -155,7 +155,7 @@ def _expected(lead: Vector) -> Vector:
 
 def maximise(table: CrossTable[Name], strengths: Vector, dispersion: float) -> tuple[Vector, Vector]:
     """Solve Firth's equations by Newton's method. Return the strengths and their covariance."""
-    for _ in range(_MOST_STEPS):
+    for _ in range(_MAX_STEPS):
         expected = table.expected(strengths)
         games = table.worth(expected, dispersion)
         information = games * expected * (1 - expected)

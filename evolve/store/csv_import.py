@@ -21,7 +21,7 @@ from evolve.store.gene_columns import CHANGE_SUFFIX
 from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place, has_gaps
 
 _TEXTS, _COUNTS = ("yardstick", "unit"), ("games", "capped")
-_MOST_TITLES = 20  # Lines above a header.
+_MAX_TITLES = 20  # Lines above a header.
 
 
 @contextmanager
@@ -67,7 +67,7 @@ class _Table:
 
     def __init__(self, path: Path) -> None:
         self.path, self.fault = path, ""
-        first = enumerate(islice(self._lines(), _MOST_TITLES))
+        first = enumerate(islice(self._lines(), _MAX_TITLES))
         headers = ((above, line) for above, line in first if all(name in line.lower() for name in PLACE_COLUMNS))
         self._titles, line = next(headers, (0, ""))
         self._delimiter = max(",;\t", key=line.count)

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import MOST_GENERATIONS, PlayoffSettings
+from evolve.jobs.schema import MAX_GENERATIONS, PlayoffSettings
 from evolve.training.monitor import measuring_games
 
 PLAYOFF_SHARE = 0.25  # Of a budget. A playoff that would take more shrinks, unless the generations leave it room.
@@ -47,7 +47,7 @@ def playoff_cost(stage: Stage, playoff: PlayoffSettings) -> int:
 
 
 def stage_cost(stage: Stage) -> float:
-    if stage.settings.generations == MOST_GENERATIONS:
+    if stage.settings.generations == MAX_GENERATIONS:
         return math.inf
     return training_cost(stage, stage.settings.generations) + playoff_cost(stage, stage.settings.playoff)
 

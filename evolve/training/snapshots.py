@@ -8,7 +8,7 @@ from engine.genes import Weights
 from evolve.stats.ratings import Match
 
 START_SNAPSHOT = -1  # Any other snapshot is known by its generation.
-MOST_SNAPSHOTS, MOST_SNAPSHOT_WEIGHTS = 32, 30_000_000  # That a stage keeps, its start included.
+MAX_SNAPSHOTS, MAX_SNAPSHOT_WEIGHTS = 32, 30_000_000  # That a stage keeps, its start included.
 
 _UNSPACED = 128  # Measurements. With each doubling after these, snapshots come half as often.
 
@@ -41,7 +41,7 @@ def spacing(measurement: int) -> int:
 def thinned(kept: list[int], weights_each: int) -> list[int]:
     """Drop the snapshots that leave the least gaps, on a scale that favours the fast early generations."""
     kept = list(kept)
-    while len(kept) > min(MOST_SNAPSHOTS, MOST_SNAPSHOT_WEIGHTS // weights_each):
+    while len(kept) > min(MAX_SNAPSHOTS, MAX_SNAPSHOT_WEIGHTS // weights_each):
         places = [math.sqrt(generation - START_SNAPSHOT) for generation in kept]
         gaps = [after - before for before, after in zip(places, places[2:], strict=False)]
         del kept[1 + gaps.index(min(gaps))]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from engine.game import Player
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import MOST_PAIRS
+from evolve.jobs.schema import MAX_PAIRS
 from evolve.stats.seeds import Seeds
 from evolve.training.costs import fitted_playoff, panel_cost, ranking_cost, with_settings
 from evolve.training.evaluator import Evaluator
@@ -44,7 +44,7 @@ class TimedPlayoff:
         return self._grow("pairs", asked.pairs, until, lambda evaluator: evaluator.rank(candidates, seeds))
 
     def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
-        most = MOST_PAIRS if self._deadline.fills else self._stage.settings.playoff.verdict_pairs
+        most = MAX_PAIRS if self._deadline.fills else self._stage.settings.playoff.verdict_pairs
         return self._grow(
             "verdict_pairs", most, self._deadline.at, lambda judge: judge.verdict(champion, others, seeds)
         )

@@ -12,10 +12,10 @@ from matplotlib.image import imsave
 
 from engine.genes import Gene, Vector
 
-MOST_TABLES = 40
-_MOST_WRITTEN_CELLS, _PAGE_WRITTEN_CELLS = 800, 6000  # Of a table whose numbers are shown, and of all such tables.
-_MOST_WRITTEN_COLUMNS = 12
-_MOST_PIXEL_ROWS, _MOST_PIXELS = 72, 4096
+MAX_TABLES = 40
+_MAX_WRITTEN_CELLS, _PAGE_WRITTEN_CELLS = 800, 6000  # Of a table whose numbers are shown, and of all such tables.
+_MAX_WRITTEN_COLUMNS = 12
+_MAX_PIXEL_ROWS, _MAX_PIXELS = 72, 4096
 _LISTED_CHANGES = 5
 _COLOURS = colormaps["RdBu_r"]
 _DEPTH = 0.35  # How far from white the colours go. Deeper ones would hide the numbers.
@@ -53,11 +53,11 @@ def heat_maps(start: Mapping[str, Any], champion: Mapping[str, Any], genes: Sequ
     }
     moved = {name: _rms(change) / (_rms(first) + _rms(last) or 1) for name, (first, last, change) in tables.items()}
     maps, room = [], _PAGE_WRITTEN_CELLS
-    for name in sorted(tables, key=lambda name: -moved[name])[:MOST_TABLES]:
+    for name in sorted(tables, key=lambda name: -moved[name])[:MAX_TABLES]:
         views, shape = tables[name], champion[name].shape
-        fits = len(shape) == 1 or shape[-1] <= _MOST_WRITTEN_COLUMNS
+        fits = len(shape) == 1 or shape[-1] <= _MAX_WRITTEN_COLUMNS
         about = (name, meanings.get(name, ""), _summary(*views))
-        if fits and math.prod(shape) <= min(_MOST_WRITTEN_CELLS, room):
+        if fits and math.prod(shape) <= min(_MAX_WRITTEN_CELLS, room):
             room -= math.prod(shape)
             maps.append(HeatMap(*about, _texts(_limits(views)), _planes(views), [], ""))
         else:
@@ -109,15 +109,15 @@ def _cells(plane: Vector, limit: float) -> list[list[Cell]]:
     """A long list is wrapped into rows of ten."""
     colours = _COLOURS(0.5 + _DEPTH * plane.ravel() / (limit or 1), bytes=True)[:, :3]
     cells = list(map(Cell, _texts(plane.ravel().tolist()), (colour.tobytes().hex() for colour in colours)))
-    width = plane.shape[-1] if plane.shape[-1] <= _MOST_WRITTEN_COLUMNS else 10
+    width = plane.shape[-1] if plane.shape[-1] <= _MAX_WRITTEN_COLUMNS else 10
     return [cells[first : first + width] for first in range(0, len(cells), width)]
 
 
 def _pixels(table: Vector) -> Vector:
     """Return the cells with a row for each first index, or, if they are too many, the RMS of each block of them."""
     grid = table.reshape(len(table) if table.ndim > 1 else 1, -1)
-    rows = min(len(grid), _MOST_PIXEL_ROWS)
-    columns = min(grid.shape[1], _MOST_PIXELS // max(rows, 16))
+    rows = min(len(grid), _MAX_PIXEL_ROWS)
+    columns = min(grid.shape[1], _MAX_PIXELS // max(rows, 16))
     if (rows, columns) == grid.shape:
         return grid
     squares = np.square(grid)

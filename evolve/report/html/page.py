@@ -20,8 +20,8 @@ from evolve.games.errors import describe_error
 from evolve.jobs.job import Job
 from evolve.report.charts import lay_out, render
 from evolve.report.curves import Curves, read_curves
-from evolve.report.html.heat_maps import MOST_TABLES, heat_maps
-from evolve.report.html.weights_table import MOST_ROWS, weight_rows
+from evolve.report.html.heat_maps import MAX_TABLES, heat_maps
+from evolve.report.html.weights_table import MAX_ROWS, weight_rows
 from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
 from evolve.report.plot import panels
 from evolve.report.trend import trend_sentence
@@ -79,9 +79,9 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None], watche
         stages=[_stage(outcome) for outcome in file.provenance.get("stages", ())],
         curves=_curve_images(curves),
         weights=weight_rows(singles, curves, genes),
-        hidden_weights=max(len(singles) - MOST_ROWS, 0),
+        hidden_weights=max(len(singles) - MAX_ROWS, 0),
         heat_maps=heat_maps(_start_of(folder, job, warn), tables, genes) if tables else (),
-        hidden_tables=max(len(tables) - MOST_TABLES, 0),
+        hidden_tables=max(len(tables) - MAX_TABLES, 0),
         repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
         resume=f"evolve resume {run}",
         text_frames=_text_frames(job, file, warn),

@@ -8,7 +8,7 @@ import numpy as np
 from engine.genes import Gene, Vector
 from evolve.report.curves import Curves
 
-MOST_ROWS = 2000
+MAX_ROWS = 2000
 _PATH_POINTS = 30
 
 
@@ -27,7 +27,7 @@ def weight_rows(values: Mapping[str, float], curves: Curves, genes: Sequence[Gen
     ranked = sorted(paths, key=lambda name: -abs(paths[name][-1] - paths[name][0]))
     return [
         WeightRow(name, meanings.get(name, ""), f"{paths[name][0]:.6g}", f"{values[name]:.6g}", _line(paths[name]))
-        for name in ranked[:MOST_ROWS]
+        for name in ranked[:MAX_ROWS]
     ]
 
 

@@ -4,7 +4,7 @@ import io
 import numpy as np
 from matplotlib.image import imread
 
-from evolve.report.html.heat_maps import MOST_TABLES, heat_maps
+from evolve.report.html.heat_maps import MAX_TABLES, heat_maps
 from tests.support.programs import SUPPORT
 from tests.support.runs import SMALL_PLAYOFF
 
@@ -39,9 +39,9 @@ def test_a_large_table_is_summarised_by_blocks():
 
 def test_many_tables_of_noise_stay_small():
     rng = np.random.default_rng(0)
-    start, champion = ({f"table{n}": rng.normal(size=(64, 64)) for n in range(MOST_TABLES + 1)} for _ in range(2))
+    start, champion = ({f"table{n}": rng.normal(size=(64, 64)) for n in range(MAX_TABLES + 1)} for _ in range(2))
     maps = heat_maps(start, champion, ())
-    assert len(maps) == MOST_TABLES
+    assert len(maps) == MAX_TABLES
     assert sum(len(image) for shown in maps for image in shown.images) < 2_500_000  # Half of a page's limit.
 
 

@@ -44,7 +44,7 @@ def test_the_added_games_never_change_the_champion(evolve, toy_job, tmp_path):
 
 
 def test_snapshots_are_thinned_alike_across_a_stop_and_a_lost_one_is_survived(evolve, toy_job, tmp_path, monkeypatch):
-    monkeypatch.setattr("evolve.training.snapshots.MOST_SNAPSHOT_WEIGHTS", 6 * 4)
+    monkeypatch.setattr("evolve.training.snapshots.MAX_SNAPSHOT_WEIGHTS", 6 * 4)
     job = toy_job("generations: 16", "yardsticks: {every: 1, pairs: 5}", SMALL_PLAYOFF)
     evolve("run", job, "--out", "long")
     evolve("run", job, "--out", "stopped", "--set", "generations=9")
