@@ -1,4 +1,4 @@
-"""Noticing that a program's files have changed."""
+"""Noticing that a program's files, or Yenilmez's own code, have changed."""
 
 import functools
 import hashlib
@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import engine
 from engine.weights import CHAMPION_FILE
+from evolve.games.errors import TRAINER_FOLDER
 
 
 def named_files(command: Sequence[str], folder: Path) -> list[Path]:
@@ -25,3 +27,13 @@ def digest_of(files: Iterable[Path]) -> str:
 def _file_digest(path: Path, modified: int, size: int) -> bytes:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").digest()
+
+
+def source_digest(sources: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(source.read_bytes().replace(b"\r\n", b"\n") for source in sources)).hexdigest()
+
+
+# Taken at import, so that a worker which outlives an upgrade still reports the code that it runs.
+OWN_CODE = source_digest(
+    source for package in (*engine.__path__, TRAINER_FOLDER) for source in sorted(Path(package).rglob("*.py"))
+)

@@ -2,23 +2,20 @@
 
 import functools
 import gc
-import hashlib
 import json
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import engine
 from engine.conformance import declaration_problem
 from engine.errors import InputError, SettingError, shown, suggest
-from engine.game import BUILT_IN_GAMES, Figure, Game, Player, Setup
+from engine.game import BUILT_IN_GAMES, Game, Setup
 from engine.options import UnknownOption
 from engine.user_code import import_source
-from evolve.games.digests import digest_of
-from evolve.games.errors import TRAINER_FOLDER, RunError, describe_error
+from evolve.games.digests import OWN_CODE, digest_of, source_digest
+from evolve.games.errors import describe_error
 from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
@@ -116,13 +113,13 @@ def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
     game = load_game(spec)
     code = spec.passed.key if spec.passed else _module_digest(_game_module(spec))
-    return f"{_OWN_CODE} {code} {digest_of(_files_of(spec))} {game.version}"
+    return f"{OWN_CODE} {code} {digest_of(_files_of(spec))} {game.version}"
 
 
 @functools.cache
 def _module_digest(module: ModuleType) -> str:
     """Taken once, since a module that is loaded stays as it was."""
-    return _digest([Path(module.__file__ or __file__)])
+    return source_digest([Path(module.__file__ or __file__)])
 
 
 @functools.cache
@@ -145,30 +142,5 @@ def forget_games() -> None:
     gc.collect()
 
 
-def _digest(sources: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(source.read_bytes().replace(b"\r\n", b"\n") for source in sources)).hexdigest()
-
-
-# Taken at import, so that a worker which outlives an upgrade still tells of the code that it runs.
-_OWN_CODE = _digest(
-    source for package in (*engine.__path__, TRAINER_FOLDER) for source in sorted(Path(package).rglob("*.py"))
-)
-
-
 def _game_module(spec: GameSpec) -> ModuleType:
     return import_source(spec.module, Path(spec.folder))
-
-
-def figures_of(game: Game, player: Player) -> list[Figure]:
-    """Raises RunError."""
-    try:
-        given = game.figures(player)
-        given = list(given) if isinstance(given, Iterable) else [given]
-        if not all(isinstance(figure, tuple | list) and len(figure) == len(Figure._fields) for figure in given):
-            raise InputError(f"found {shown(given)}. Return a list of Figure(name, value, unit).")
-        figures = [Figure(*figure) for figure in given]
-        if not all(math.isfinite(figure.value) for figure in figures):
-            raise ValueError("each must be a finite number")
-    except (Exception, SystemExit) as error:
-        raise RunError(f"the game's figures for {player.name} failed: {describe_error(error)}") from None
-    return figures

@@ -13,7 +13,7 @@ from engine.conformance import outcome_of, repeat_problem
 from engine.game import Pairing, Player, Results, TurnGame
 from engine.turns.checks import watch_rules
 from engine.turns.rules import RulesError
-from evolve.games.loading import figures_of
+from evolve.games.figures import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.optimizers.genome import Genome
 from evolve.run.budget.shares import check_time, planned_stages, seconds_for

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from engine.game import Player
-from evolve.games.loading import figures_of
+from evolve.games.figures import figures_of
 from evolve.jobs.job import Stage
 from evolve.stats.elo import Estimate
 from evolve.stats.pairs import Play

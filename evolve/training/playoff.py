@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.game import Game, Player
+from evolve.games.figures import figures_of
 from evolve.games.identity import identity
-from evolve.games.loading import figures_of
 from evolve.jobs.schema import PlayoffSettings
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import PlayoffEvaluator
