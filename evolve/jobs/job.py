@@ -11,7 +11,6 @@ from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Layout, Weights
-from engine.genes.values import LARGE
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.command_line import with_command_line_paths, without_defaults
@@ -21,15 +20,12 @@ from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.relocation import game_folder
-from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, CmaSettings, JobSettings, StageSettings, validate
+from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
+from evolve.jobs.stage_checks import check_seats, check_size
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
-
-MAX_CMA_GENES = 5_000
-_MAX_GAMES_A_GENERATION = 20_000_000
-_MAX_POPULATION_VALUES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -208,8 +204,8 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
         check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes
     if trains:
-        _check_size(settings, configured)
-    _check_seats(settings, game)
+        check_size(settings, configured)
+    check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
         return [place.player((*key, number), text, game, genes, spec.folder) for number, text in enumerate(texts)]
@@ -228,42 +224,6 @@ def _probe(stage: Stage, place: _Place) -> None:
             probe_players([entrant.player for entrant in entrants], stage.game)
         except InputError as error:
             raise SettingError((key,), str(error)) from None
-
-
-def _check_seats(settings: StageSettings, game: Game) -> None:
-    tournament = settings.tournament
-    if game.seats == 1:
-        if tournament.opponents:
-            raise SettingError(("tournament", "opponents"), f"{game.name} has one seat, so no opponents. Remove them.")
-        if settings.seat == 2:
-            raise SettingError(("seat",), f"{game.name} has one seat. Remove it.")
-    elif (settings.seat or tournament.pairing == "none") and not tournament.opponents:
-        key = ("seat",) if settings.seat else ("tournament", "pairing")
-        example = next(iter(game.fixed_players), "zero")
-        raise SettingError(
-            key, f"this leaves out self-play. Add opponents, as in tournament: {{opponents: [{example}]}}."
-        )
-    if tournament.past_champions and (game.seats == 1 or settings.seat):
-        raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
-
-
-def _check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:
-    population, tournament = settings.optimizer.population, settings.tournament
-    free, size = sum(gene.free_count for gene in genes), sum(configured.gene.size for configured in genes)
-    if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
-        raise SettingError(
-            ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
-        )
-    if size > LARGE and free <= LARGE:
-        size = LARGE  # The players share their frozen tables.
-    rivals = population - 1 if tournament.pairing == "round_robin" else 1
-    games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
-    if games > _MAX_GAMES_A_GENERATION:
-        raise SettingError(("optimizer", "population"), f"{games:,} games a generation won't fit in memory. Use fewer.")
-    if population * size > _MAX_POPULATION_VALUES:
-        problem = f"{population:,} individuals of {size:,} weights each won't fit in memory."
-        cure = f"Give at most {_MAX_POPULATION_VALUES // size:,}. Large tables do best with few, and with `learning`."
-        raise SettingError(("optimizer", "population"), f"{problem} {cure}")
 
 
 def _find_start(text: str | None, stage: Stage, place: _Place) -> tuple[Weights, WeightsFile | None]:

@@ -1,0 +1,49 @@
+"""Checking that a stage's settings suit its game's seats, and that it fits in memory. Both raise SettingError."""
+
+from collections.abc import Sequence
+
+from engine.errors import SettingError
+from engine.game import Game
+from engine.genes.values import LARGE
+from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.schema import CmaSettings, StageSettings
+
+MAX_CMA_GENES = 5_000
+_MAX_GAMES_A_GENERATION = 20_000_000
+_MAX_POPULATION_VALUES = 200_000_000
+
+
+def check_seats(settings: StageSettings, game: Game) -> None:
+    tournament = settings.tournament
+    if game.seats == 1:
+        if tournament.opponents:
+            raise SettingError(("tournament", "opponents"), f"{game.name} has one seat, so no opponents. Remove them.")
+        if settings.seat == 2:
+            raise SettingError(("seat",), f"{game.name} has one seat. Remove it.")
+    elif (settings.seat or tournament.pairing == "none") and not tournament.opponents:
+        key = ("seat",) if settings.seat else ("tournament", "pairing")
+        example = next(iter(game.fixed_players), "zero")
+        raise SettingError(
+            key, f"this leaves out self-play. Add opponents, as in tournament: {{opponents: [{example}]}}."
+        )
+    if tournament.past_champions and (game.seats == 1 or settings.seat):
+        raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
+
+
+def check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:
+    population, tournament = settings.optimizer.population, settings.tournament
+    free, size = sum(gene.free_count for gene in genes), sum(configured.gene.size for configured in genes)
+    if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
+        raise SettingError(
+            ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
+        )
+    if size > LARGE and free <= LARGE:
+        size = LARGE  # The players share their frozen tables.
+    rivals = population - 1 if tournament.pairing == "round_robin" else 1
+    games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
+    if games > _MAX_GAMES_A_GENERATION:
+        raise SettingError(("optimizer", "population"), f"{games:,} games a generation won't fit in memory. Use fewer.")
+    if population * size > _MAX_POPULATION_VALUES:
+        problem = f"{population:,} individuals of {size:,} weights each won't fit in memory."
+        cure = f"Give at most {_MAX_POPULATION_VALUES // size:,}. Large tables do best with few, and with `learning`."
+        raise SettingError(("optimizer", "population"), f"{problem} {cure}")
