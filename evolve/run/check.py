@@ -21,7 +21,8 @@ from evolve.run.process_check import compare_processes
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Use
-from evolve.training.costs import least_cost, stage_cost
+from evolve.training.costs import stage_cost
+from evolve.training.fitting import least_cost
 from evolve.workers.pools import open_pool
 from evolve.workers.runner import GameRunner
 

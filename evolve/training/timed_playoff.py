@@ -9,8 +9,9 @@ from engine.game import Player
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import MAX_PAIRS
 from evolve.stats.seeds import Seeds
-from evolve.training.costs import fitted_playoff, panel_cost, ranking_cost, with_settings
+from evolve.training.costs import panel_cost, ranking_cost
 from evolve.training.evaluator import Evaluator
+from evolve.training.fitting import fitted_playoff, with_settings
 from evolve.training.tournament import Standings
 
 _FIRST_ROUND = 0.2  # Of the pairs that should fit.

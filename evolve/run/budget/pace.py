@@ -8,7 +8,8 @@ from statistics import median
 
 from evolve.jobs.job import Stage
 from evolve.store.history import Entry
-from evolve.training.costs import fitted_playoff, generation_cost, panel_cost, playoff_cost
+from evolve.training.costs import generation_cost, panel_cost, playoff_cost
+from evolve.training.fitting import fitted_playoff
 from evolve.training.monitor import is_measured
 
 _REMEMBERED = 3

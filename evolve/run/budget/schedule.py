@@ -9,7 +9,8 @@ from evolve.run.budget.pace import Pace
 from evolve.run.budget.shares import games_for, seconds_for
 from evolve.store.checkpoint import Checkpoint
 from evolve.store.history import Entry
-from evolve.training.costs import PLAYOFF_SHARE, fitted_stage, stage_cost, training_cost, with_measuring_pairs
+from evolve.training.costs import stage_cost, training_cost
+from evolve.training.fitting import PLAYOFF_SHARE, fitted_stage, with_measuring_pairs
 from evolve.training.timed_playoff import Deadline
 
 _GRACE = 0.015  # Of a stage's time. It aims to end that much early, and may use that much more.

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from engine.errors import InputError
 from evolve.jobs.job import Job, Stage
 from evolve.text.durations import format_duration
-from evolve.training.costs import fitted_stage, least_cost, stage_cost
+from evolve.training.costs import stage_cost
+from evolve.training.fitting import fitted_stage, least_cost
 
 
 def games_for(job: Job, number: int, spent: float) -> float:
