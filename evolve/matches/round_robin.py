@@ -10,8 +10,8 @@ import numpy as np
 from engine.errors import InputError
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, format_incidents
-from evolve.stats.elo import ratings
 from evolve.stats.pairs import paired, score_of
+from evolve.stats.ratings import round_robin_ratings
 from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 
@@ -73,7 +73,7 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             "against": {rival.name: float(points[row, other]) for other, rival in enumerate(players) if other != row},
         }
         for row, (player, elo) in enumerate(
-            zip(players, ratings(worth * points, worth * (points + points.T)), strict=True)
+            zip(players, round_robin_ratings(worth * points, worth * (points + points.T)), strict=True)
         )
     ]
     standings.sort(key=lambda entry: -entry["points"])

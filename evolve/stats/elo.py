@@ -73,11 +73,11 @@ def estimate_mean(samples: Vector, exact: bool, effective: float | None = None) 
         return Estimate(mean, mean, mean)
     if count < 2:
         return Estimate(mean, -math.inf, math.inf)
-    half_width = _students_reach(count) * float(samples.std()) / math.sqrt(count)
+    half_width = _students_t(count) * float(samples.std()) / math.sqrt(count)
     return Estimate(mean, mean - half_width, mean + half_width)
 
 
-def _students_reach(count: float) -> float:
+def _students_t(count: float) -> float:
     """Return what takes the place of Z95 when the variance is that of so few samples about their own mean."""
     from scipy.special import stdtrit  # Slow to import.
 
@@ -107,7 +107,7 @@ def estimate_elo(counts: Sequence[float]) -> Elo:
     pairs = sum(counts)
     score = float(np.dot(counts, _PAIR_SCORES)) / pairs
     if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
-        return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_reach(pairs))
+        return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_t(pairs))
     pull = Z95**2 / pairs
     middle, half_width = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
     low = -math.inf if score == 0 else elo_of_score((middle - half_width) / (1 + pull))
@@ -119,29 +119,6 @@ def log_likelihood_ratio(counts: Sequence[float], elo0: float, elo1: float) -> f
     """Return the exact generalised ratio for `elo1` against `elo0`. The test ends at SPRT_BOUND either way."""
     shares, pairs = _shares(counts)
     return float(pairs * shares @ np.log(_likeliest(shares, elo1) / _likeliest(shares, elo0)))
-
-
-def ratings(points: Vector, games: Vector) -> list[Elo]:
-    """Fit Elo ratings that average 0 to a cross table: what each player scored against each, and in how many games.
-
-    Every two players are given one more game, a draw, so that a clean sweep has a finite rating.
-    The intervals take the games as independent.
-    """
-    others = 1 - np.eye(len(points))
-    points, games = points + others / 2, games + others
-    strength = np.zeros(len(points))
-    for _ in range(100):  # Newton's method.
-        expected = 1 / (1 + np.exp(strength[np.newaxis] - strength[:, np.newaxis]))
-        information = games * expected * (1 - expected)
-        covariance = np.linalg.inv(np.diag(information.sum(axis=1)) - information + 1) - 1 / len(points) ** 2
-        strength += np.clip(covariance @ (points - games * expected).sum(axis=1), -1, 1)
-    values, half_widths = (
-        np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
-    )
-    return [
-        Elo(value, value - half_width, value + half_width)
-        for value, half_width in zip(values.tolist(), half_widths.tolist(), strict=True)
-    ]
 
 
 def _shares(counts: Sequence[float]) -> tuple[Vector, float]:

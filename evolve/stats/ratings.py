@@ -191,3 +191,26 @@ def _dispersion(table: CrossTable[Name], strengths: Vector, covariance: Vector, 
 def _divergence(seen: Vector, expected: Vector) -> Vector:
     terms: Vector = seen * np.log(np.maximum(seen, 1e-300) / expected)
     return terms
+
+
+def round_robin_ratings(points: Vector, games: Vector) -> list[Elo]:
+    """Fit Elo ratings that average 0 to a cross table: what each player scored against each, and in how many games.
+
+    Every two players are given one more game, a draw, so that a clean sweep has a finite rating.
+    The intervals take the games as independent.
+    """
+    others = 1 - np.eye(len(points))
+    points, games = points + others / 2, games + others
+    strength = np.zeros(len(points))
+    for _ in range(100):  # Newton's method.
+        expected = 1 / (1 + np.exp(strength[np.newaxis] - strength[:, np.newaxis]))
+        information = games * expected * (1 - expected)
+        covariance = np.linalg.inv(np.diag(information.sum(axis=1)) - information + 1) - 1 / len(points) ** 2
+        strength += np.clip(covariance @ (points - games * expected).sum(axis=1), -1, 1)
+    values, half_widths = (
+        np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
+    )
+    return [
+        Elo(value, value - half_width, value + half_width)
+        for value, half_width in zip(values.tolist(), half_widths.tolist(), strict=True)
+    ]
