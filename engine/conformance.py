@@ -40,7 +40,7 @@ def repeat_problem(
             return (
                 f"play doesn't repeat: the game with seed {pairing.seed} gave two results, so no run can be repeated. "
                 "Draw all chance from the seed, use no clock, and carry nothing over between games "
-                "(for an outside program, set options.restart: true)."
+                "(for an external program, set options.restart: true)."
             )
     return None
 

@@ -1,4 +1,4 @@
-"""Talking line by line with an outside program that stays running. POSIX only."""
+"""Talking line by line with an external program that stays running. POSIX only."""
 
 import os
 import select

@@ -1,4 +1,4 @@
-"""Outside programs, in process groups that can't outlive the process that made them, however it ends."""
+"""External programs, in process groups that can't outlive the process that made them, however it ends."""
 
 import errno
 import os
@@ -24,7 +24,7 @@ _LAST_WORDS = 300
 
 
 class ProgramFault(Exception):
-    """An outside program broke its protocol. The message says how."""
+    """An external program broke its protocol. The message says how."""
 
 
 class ProgramTimeout(ProgramFault):

@@ -1,4 +1,4 @@
-"""What the outside games share: a command among their options, and programs that stay running until they fail."""
+"""What the external games share: a command among their options, and programs that stay running until they fail."""
 
 import os
 import shlex
@@ -122,4 +122,4 @@ class Programs:
 
 def _check_system() -> None:
     if os.name != "posix":
-        raise SettingError(("game",), "outside programs need Linux or macOS. On Windows, use WSL.")
+        raise SettingError(("game",), "external programs need Linux or macOS. On Windows, use WSL.")

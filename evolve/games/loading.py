@@ -98,12 +98,12 @@ def _check_unset(factory: Callable[[Setup], object], setup: Setup, keys: list[st
 
 
 def runs_programs(reference: str) -> bool:
-    """Is this one of the games that run an outside program?"""
+    """Is this one of the games that run an external program?"""
     return reference.strip().lower() in _NAMED_GAMES.keys() - BUILT_IN_GAMES.keys()
 
 
 def has_built_in_version(game: Game) -> bool:
-    """Is its version set by Yenilmez? A plug-in that extends a built-in game inherits one, unless it gives its own."""
+    """Is its version set by Yenilmez? A subclass of a built-in game inherits one, unless it gives its own."""
     setter = next(holder for holder in (game, *type(game).__mro__) if "version" in vars(holder))
     return setter.__module__.partition(".")[0] in ("engine", "evolve")
 

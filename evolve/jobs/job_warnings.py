@@ -31,7 +31,7 @@ def job_warnings(job: Job) -> Iterator[str]:
 
 
 def _option_warnings(job: Job, number: int) -> Iterator[str]:
-    """A plug-in takes its options unchecked, but their defaults show what it expects."""
+    """A user's game takes its options unchecked, but their defaults show what it expects."""
     game, spellings = job.stages[number].game, job.document.spellings
     for key, default in type(game).options.items() if isinstance(type(game).options, Mapping) else ():
         value = game.options.get(key)

@@ -95,7 +95,7 @@ def find_program(text: str, game: Game, beside: Path = Path()) -> Player:
     if not command or not (found := installed(command[0])):
         raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
     if os.name != "posix":
-        raise InputError(f"{shown(text)}: outside programs need Linux or macOS. On Windows, use WSL.")
+        raise InputError(f"{shown(text)}: external programs need Linux or macOS. On Windows, use WSL.")
     if not shutil.which(command[0]):
         command[0] = found
     return _checked(Player(program=Program(protocol, tuple(command), folder), options=options, name=text), game)

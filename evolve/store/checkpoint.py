@@ -15,7 +15,7 @@ from evolve.store.folder import CURRENT, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
 
-FORMAT = 2  # It added tables, and replaced the ladder of anchors with the record of the snapshots.
+FORMAT = 2  # Format 1, which is still read, has no tables and no record of snapshots.
 
 
 @dataclass

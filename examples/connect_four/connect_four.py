@@ -1,4 +1,4 @@
-"""Connect Four as a plug-in. A player takes the move whose features, times its weights, score most."""
+"""Connect Four in Python. A player takes the move whose features, times its weights, score most."""
 
 from collections.abc import Sequence
 from random import Random
