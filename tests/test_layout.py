@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from importlinter.cli import lint_imports
 
 from engine.cli import _GAME_BOTS
@@ -20,6 +21,7 @@ def test_each_built_in_game_has_its_commands():
     assert all((ROOT / "engine" / name / "terminal.py").is_file() for name in BUILT_IN_GAMES)
 
 
-def test_no_folder_of_the_trainer_is_crowded():
-    counts = Counter(source.parent for source in (ROOT / "evolve").rglob("*.py") if source.stem != "__init__")
+@pytest.mark.parametrize("package", ["engine", "evolve"])
+def test_no_folder_is_crowded(package):
+    counts = Counter(source.parent for source in (ROOT / package).rglob("*.py") if source.stem != "__init__")
     assert {folder: count for folder, count in counts.items() if count > 15} == {}
