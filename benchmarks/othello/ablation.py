@@ -14,7 +14,7 @@ from benchmarks.othello.lone_learner import learn_alone
 from benchmarks.othello.published import CHAMPION, OURS, pair_scores, read_boards, read_network
 from benchmarks.othello.scores import othello_weights, points, with_interval
 from engine.genes import Weights
-from engine.othello.evaluation import tables_of
+from engine.othello.evaluation.evaluate import tables_of
 from engine.othello.selfplay import play_one_ply
 from engine.weights import WeightsFile, read_weights
 from evolve.jobs.job import Job, load_job

@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.game import Pairing, Player
 from engine.genes import Weights
+from engine.othello.evaluation.genes import VALUE_SCALE
 from engine.othello.game import Othello
-from engine.othello.genes import VALUE_SCALE
 from evolve.jobs.job import Job
 from evolve.learning.lessons import Lesson
 from evolve.learning.space import Space

@@ -15,7 +15,7 @@ from benchmarks.othello.scores import othello_weights, points, with_interval
 from engine.kernels.jit import compiled, kernel
 from engine.kernels.rng import random_below, seed_rng
 from engine.othello.bits import bitboard, first_square, shift_down, without_first
-from engine.othello.evaluation import Position, Tables, make_move, set_position, tables_of
+from engine.othello.evaluation.evaluate import Position, Tables, make_move, set_position, tables_of
 from engine.othello.rules import BLACK, WHITE, final_lead
 from engine.othello.selfplay import GameState, advance, greedy_move
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from engine.genes import Weights
-from engine.othello.genes import OTHELLO_GENES
+from engine.othello.evaluation.genes import OTHELLO_GENES
 from engine.weights import named_weights, read_weights
 
 

@@ -13,7 +13,7 @@ from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.errors import InputError
 from engine.files import read_lines
 from engine.othello.board import Board, read_board, square_name
-from engine.othello.genes import OTHELLO_GENES
+from engine.othello.evaluation.genes import OTHELLO_GENES
 from engine.othello.gtp import OthelloSession
 from engine.othello.options import add_lookahead_flags, lookahead_flags
 from engine.othello.search.searcher import Searcher

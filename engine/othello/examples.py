@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from engine.kernels.jit import compiled, kernel
 from engine.learning import Features, ValueExamples
-from engine.othello.evaluation import FEATURES, Position, find_cells, set_position
+from engine.othello.evaluation.evaluate import FEATURES, Position, find_cells, set_position
 from engine.othello.rules import BLACK, BLACK_START, WHITE_START, final_lead
 from engine.othello.selfplay import advance
 

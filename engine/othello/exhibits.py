@@ -5,9 +5,9 @@ import numpy as np
 from engine.exhibits import Diagram, Frame, Gallery, Replay
 from engine.genes import Weights
 from engine.othello.board import COLOUR_NAMES, COLUMNS, Board, square_name
-from engine.othello.evaluation import Position, evaluate, make_move, set_position, tables_of
-from engine.othello.genes import PHASE_OF
-from engine.othello.patterns import PATTERNS
+from engine.othello.evaluation.evaluate import Position, evaluate, make_move, set_position, tables_of
+from engine.othello.evaluation.genes import PHASE_OF
+from engine.othello.evaluation.patterns import PATTERNS
 from engine.othello.rules import BLACK, WHITE
 
 (_CORNER,) = (pattern for pattern in PATTERNS if pattern.name == "corner_3x3")
@@ -25,13 +25,18 @@ def corner_galleries(weights: Weights) -> list[Gallery]:
         f"The number is the pattern's weight with {_EMPTIES_SHOWN} empty squares."
     )
     return [
-        Gallery(title, legend, [_diagram(filling, values[filling]) for filling in fillings], on_squares=True)
-        for title, fillings in (("The best corners", best), ("The worst corners", worst))
+        Gallery(
+            title,
+            legend,
+            [_diagram(configuration, values[configuration]) for configuration in configurations],
+            on_squares=True,
+        )
+        for title, configurations in (("The best corners", best), ("The worst corners", worst))
     ]
 
 
-def _diagram(filling: int, weight: float) -> Diagram:
-    marks = np.base_repr(filling, 3).zfill(9).translate(str.maketrans("012", "O-X"))
+def _diagram(configuration: int, weight: float) -> Diagram:
+    marks = np.base_repr(configuration, 3).zfill(9).translate(str.maketrans("012", "O-X"))
     return Diagram([marks[:3], marks[3:6], marks[6:]], f"{weight:+.0f}")
 
 

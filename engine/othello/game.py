@@ -14,9 +14,9 @@ from engine.genes import Gene, Weights
 from engine.gtp.client import start_engine
 from engine.learning import LearningPlan, ValueExamples
 from engine.othello.board import Board
+from engine.othello.evaluation.genes import OTHELLO_GENES, VALUE_SCALE
 from engine.othello.examples import value_examples
 from engine.othello.exhibits import corner_galleries, replay_of
-from engine.othello.genes import OTHELLO_GENES, VALUE_SCALE
 from engine.othello.options import ONE_PLY, check_othello_player, lookahead_of, resolve_options
 from engine.othello.referee import Contestant, GtpOpponent, referee
 from engine.othello.search.searcher import Searcher

@@ -10,7 +10,7 @@ from engine.kernels.jit import compiled
 from engine.kernels.rng import Rng, seed_rng
 from engine.othello.bits import first_square, without_first
 from engine.othello.board import COLOUR_NAMES, Board, read_square, square_name
-from engine.othello.evaluation import Position, set_position
+from engine.othello.evaluation.evaluate import Position, set_position
 from engine.othello.rules import BLACK, PASS
 from engine.othello.selfplay import advance, random_move
 

@@ -11,7 +11,16 @@ from engine.genes import Weights
 from engine.kernels.jit import compiled, kernel, reserve, struct
 from engine.kernels.rng import Rng, random_below, seed_rng
 from engine.othello.bits import first_square, popcount, without_first
-from engine.othello.evaluation import WON, Position, Tables, evaluate, make_move, make_pass, set_position, tables_of
+from engine.othello.evaluation.evaluate import (
+    WON,
+    Position,
+    Tables,
+    evaluate,
+    make_move,
+    make_pass,
+    set_position,
+    tables_of,
+)
 from engine.othello.rules import BLACK, BLACK_START, MAX_MOVES, WHITE_START, final_lead
 
 # Games that advance in lockstep are all in one phase, so that phase's tables stay in the processor's cache.

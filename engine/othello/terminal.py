@@ -8,7 +8,7 @@ from engine.console.command import chosen_weights, command_parser
 from engine.console.prompt import ask, sit_down
 from engine.errors import InputError, shown
 from engine.othello.board import MARKS, Board, drawing, read_square, square_name
-from engine.othello.genes import OTHELLO_GENES
+from engine.othello.evaluation.genes import OTHELLO_GENES
 from engine.othello.options import add_lookahead_flags, lookahead_flags
 from engine.othello.rules import BLACK, PASS, WHITE
 from engine.othello.search.searcher import Searcher

@@ -13,7 +13,7 @@ from engine.files import MIB, read_bytes, read_text
 from engine.kernels.jit import compiled, kernel
 from engine.othello.bits import shift_down
 from engine.othello.board import final_score, read_square, square_name
-from engine.othello.evaluation import Position, set_position
+from engine.othello.evaluation.evaluate import Position, set_position
 from engine.othello.rules import BLACK, BLACK_START, PASS, WHITE_START
 from engine.othello.selfplay import advance
 

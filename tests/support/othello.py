@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.genes import Weights
 from engine.othello.board import read_board
-from engine.othello.evaluation import Position, evaluate, set_position, tables_of
-from engine.othello.genes import OTHELLO_GENES
+from engine.othello.evaluation.evaluate import Position, evaluate, set_position, tables_of
+from engine.othello.evaluation.genes import OTHELLO_GENES
 from tests.support import naive_othello
 
 SHORTEST_GAME = "d3c3b3d2e1d6d7e3f4"  # Black takes every disc.

@@ -2,7 +2,7 @@
 
 from engine.kernels.jit import inlined, kernel, recursive
 from engine.othello.bits import first_square, popcount, shift_up, without_first
-from engine.othello.evaluation import Tables, set_position
+from engine.othello.evaluation.evaluate import Tables, set_position
 from engine.othello.rules import BLACK, CORNERS, QUADRANTS, final_lead, flips, legal_moves, neighbours
 from engine.othello.search.midgame import order_moves
 from engine.othello.search.stack import Ply, Search, add_move, take_move

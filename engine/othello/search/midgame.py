@@ -2,7 +2,7 @@
 
 from engine.kernels.jit import kernel, recursive
 from engine.othello.bits import first_square, popcount, without_first
-from engine.othello.evaluation import Tables, evaluate, make_move, make_pass, set_position
+from engine.othello.evaluation.evaluate import Tables, evaluate, make_move, make_pass, set_position
 from engine.othello.search.stack import Ply, Search, add_move, take_move
 from engine.othello.search.transpositions import INFINITY, probe, settles, store
 

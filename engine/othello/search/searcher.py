@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.genes import Weights
 from engine.kernels.jit import compiled, reserve
 from engine.othello.board import Board
-from engine.othello.evaluation import tables_of
+from engine.othello.evaluation.evaluate import tables_of
 from engine.othello.options import Lookahead
 from engine.othello.rules import PASS
 from engine.othello.search.endgame import solve_position

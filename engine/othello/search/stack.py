@@ -4,7 +4,7 @@ from ctypes import Structure, c_int8, c_int32
 from typing import Annotated
 
 from engine.kernels.jit import inlined, kernel, struct
-from engine.othello.evaluation import Position
+from engine.othello.evaluation.evaluate import Position
 from engine.othello.search.transpositions import TranspositionTable
 
 _MAX_PLIES = 2 * 64 + 2  # Each move may follow a pass.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from engine.kernels.jit import inlined, kernel, struct
 from engine.othello.bits import shift_down
-from engine.othello.evaluation import WON
+from engine.othello.evaluation.evaluate import WON
 from engine.othello.rules import PASS
 
 INFINITY = 2 * WON

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.othello.board import read_board
-from engine.othello.evaluation import FEATURES, WON, Position, find_cells, set_position
+from engine.othello.evaluation.evaluate import FEATURES, WON, Position, find_cells, set_position
+from engine.othello.evaluation.genes import LAYOUT, PHASE_OF
+from engine.othello.evaluation.patterns import PATTERNS
 from engine.othello.examples import value_examples
-from engine.othello.genes import LAYOUT, PHASE_OF
-from engine.othello.patterns import PATTERNS
 from tests.support import naive_othello
 from tests.support.othello import random_games, random_positions, random_weights, value_of
 
@@ -54,7 +54,7 @@ def test_a_finished_game_outranks_any_evaluation_and_a_pass_turns_the_value_roun
 
 
 def test_an_example_adds_up_to_the_evaluation():
-    """The examples come from fillings that are updated move by move, and `value_of` starts afresh."""
+    """The examples come from configurations that are updated move by move, and `value_of` starts afresh."""
     games = random_games()
     examples = value_examples(games)
     sums = random_weights().vector[examples.features.cells].reshape(-1, FEATURES).sum(axis=1)

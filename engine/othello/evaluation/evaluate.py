@@ -8,8 +8,8 @@ import numpy as np
 from engine.genes import Weights
 from engine.kernels.jit import inlined, kernel, struct
 from engine.othello.bits import first_square, popcount, shift_up, without_first
-from engine.othello.genes import LAYOUT, MAX_COUNT, MAX_QUADRANT_MOVES, MAX_WEIGHT, PHASE_OF, PHASES
-from engine.othello.patterns import PATTERNS
+from engine.othello.evaluation.genes import LAYOUT, MAX_COUNT, MAX_QUADRANT_MOVES, MAX_WEIGHT, PHASE_OF, PHASES
+from engine.othello.evaluation.patterns import PATTERNS
 from engine.othello.rules import CORNERS, QUADRANTS, final_lead, flips, legal_moves, neighbours
 
 _PLACED = [(pattern, squares) for pattern in PATTERNS for squares in pattern.placements]
@@ -18,13 +18,13 @@ _LANES = 64  # Room for the placements, in whole vectors.
 FEATURES = _PLACEMENTS + 10
 WON = FEATURES * MAX_WEIGHT  # A finished game outranks any evaluation.
 
-# What a black disc on each square adds to each placement's filling, and each placement's cell when it is empty.
+# What a black disc on each square adds to each placement's configuration, and each placement's cell when it is empty.
 _DIGITS = np.zeros((64, _LANES), np.int16)
 _EMPTY_CELLS = np.zeros((PHASES, _LANES), np.int32)
 for _lane, (_pattern, _squares) in enumerate(_PLACED):
     _DIGITS[_squares[::-1], _lane] = 3 ** np.arange(len(_squares))
-    _EMPTY_CELLS[:, _lane] = LAYOUT.starts[_pattern.gene] + _pattern.fillings * np.arange(PHASES)
-    _EMPTY_CELLS[:, _lane] += _pattern.fillings // 2
+    _EMPTY_CELLS[:, _lane] = LAYOUT.starts[_pattern.gene] + _pattern.configurations * np.arange(PHASES)
+    _EMPTY_CELLS[:, _lane] += _pattern.configurations // 2
 
 _MOBILITY, _SAFE_MOBILITY, _POTENTIAL_MOBILITY, _QUADRANT = (
     LAYOUT.starts[name] for name in ("mobility", "safe_mobility", "potential_mobility", "quadrant")
@@ -50,8 +50,8 @@ class Position(Structure):
     opponent: int
     colour: int  # Of the side to move.
     moves: int  # Its legal moves.
-    # Each placement's filling for Black, less the empty filling. White's is then the negative.
-    fillings: Annotated[list[int], c_int16 * _LANES]
+    # Each placement's configuration for Black, less the empty configuration. White's is then the negative.
+    configurations: Annotated[list[int], c_int16 * _LANES]
     cells: Annotated[list[int], c_int32 * _LANES]  # As `find_cells` last left them.
 
 
@@ -60,7 +60,7 @@ def set_position(position: Position, player: int, opponent: int, colour: int) ->
     position.player, position.opponent, position.colour = player, opponent, colour
     position.moves = legal_moves(player, opponent)
     for lane in range(_LANES):
-        position.fillings[lane] = 0
+        position.configurations[lane] = 0
     _add_discs(position, player, colour)
     _add_discs(position, opponent, -colour)
 
@@ -70,7 +70,7 @@ def make_move(child: Position, position: Position, square: int) -> None:
     """Set `child`, which may be `position` itself, to the position after a legal move."""
     player, opponent, colour = position.player, position.opponent, position.colour
     placed, flipped = shift_up(1, square), flips(player, opponent, square)
-    child.fillings = position.fillings
+    child.configurations = position.configurations
     _add_discs(child, placed, colour)
     _add_discs(child, flipped, 2 * colour)
     child.player, child.opponent, child.colour = opponent ^ flipped, player | flipped | placed, -colour
@@ -79,7 +79,7 @@ def make_move(child: Position, position: Position, square: int) -> None:
 
 @kernel
 def make_pass(child: Position, position: Position) -> None:
-    child.fillings = position.fillings
+    child.configurations = position.configurations
     child.player, child.opponent, child.colour = position.opponent, position.player, -position.colour
     child.moves = legal_moves(child.player, child.opponent)
 
@@ -89,7 +89,7 @@ def _add_discs(position: Position, discs: int, change: int) -> None:
     while discs:
         square = first_square(discs)
         for lane in range(_LANES):
-            position.fillings[lane] += change * int(_DIGITS[square, lane])
+            position.configurations[lane] += change * int(_DIGITS[square, lane])
         discs = without_first(discs)
 
 
@@ -117,7 +117,7 @@ def find_cells(position: Position) -> int:
     empties = popcount(empty)
     phase, colour, cells = int(PHASE_OF[empties]), side * position.colour, position.cells
     for lane in range(_LANES):
-        cells[lane] = int(_EMPTY_CELLS[phase, lane]) + colour * position.fillings[lane]
+        cells[lane] = int(_EMPTY_CELLS[phase, lane]) + colour * position.configurations[lane]
 
     safe = ~(neighbours(empty & CORNERS) & ~CORNERS)
     _count(position, _PLACEMENTS, _MOBILITY, empties, moves, replies)

@@ -1,4 +1,4 @@
-"""The patterns: groups of squares whose every filling has a weight. The shapes are those of Buro's Logistello."""
+"""The patterns: groups of squares whose every configuration has a weight. The shapes are those of Buro's Logistello."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ _SYMMETRIES = [np.rot90(grid, turns).ravel() for grid in (_GRID, _GRID.T) for tu
 
 @dataclass(frozen=True)
 class Pattern:
-    """A filling is a number in base 3, first square first: 0 for the opponent, 1 for empty, 2 for the side to move."""
+    """A configuration is a number in base 3, first square first: 0 is the opponent, 1 empty and 2 the side to move."""
 
     name: str
     meaning: str
@@ -23,7 +23,7 @@ class Pattern:
         return f"pattern_{self.name}"
 
     @property
-    def fillings(self) -> int:
+    def configurations(self) -> int:
         return int(3 ** len(self.squares))
 
     @cached_property
@@ -36,10 +36,10 @@ class Pattern:
 
     def symmetry_labels(self) -> NDArray[np.int32]:
         """Give mirror images the same label, if a reflection takes the pattern onto itself."""
-        labels = fillings = np.arange(self.fillings, dtype=np.int32).reshape([3] * len(self.squares))
+        labels = configurations = np.arange(self.configurations, dtype=np.int32).reshape([3] * len(self.squares))
         for image in self._images():
             if set(image) == set(self.squares):
-                labels = np.minimum(labels, fillings.transpose([self.squares.index(square) for square in image]))
+                labels = np.minimum(labels, configurations.transpose([self.squares.index(square) for square in image]))
         return labels.ravel()
 
     def _images(self) -> list[tuple[int, ...]]:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Layout, Table
-from engine.othello.patterns import PATTERNS, Pattern
+from engine.othello.evaluation.patterns import PATTERNS, Pattern
 
 VALUE_SCALE = 1024  # Learning takes tanh(evaluation / VALUE_SCALE) as the expected result.
 MAX_WEIGHT = 4096
@@ -21,8 +21,8 @@ def _table(name: str, shape: tuple[int, ...], meaning: str, symmetry: NDArray[np
 
 
 def _pattern_table(pattern: Pattern) -> Table:
-    labels = pattern.fillings * np.arange(PHASES, dtype=np.int32)[:, np.newaxis] + pattern.symmetry_labels()
-    return _table(pattern.gene, labels.shape, f"By phase and filling: {pattern.meaning}", labels)
+    labels = pattern.configurations * np.arange(PHASES, dtype=np.int32)[:, np.newaxis] + pattern.symmetry_labels()
+    return _table(pattern.gene, labels.shape, f"By phase and configuration: {pattern.meaning}", labels)
 
 
 def _count_table(name: str, counted: str) -> Table:
