@@ -12,15 +12,9 @@ from evolve.run.budget.schedule import Clock
 from evolve.run.budget.shares import check_time, seconds_for
 from evolve.stats.seeds import Seeds
 from evolve.text.durations import format_duration
-from evolve.training.costs import (
-    MEASUREMENT_SHARE,
-    generation_cost,
-    panel_cost,
-    ranking_cost,
-    with_measuring_pairs,
-    with_settings,
-)
+from evolve.training.costs import generation_cost, panel_cost, ranking_cost
 from evolve.training.evaluator import Evaluator
+from evolve.training.fitting import MEASUREMENT_SHARE, with_measuring_pairs, with_settings
 from evolve.training.stage import evaluator_of
 from evolve.workers.runner import GameRunner
 
