@@ -9,7 +9,7 @@ from multiprocessing import resource_tracker
 from typing import Any, Protocol
 
 from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor, process_executor
 from joblib.externals.loky.backend import resource_tracker as loky_resource_tracker
 
 from engine.errors import InputError
@@ -124,6 +124,17 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _shut_down_wholly(manager: Any) -> None:
+    """When loky kills its workers, it drops the waiting tasks but keeps their numbers. Its thread then dies of one."""
+    _shut_down(manager)
+    if manager.executor_flags.kill_workers:
+        manager.work_ids_queue.queue.clear()
+
+
+_shut_down = process_executor._ExecutorManagerThread.flag_executor_shutting_down
+process_executor._ExecutorManagerThread.flag_executor_shutting_down = _shut_down_wholly
 
 
 def _death(error: BrokenExecutor) -> WorkerDied:

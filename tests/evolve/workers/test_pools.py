@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from evolve.workers.pools import ProcessPoolExecutor
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, survivors, wait_until
 
 
@@ -25,3 +28,19 @@ def test_no_process_outlives_the_run(evolve, small_job, tmp_path, jobs, killed):
         process.kill()
     process.communicate(timeout=PATIENCE)
     wait_until(lambda: not survivors(process))
+
+
+def test_a_stop_just_after_a_task_is_handed_out_kills_no_thread(monkeypatch):
+    """Ctrl-C may come at that moment. A callback is sure to, since it runs in the thread that would queue the task."""
+    monkeypatch.setattr(threading, "excepthook", (failures := []).append)
+    executor = ProcessPoolExecutor(1)
+
+    def hand_out_and_stop(_):
+        executor.submit(int)
+        executor.shutdown(wait=False, kill_workers=True)
+
+    first = executor.submit(int)
+    manager = executor._executor_manager_thread
+    first.add_done_callback(hand_out_and_stop)
+    manager.join(PATIENCE)
+    assert (manager.is_alive(), failures) == (False, [])
