@@ -20,7 +20,7 @@ from engine.genes import Weights
 from evolve.external.uci.game import UciGame
 from evolve.jobs.job import Job, load_job
 from evolve.stats.pairs import MatchScore, describe, paired, play_against_each, score_from
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 
 JOB = Path(__file__).with_suffix(".yaml")
 GAMES = 1000
@@ -40,7 +40,7 @@ def spsa(job: Job, seed: int, r_end: float) -> dict[str, Any]:
     genes = [configured.gene for configured in stage.configured_genes]
     low, high, c_end = np.array([(gene.low, gene.high, gene.step) for gene in genes], dtype=np.float64).T
     theta, stability = job.start.vector.copy(), _STABILITY * iterations
-    for k, game_seed in enumerate(Seeds(seed).take(Use.TRAINING, iterations), 1):
+    for k, game_seed in enumerate(Seeds(seed).take(Stream.TRAINING, iterations), 1):
         c = np.maximum(c_end * (iterations / k) ** _GAMMA, 0.5)
         a = r_end * c_end**2 * ((stability + iterations) / (stability + k)) ** _ALPHA
         flips, rounding = rng.choice([-1, 1], len(genes)), rng.random(len(genes))
@@ -57,7 +57,7 @@ def match(job: Job, tunings: list[dict[str, Any]], seed: int, pairs: int) -> dic
     program = Program("uci", tuple(options.pop("command")), Path.cwd())
     game = UciGame(Setup(options | {"restart": False}))
     first, second = (Player(program=program, options=tuning["weights"]) for tuning in tunings)
-    return describe(play_against_each(game.play, game, first, [second], Seeds(seed).take(Use.MATCH, pairs))[0])
+    return describe(play_against_each(game.play, game, first, [second], Seeds(seed).take(Stream.MATCH, pairs))[0])
 
 
 def kept(path: Path, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:

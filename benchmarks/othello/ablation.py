@@ -20,7 +20,7 @@ from engine.weights import WeightsFile, read_weights
 from evolve.jobs.job import Job, load_job
 from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.workers.pools import LocalPool
 
 JOB = Path(__file__).with_suffix(".yaml")
@@ -69,7 +69,7 @@ def _run(job: Job) -> WeightsFile:
 
 
 def score(player: Weights, opponent: Weights, seed: int) -> float:
-    seeds = Seeds(seed).take(Use.MATCH, _PAIRS)
+    seeds = Seeds(seed).take(Stream.MATCH, _PAIRS)
     leads = [lead for _, lead in play_one_ply(player, opponent, seeds, _OPENING_MOVES)]
     leads += [-lead for _, lead in play_one_ply(opponent, player, seeds, _OPENING_MOVES)]
     return float(points(leads).mean())

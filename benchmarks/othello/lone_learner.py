@@ -11,7 +11,7 @@ from evolve.learning.lessons import Lesson
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
 from evolve.optimizers.genome import Genome
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.workers.shipping import Shared
 
 _RECENCY = 8  # As in the trainer's average of the recent means.
@@ -28,7 +28,10 @@ def learn_alone(job: Job, games: int) -> tuple[Weights, Weights]:
     point = average = np.zeros(genome.size)
     accumulators = None
     for generation in range(stage.settings.generations):
-        player, seeds = Player(genome.freeze(point)), Seeds(job.settings.seed, 0, generation).take(Use.TRAINING, games)
+        player, seeds = (
+            Player(genome.freeze(point)),
+            Seeds(job.settings.seed, 0, generation).take(Stream.TRAINING, games),
+        )
         played = game.transcribe([Pairing((player, player), seed) for seed in seeds]).transcripts
         lesson = Lesson(*course, point, accumulators, settings.rate, settings.decay, settings.l2, played, [])
         point, accumulators, *_ = lesson.perform(game)

@@ -13,7 +13,7 @@ from evolve.matches.incidents import Pair
 from evolve.matches.lineup import Lineup
 from evolve.matches.recorder import MatchRecorder
 from evolve.report.progress import Progress
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.store.folder import check_is_empty, locked
 from evolve.workers.journal import Journal
 from evolve.workers.pools import open_pool
@@ -33,7 +33,7 @@ class MatchContext:
     recorder: MatchRecorder
 
     def seeds(self, count: int) -> list[int]:
-        return Seeds(self.lineup.seed, book_size=self.lineup.stage.game.book_size()).take(Use.MATCH, count)
+        return Seeds(self.lineup.seed, book_size=self.lineup.stage.game.book_size()).take(Stream.MATCH, count)
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         return self.runner.play(self.lineup.stage.spec, pairings)

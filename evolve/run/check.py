@@ -20,7 +20,7 @@ from evolve.run.budget.shares import check_time, planned_stages, seconds_for
 from evolve.run.process_check import compare_processes
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.costs import stage_cost
 from evolve.training.fitting import least_cost
 from evolve.workers.pools import open_pool
@@ -77,7 +77,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
     except RulesError as error:
         return [str(error)], None
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
-    seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Use.MATCH, _SEEDS)
+    seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Stream.MATCH, _SEEDS)
 
     def newcomer() -> Player:
         return Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")

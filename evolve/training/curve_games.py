@@ -14,7 +14,7 @@ from evolve.jobs.job import Stage
 from evolve.jobs.schema import YardstickSettings
 from evolve.stats.pairs import Play, paired, score_of
 from evolve.stats.ratings import Match, fit_ratings
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import BEST, POPULATION, Measurement
 from evolve.training.roster import Roster
 from evolve.training.self_play import panel_reward
@@ -54,7 +54,7 @@ class CurveGames:
             spare = max(spare, min(spare + on_ratings, round_games))
         if (rounds := min(spare // round_games, _most_rounds(self._settings))) < 1:
             return Measurement(0)
-        openings = seeds.take(Use.PANEL, rounds)
+        openings = seeds.take(Stream.PANEL, rounds)
         drawn = np.resize(np.random.default_rng(openings).permutation(len(ranked)), rounds).tolist()
         name = f"generation {seeds.generation}'s number"
         players = {rank: Player(ranked[rank], name=f"{name} {rank + 1}") for rank in [0, *drawn]}
@@ -91,7 +91,7 @@ class CurveGames:
         if links:
             ratings = fit_ratings(record.matches, START_SNAPSHOT)
             meetings += [ratings.weakest_link(rivals[-1], [START_SNAPSHOT, *rivals], 2 * links * pairs)] * links
-        openings = iter(seeds.take(Use.RATING, len(meetings) * pairs))  # No two matches share their luck.
+        openings = iter(seeds.take(Stream.RATING, len(meetings) * pairs))  # No two matches share their luck.
         results = self._play(
             [
                 pairing

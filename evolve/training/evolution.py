@@ -11,7 +11,7 @@ from evolve.jobs.job import Stage
 from evolve.learning.teacher import Teacher
 from evolve.optimizers import make_optimizer
 from evolve.optimizers.population import seeded
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import Evaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
@@ -48,7 +48,7 @@ class Evolution:
 
     def advance(self, seeds: Seeds) -> Generation:
         state, number = self._state, seeds.generation
-        with seeded(seeds.take(Use.OPTIMIZER, 1)[0]) as rng:
+        with seeded(seeds.take(Stream.OPTIMIZER, 1)[0]) as rng:
             population = self._optimizer.ask(number, rng)
             losses = self._teacher.teach(population, number, rng) if self._teacher else []
         weights = [self._genome.freeze(individual.genome) for individual in population]

@@ -13,7 +13,7 @@ from evolve.jobs.schema import Rewards
 from evolve.stats.elo import estimate_mean
 from evolve.stats.pairs import Play, describe, paired, play_against_each, score_of
 from evolve.stats.ratings import Match
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import ELO, MEAN_WEIGHTS, PANEL, Measurement, Metric
 from evolve.training.snapshots import START_SNAPSHOT
 from evolve.training.tournament import GamePair, Standings, play_pairs, schedule
@@ -32,7 +32,7 @@ class SelfPlayEvaluator:
         return play_pairs(self._play, [*population, *opponents], game_pairs, self._settings.rewards)
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
-        openings = seeds.take(Use.YARDSTICK, self._settings.yardsticks.pairs)
+        openings = seeds.take(Stream.YARDSTICK, self._settings.yardsticks.pairs)
         results = self._play([pairing for opponent in panel for pairing in paired(player, opponent, openings)])
         games = np.arange(len(results.odds)).reshape(len(panel), -1)
         on_start, *matches = (score_of(self._game, results, against[::2].tolist()) for against in games)
@@ -45,14 +45,14 @@ class SelfPlayEvaluator:
         return Measurement(games.size, metrics, [match])
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
-        openings = seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)
+        openings = seeds.take(Stream.PLAYOFF, self._settings.playoff.pairs)
         pairs = itertools.combinations(range(len(candidates)), 2)
         game_pairs = [GamePair(*pair, seed) for pair in pairs for seed in openings]
         return play_pairs(self._play, candidates, game_pairs, self._settings.rewards)
 
     def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
         matches = play_against_each(
-            self._play, self._game, champion, others, seeds.take(Use.VERDICT, self._settings.playoff.verdict_pairs)
+            self._play, self._game, champion, others, seeds.take(Stream.VERDICT, self._settings.playoff.verdict_pairs)
         )
         record = [{"opponent": other.name, **describe(match)} for other, match in zip(others, matches, strict=True)]
         return record, sum(match.games for match in matches)

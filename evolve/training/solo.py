@@ -12,7 +12,7 @@ from evolve.jobs.job import Stage
 from evolve.stats.elo import Estimate, estimate_mean
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import Repeats
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import REWARD, Measurement, Metric
 from evolve.training.tournament import Standings, seed_rows, seeds_needed, standings_of
 
@@ -27,12 +27,12 @@ class SoloEvaluator:
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
     ) -> Standings:
         tournament, size = self._settings.tournament, len(population)
-        rows = seed_rows(tournament, size, seeds.take(Use.TRAINING, seeds_needed(tournament, size)))
+        rows = seed_rows(tournament, size, seeds.take(Stream.TRAINING, seeds_needed(tournament, size)))
         return self._standings(population, rows)
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
         count = self._settings.yardsticks.pairs
-        rewards, games, repeats = self.rewards([player, *panel], seeds.take(Use.YARDSTICK, count))
+        rewards, games, repeats = self.rewards([player, *panel], seeds.take(Stream.YARDSTICK, count))
         metrics = [
             Metric(other.name, REWARD, self.mean(rewards[0] - theirs, repeats), games // len(rewards))
             for other, theirs in zip(panel, rewards[1:], strict=True)
@@ -40,11 +40,11 @@ class SoloEvaluator:
         return Measurement(games, metrics)
 
     def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
-        return self._standings(candidates, [seeds.take(Use.PLAYOFF, self._settings.playoff.pairs)] * len(candidates))
+        return self._standings(candidates, [seeds.take(Stream.PLAYOFF, self._settings.playoff.pairs)] * len(candidates))
 
     def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
         count = self._settings.playoff.verdict_pairs
-        rewards, games, repeats = self.rewards([champion, *others], seeds.take(Use.VERDICT, count))
+        rewards, games, repeats = self.rewards([champion, *others], seeds.take(Stream.VERDICT, count))
         record = [
             {
                 "opponent": other.name,

@@ -12,7 +12,7 @@ from engine.game import DRAW, Player, Results
 from engine.genes import Vector
 from evolve.jobs.schema import Rewards, TournamentSettings
 from evolve.stats.pairs import Play, paired
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 
 
 class GamePair(NamedTuple):
@@ -39,10 +39,10 @@ def schedule(
     settings: TournamentSettings, population: int, opponents: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
 ) -> list[GamePair]:
     """Plan the rounds. Fixed opponents are numbered after the population; `rivals` replaces the job's pairing."""
-    rng = np.random.default_rng(seeds.take(Use.SCHEDULE, 1))
+    rng = np.random.default_rng(seeds.take(Stream.SCHEDULE, 1))
     rounds = 0 if settings.pairing == "none" else settings.rounds
     pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
-    game_seeds = seeds.take(Use.TRAINING, len(pairs) + seeds_needed(settings, population))
+    game_seeds = seeds.take(Stream.TRAINING, len(pairs) + seeds_needed(settings, population))
     game_pairs = [GamePair(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
     opponent_numbers = range(population, population + opponents)
     openings = seed_rows(settings, population, game_seeds[len(pairs) :])

@@ -25,7 +25,7 @@ from evolve.report.html.weights_table import MAX_ROWS, weight_rows
 from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
 from evolve.report.plot import panels
 from evolve.report.trend import trend_sentence
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 from evolve.store.folder import JOB_FILE, LATEST_FILE, is_locked
 from evolve.store.snapshots import snapshot_file
 from evolve.store.stored_job import job_in
@@ -117,7 +117,7 @@ def _exhibits(job: Job | None, file: WeightsFile) -> dict[str, Any]:
     if job is None or not isinstance(game := job.stages[-1].game, ExhibitingGame):
         return {"galleries": (), "replay": None}
     player = Player(file.weights_for(file.game, job.stages[-1].genes))
-    replay = game.replay(player, Seeds(job.settings.seed).take(Use.MATCH, 1)[0])
+    replay = game.replay(player, Seeds(job.settings.seed).take(Stream.MATCH, 1)[0])
     return {
         "galleries": game.galleries(player),
         "replay": {**replay._asdict(), "frames": [f._asdict() for f in replay.frames]},
@@ -129,7 +129,9 @@ def _text_frames(job: Job | None, file: WeightsFile, warn: Callable[[str], None]
         return []
     try:
         player = Player(file.weights_for(file.game, job.stages[-1].genes))
-        return [frame._asdict() for frame in text_replay(game, player, Seeds(job.settings.seed).take(Use.MATCH, 1)[0])]
+        return [
+            frame._asdict() for frame in text_replay(game, player, Seeds(job.settings.seed).take(Stream.MATCH, 1)[0])
+        ]
     except Exception as error:
         warn(f"the page lacks its replay, since the game failed: {describe_error(error)}")
         return []

@@ -8,7 +8,7 @@ import pytest
 from engine.chance import TracedRandom
 from engine.game import Game, Player, Results, book_place
 from evolve.stats.pairs import describe, play_against_each, score_from
-from evolve.stats.seeds import Seeds, Use
+from evolve.stats.seeds import Seeds, Stream
 
 FEW_OPENINGS = """
 import random
@@ -49,7 +49,7 @@ def test_the_interval_covers_the_strength_over_all_openings_that_a_book_is_drawn
     for seed in range(1000):
         leads = lead + rng.normal(0, 0.8, (openings, 1)) * [1, -1] + rng.normal(0, 0.6, (openings, 2))
         game = Booked(leads, lambda games: rng.normal(0, noise, games))
-        seeds = Seeds(seed, book_size=openings).take(Use.MATCH, pairs)
+        seeds = Seeds(seed, book_size=openings).take(Stream.MATCH, pairs)
         (match,) = play_against_each(game.play, game, Player(name="first"), [Player(name="second")], seeds)
         covered.append(match.elo.low <= truth <= match.elo.high)
     assert 0.93 <= np.mean(covered) <= most

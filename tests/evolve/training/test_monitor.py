@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from evolve.jobs.job import load_job
-from evolve.stats.seeds import Use
+from evolve.stats.seeds import Stream
 from evolve.store.history import History
 from evolve.training.monitor import measuring_games
 from evolve.training.snapshots import spacing, thinned
@@ -22,11 +22,11 @@ def snapshots(run):
 def test_the_added_games_are_at_most_a_tenth_and_are_foreseen(evolve, toy_job, tmp_path, population):
     job = toy_job("options: {log: true}", "generations: 21", f"optimizer: {{population: {population}}}", SMALL_PLAYOFF)
     evolve("run", job, "--out", "run")
-    uses = Counter(Use(int(line.split()[1]) % 16) for line in (tmp_path / "games.log").read_text().splitlines())
-    added = uses[Use.PANEL] + uses[Use.RATING]
-    assert 0.07 < added / (added + uses[Use.TRAINING] + uses[Use.YARDSTICK]) <= 0.1
+    uses = Counter(Stream(int(line.split()[1]) % 16) for line in (tmp_path / "games.log").read_text().splitlines())
+    added = uses[Stream.PANEL] + uses[Stream.RATING]
+    assert 0.07 < added / (added + uses[Stream.TRAINING] + uses[Stream.YARDSTICK]) <= 0.1
     foreseen = measuring_games(load_job(job).stages[0], 2 * population, 21)
-    assert 0.95 * foreseen < added + uses[Use.YARDSTICK] <= foreseen
+    assert 0.95 * foreseen < added + uses[Stream.YARDSTICK] <= foreseen
     *_, last = History(tmp_path / "run").entries()
     assert {match[1] for match in last.notes["matches"] if match[0] == 20} == {-1, 4, 12, 16}
 
