@@ -54,7 +54,15 @@ def _of_ratings(subject: str, ratings: StageRatings) -> str:
         )
     if len(generations) < _FEWEST_SNAPSHOTS:
         return _too_short(subject)
-    sentence = _sentence(subject, _last_gain(ratings), "Elo", _LEVEL_ELO)
+    gain, lead = _last_gain(ratings), ratings.fit.lead(generations[len(generations) // 2 :], [START_SNAPSHOT])
+    if gain.low <= 0 <= gain.high and lead.low <= 0 <= lead.high <= _LEVEL_ELO:
+        sentence = (
+            f"{subject} had levelled off without rising above its start: its later half's lead is {lead} Elo. "
+            "The start may be as good as these genes allow, or the game may have no best player, "
+            "like rock-paper-scissors."
+        )
+    else:
+        sentence = _sentence(subject, gain, "Elo", _LEVEL_ELO)
     return f"{sentence} Earlier it was cycling: {_cycle_words(ratings.cycles[0])}." if ratings.cycles else sentence
 
 

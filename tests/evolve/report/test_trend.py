@@ -33,6 +33,11 @@ def test_rock_paper_scissors_is_told_that_it_cycles_and_shows_no_climb(curves_of
     assert curves.ratings[0].fit.lead(*halves).low < 0
 
 
+def test_rock_paper_scissors_at_even_odds_is_told_that_it_never_rose(curves_of):
+    lines = ["generations: 9", "optimizer: {population: 64}", "yardsticks: {every: 2, pairs: 200}"]
+    assert "without rising above its start" in trend_sentence(curves_of("rated_games.py:LogOdds", *lines))
+
+
 def test_a_climbing_run_is_rated_near_the_truth_and_was_still_improving(curves_of, tmp_path):
     curves = curves_of("rated_games.py:Tug", "generations: 61", "optimizer: {population: 128}")
     assert "The run was still improving" in trend_sentence(curves)
@@ -45,7 +50,7 @@ def test_a_climbing_run_is_rated_near_the_truth_and_was_still_improving(curves_o
 def test_a_run_at_its_ceiling_had_levelled_off(curves_of):
     lines = ["generations: 81", "optimizer: {population: 64}", "options: {ceiling: 20}"]
     curves = curves_of("rated_games.py:Tug", *lines, "yardsticks: {every: 5, pairs: 200}")
-    assert "had levelled off" in trend_sentence(curves)
+    assert "had levelled off: " in trend_sentence(curves)
 
 
 @pytest.mark.parametrize(("generations", "finding"), [(2, "too short"), (9, "was still improving: "), (60, "levelled")])
