@@ -52,7 +52,7 @@ def report(
 @commands.command()
 def export(
     source: Annotated[
-        Path, typer.Argument(metavar="DIR|WEIGHTS", help="A run folder, a weights file, or Go's champion or mentored.")
+        Path, typer.Argument(metavar="DIR|WEIGHTS", help="A run folder, a weights file, or a name such as champion.")
     ],
     output: Annotated[
         Path | None,
@@ -66,15 +66,22 @@ def export(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Rewrite the genes' numbers in this source file. Repeatable."),
     ] = None,
-    job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="Take a bot's game from this job.")] = None,
+    job: Annotated[
+        str | None,
+        typer.Option(
+            "--job", metavar="JOB", help="Take the game from this job: a bot's, or that of `champion` (default: Go)."
+        ),
+    ] = None,
 ) -> None:
     """Write a champion as a weights file, a bot or constants, or into an engine's source."""
     from engine.weights import named_weights
     from evolve.export.formats import export as write_export
     from evolve.export.into import export_into
+    from evolve.jobs.job import find_job, load_job
     from evolve.jobs.players import DEFAULT_GAME
 
-    source = named_weights(source, DEFAULT_GAME)
+    if not source.exists():
+        source = named_weights(source, load_job(find_job(job)).stages[-1].game.name if job else DEFAULT_GAME)
     if into and not output:
         print_result(export_into(source, into))
     elif output and not into:

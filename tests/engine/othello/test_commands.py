@@ -1,6 +1,8 @@
 """`engine othello`, its GTP, and `engine play othello`."""
 
+import os
 import subprocess
+import sys
 
 import pytest
 
@@ -47,6 +49,14 @@ def test_with_a_depth_it_solves_only_if_told_to(engine):
 )
 def test_bad_input(engine, stdin, arguments, message):
     assert message in engine(stdin, "othello", "--depth", 1, *arguments, status=2).err
+
+
+def test_the_bot_of_one_file_plays_the_same_moves_even_uncompiled(engine, evolve):
+    evolve("export", "champion", "--job", "othello", "--output", "bot.py")
+    boards = "\n".join(map(" ".join, with_empties(30)))
+    command, uncompiled = [sys.executable, "-I", "bot.py", "--depth", "2"], os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    bot = subprocess.run(command, input=boards, text=True, capture_output=True, env=uncompiled)
+    assert bot.stdout == engine(boards, "othello", "--depth", 2).out, bot.stderr
 
 
 def replies(output):
