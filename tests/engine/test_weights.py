@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from engine.errors import InputError
@@ -57,4 +58,4 @@ def test_weights_however_saved_give_the_clean_result(tmp_path, save):
     path = tmp_path / "mon fichier é"
     path.write_bytes(save(WEIGHTS))
     weights = read_weights(path).weights_for("go", GO_GENES)
-    assert {name: value for name, value in weights.items() if value} == {"capture_1": 500, "atari_1": -3}
+    assert {name: value for name, value in weights.items() if np.any(value)} == {"capture_1": 500, "atari_1": -3}
