@@ -15,11 +15,7 @@ from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
-OLDER_STARTS = {
-    "go-static": 1,
-    "go-search": 1,
-    "go": 1,
-}  # Later training starts from these. docs/go.md gives their version.
+OLDER_STARTS = {"go-static": 1, "go-search": 1}  # Their versions of play. Later training starts from them.
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)

@@ -17,15 +17,12 @@ def ladder(breaker, to_move="X", fight=LADDER):
     return rows(" ".join(line.ljust(19, ".") for line in lines), to_move, ko_rule=True)
 
 
-NEEDS_LEARNT_PRIORS = pytest.mark.xfail(reason="the evolved priors alone prefer any atari")
-
-
-@pytest.mark.parametrize(("breaker", "works"), [pytest.param("O", False, marks=NEEDS_LEARNT_PRIORS), (".", True)])
+@pytest.mark.parametrize(("breaker", "works"), [("O", False), (".", True)], ids=["broken", "working"])
 def test_it_carries_on_a_long_ladder_only_if_that_works(breaker, works):
     assert (searched_move(ladder(breaker), 1500, komi=7.5, last=(14, 7)) == (14, 8)) == works
 
 
-@pytest.mark.parametrize(("breaker", "escapes"), [pytest.param("O", True, marks=NEEDS_LEARNT_PRIORS), (".", False)])
+@pytest.mark.parametrize(("breaker", "escapes"), [("O", True), (".", False)], ids=["broken", "working"])
 def test_it_runs_from_a_long_ladder_only_if_that_is_broken(breaker, escapes):
     board = ladder(breaker, "O", LADDER.replace("....XOO", "....XOOX"))
     assert (searched_move(board, 1500, komi=7.5, last=(14, 8)) == (13, 7)) == escapes
@@ -38,9 +35,9 @@ def test_it_finds_the_point_that_decides_life_and_death(colour):
 
 
 def test_it_wins_a_capturing_race_from_the_outside():
-    race = "..OOO.XXX.. XXXXOOOOXXO ...XXXXOOOO XXX.XXXO.O. XXXXXXXOOOO"
+    race = "..OOO.XXX.. XXXXOOOOXXO ...XXXXXOOO XXX.XXXO.O. XXXXXXXOOOO"
     filler = " XXXXXXOOOOO" * 6
-    assert searched_move(rows(race + filler), komi=20.5) in [(1, 1), (1, 2)]
+    assert searched_move(rows(race + filler), komi=20.5) == (1, 2)
 
 
 @pytest.mark.parametrize("weights", [ZERO, CHAMPION], ids=["zero", "champion"])
