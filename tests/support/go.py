@@ -4,7 +4,7 @@ from engine.genes import Weights
 from engine.go.formats.contest import read_position
 from engine.go.genes import GO_GENES
 from engine.go.genes.prior import PRIOR_TABLES
-from engine.go.genes.static import STATIC_GENES
+from engine.go.genes.static import PATTERN_END, STATIC_GENES
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import PASS, STRIDE, empty_board, point_at
 from engine.go.rules.state import GameState
@@ -17,6 +17,7 @@ from engine.weights import read_weights, shipped_champion
 from tests.support.naive_go import NaiveGo
 
 RANDOM = Seat(is_random=True)
+NEW_FEATURES = STATIC_GENES.genes[PATTERN_END:]  # Noise leaves them at 0, so that adding one changes no signature.
 
 
 def diagram(text, to_move="X", ko_rule=False):
@@ -44,8 +45,8 @@ def static_champion():
 
 
 def noisy_weights(seed):
-    noise = np.random.default_rng(seed).integers(-300, 300, len(STATIC_GENES.genes))
-    return static_weights(**{gene.name: int(value) for gene, value in zip(STATIC_GENES.genes, noise, strict=True)})
+    noise = np.random.default_rng(seed).integers(-300, 300, PATTERN_END)
+    return static_weights(**{gene.name: int(value) for gene, value in zip(STATIC_GENES.genes, noise, strict=False)})
 
 
 def best_move(board, weights):
@@ -74,7 +75,7 @@ def searched_move(board, playouts=2000, weights=None, komi=0, last=None):
 
 def wild_weights(seed):
     """Each single gene at one end of its range or the other, or at 0, and noise in the tables."""
-    rng, singles = np.random.default_rng(seed), [gene for gene in GO_GENES if not gene.shape]
+    rng, singles = np.random.default_rng(seed), [gene for gene in GO_GENES if not (gene.shape or gene in NEW_FEATURES)]
     values = {
         gene.name: gene.high * int(end) for gene, end in zip(singles, rng.integers(-1, 2, len(singles)), strict=True)
     }

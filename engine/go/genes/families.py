@@ -27,11 +27,11 @@ class GeneSet:
         self.genes: list[Gene] = []
         self.families: list[Family] = []
 
-    def declare(self, name: str, meaning: str, *axes: tuple[str, ...], step: int = 100) -> int:
+    def declare(self, name: str, meaning: str, *axes: tuple[str, ...], step: int = 100, added: bool = False) -> int:
         """Return the place of the family's first gene. The rest follow, the last axis turning fastest."""
         first = len(self.genes)
         self.families.append(Family(name, meaning, axes))
-        alike = Gene(name, -self.limit, self.limit, 0, "integer", step=step, added=self._added)
+        alike = Gene(name, -self.limit, self.limit, 0, "integer", step=step, added=added or self._added)
         self.genes.extend(
             replace(alike, name=name.format(*labels), meaning=meaning.format(*labels))
             for labels in itertools.product(*axes)

@@ -4,7 +4,7 @@ Each constant is the place of a table's first cell, when the tables are laid end
 """
 
 from engine.genes import Table
-from engine.go.genes.static import STATIC_GENE_COUNT
+from engine.go.genes.static import PATTERN_END
 from engine.go.tactics.large_patterns import PATTERN_CELLS
 
 # How a move stands to the last one: that is unknown, it touches the same chains, it is near, or it is far.
@@ -31,7 +31,7 @@ STATIC_SCALE = _declare(
 )
 FEATURES = _declare(
     "prior_features",
-    (1 + RELATIONS, STATIC_GENE_COUNT),
+    (1 + RELATIONS, PATTERN_END),
     "A weight for each of the static player's features: one row for all moves, and one for each relation",
 )
 MOVE_DISTANCE = _declare("prior_distance", (2, DISTANCES), "By the distance to the last move, and to the one before it")

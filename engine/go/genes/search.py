@@ -21,7 +21,7 @@ REPLY_ODDS = _constant("search_reply_odds", "Odds of the last good reply in a pl
 
 # A playout's value
 MARGIN_SHARE = _constant(
-    "search_margin_share", "Weight of the score margin against the win in a playout's value (1 to 8)", step=150
+    "search_margin_share", "Weight of the score margin against the win in a playout's value (1:8)", step=150
 )
 MARGIN_SCALE = _constant(
     "search_margin_scale", "The score margin that earns half of the largest bonus (the board's width)"

@@ -100,5 +100,8 @@ KO_FILLS = _declare("ko_fills", "fills a ko that the enemy could take")
 KO_THREAT = _declare("ko_threat", "gives atari while the ko rule bars a recapture")
 
 PATTERN = _declare("pattern_{}", "has the 3x3 pattern {} around it", tuple(PATTERN_NAMES), step=30)
+PATTERN_END = len(STATIC_GENES.genes)
+
+# New features go here, with `added=True`. Stored tables have a column for each gene above, so those never move.
 
 STATIC_GENE_COUNT = len(STATIC_GENES.genes)

@@ -39,24 +39,13 @@ from engine.go.genes.static import (
     KO_TAKES,
     LIBERTIES,
     PATTERN,
-    STATIC_GENE_COUNT,
+    PATTERN_END,
 )
 from engine.go.playouts.odds import DOUBLING, EVEN_ODDS, as_odds
 from engine.go.static.score import StaticWeights
 from engine.kernels.jit import struct
 
-_GAIN_STARTS = (
-    0,
-    CAPTURE,
-    LIBERTIES,
-    CONNECT_CHAINS,
-    EYE_MAKES,
-    INFLUENCE,
-    INSIDE,
-    KO_TAKES,
-    PATTERN,
-    STATIC_GENE_COUNT,
-)
+_GAIN_STARTS = (0, CAPTURE, LIBERTIES, CONNECT_CHAINS, EYE_MAKES, INFLUENCE, INSIDE, KO_TAKES, PATTERN, PATTERN_END)
 
 
 @struct
@@ -107,13 +96,14 @@ def constants_of(weights: Weights, size: int) -> Constants:
 
 def prior_weights_of(weights: Weights) -> StaticWeights:
     """Return the static weights as the search scales them, since a player that looks ahead has other needs."""
-    static, policy, search, _ = split_by_set(weights)
-    scaled = static * np.repeat(as_odds(search[PRIOR_GAIN:PRIOR_FROM_PLAYOUTS]), np.diff(_GAIN_STARTS)) // EVEN_ODDS
+    scaled, policy, search, _ = split_by_set(weights)
+    gains = np.repeat(as_odds(search[PRIOR_GAIN:PRIOR_FROM_PLAYOUTS]), np.diff(_GAIN_STARTS))
+    scaled[:PATTERN_END] = scaled[:PATTERN_END] * gains // EVEN_ODDS
     from_playouts = (
         search[PRIOR_FROM_PLAYOUTS] * policy[NEAR_PATTERN:FAR_PATTERN]
         + search[PRIOR_FROM_PLAYOUTS + 1] * policy[FAR_PATTERN:]
     )
-    scaled[PATTERN:] += from_playouts * _score_unit(weights) // (100 * DOUBLING)
+    scaled[PATTERN:PATTERN_END] += from_playouts * _score_unit(weights) // (100 * DOUBLING)
     return StaticWeights.from_buffer_copy(scaled.astype(np.int32).tobytes())
 
 

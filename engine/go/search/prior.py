@@ -28,7 +28,7 @@ from engine.go.genes.prior import (
     STATIC_SCALE,
 )
 from engine.go.genes.search import BY_CONTACT, BY_KIND, BY_LAST, BY_LINE, BY_OWN_LAST
-from engine.go.genes.static import STATIC_GENE_COUNT
+from engine.go.genes.static import PATTERN_END
 from engine.go.rules.board import (
     CORNER_BITS,
     MAX_SIZE,
@@ -129,10 +129,10 @@ def _list_learnt_features(prior: Prior, board: Board, point: int, last: int, own
     moves, score, relation = prior.moves, prior.evaluator.score, _relation(board, point, last)
     _add_entry(moves, STATIC_SCALE + relation, moves.evolved_parts[moves.count] / 100)
     for place in range(score.feature_count):
-        _add_entry(moves, FEATURES + score.genes[place], float(score.amounts[place]))
-        _add_entry(
-            moves, FEATURES + (1 + relation) * STATIC_GENE_COUNT + score.genes[place], float(score.amounts[place])
-        )
+        gene, amount = score.genes[place], float(score.amounts[place])
+        if gene < PATTERN_END:  # A newer feature counts only in the evolved part.
+            _add_entry(moves, FEATURES + gene, amount)
+            _add_entry(moves, FEATURES + (1 + relation) * PATTERN_END + gene, amount)
     distance, own_distance = _distance_class(point, last), _distance_class(point, own_last)
     _add_entry(moves, MOVE_DISTANCE + distance, 1.0)
     _add_entry(moves, MOVE_DISTANCE + DISTANCES + own_distance, 1.0)
@@ -151,7 +151,7 @@ def _add_entry(moves: RatedMoves, cell: int, amount: float) -> None:
 
 @kernel
 def _relation(board: Board, point: int, last: int) -> int:
-    """A move is in the same fight if it touches the last one, its chain, or a chain beside it."""
+    """A move is in the same fight if it is next to the last one, or touches its chain or a chain beside it."""
     if last == PASS:
         return NO_LAST_MOVE
     distance, touches = point_distance(point, last), False

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from engine.go.game import GoGame
-from engine.go.genes.static import STATIC_GENES
+from engine.go.genes.static import PATTERN_END
 from tests.support.go_signatures import search_signature, static_signature
 
 CHECKED = """
@@ -24,12 +24,7 @@ print(static_signature(), search_signature())
 
 def test_play_changes_only_with_the_game_version():
     """If this fails, raise GoGame.version, retrain the shipped weights and measure them again."""
-    assert (GoGame.version, len(STATIC_GENES.genes), static_signature(), search_signature()) == (
-        2,
-        1305,
-        2542902245,
-        297004467,
-    )
+    assert (GoGame.version, PATTERN_END, static_signature(), search_signature()) == (2, 1305, 2542902245, 297004467)
 
 
 def test_play_stays_in_bounds_and_is_the_same_on_a_generic_cpu():
