@@ -16,7 +16,7 @@ def othello_weights(name: str | Path) -> Weights:
 
 
 def points(leads: ArrayLike) -> np.ndarray:
-    return (np.sign(leads) + 1) / 2
+    return np.asarray((np.sign(leads) + 1) / 2)
 
 
 def with_interval(scores: ArrayLike) -> str:

@@ -69,8 +69,9 @@ class Othello(Game):
         for numbers in matches.values():
             seeds = [pairings[number].seed for number in numbers]
             games.update(zip(numbers, self._play_match(pairings[numbers[0]].players, seeds, searcher), strict=True))
-        transcripts, leads = ([games[number][part] for number in range(len(pairings))] for part in range(2))
-        results = Results.from_leads(leads, [False] * len(pairings))
+        in_order = [games[number] for number in range(len(pairings))]
+        transcripts = [squares for squares, _ in in_order]
+        results = Results.from_leads([lead for _, lead in in_order], [False] * len(pairings))
         return replace(results, transcripts=transcripts, digests=[zlib.crc32(squares) for squares in transcripts])
 
     def _play_match(

@@ -53,10 +53,11 @@ def play_one_ply(
     black_tables, white_tables = (_NO_TABLES if side is None else tables_of(side) for side in (black, white))
     squares = np.empty((len(seeds), MAX_MOVES), np.uint8)
     lengths, leads = np.empty((2, len(seeds)), np.int64)
-    by_game = np.array(seeds, np.uint64).view(np.int64), squares, lengths, leads
+    signed_seeds = np.array(seeds, np.uint64).view(np.int64)
     for first in range(0, len(seeds), _LOCKSTEP_GAMES):
         batch = slice(first, first + _LOCKSTEP_GAMES)
-        compiled(_play_games)(state, black_tables, white_tables, *(array[batch] for array in by_game))
+        by_game = signed_seeds[batch], squares[batch], lengths[batch], leads[batch]
+        compiled(_play_games)(state, black_tables, white_tables, *by_game)
     text, starts = squares.tobytes(), range(0, squares.size, MAX_MOVES)
     games = [text[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
     return list(zip(games, leads.tolist(), strict=True))

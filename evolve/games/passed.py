@@ -33,7 +33,8 @@ class PassedGame:
     @cached_property
     def digest(self) -> str:
         """Of its code and data. Unlike the key, it stays the same when its cell is run again in a new kernel."""
-        digest, remembered, last = hashlib.sha256(), [], None
+        digest, last = hashlib.sha256(), None
+        remembered: list[Any] = []
         for operation, value, _ in pickletools.genops(self.pickled):
             if operation.name == "MEMOIZE":
                 remembered.append(last)

@@ -29,7 +29,7 @@ class ConfiguredGene:
     def free_cells(self) -> NDArray[np.bool_]:
         """Mark one cell of each weight of a table that evolves."""
         assert isinstance(self.gene, Table)
-        is_free = (self.gene.representatives == np.arange(self.gene.size)) & (not self.frozen)
+        is_free: NDArray[np.bool_] = (self.gene.representatives == np.arange(self.gene.size)) & (not self.frozen)
         return is_free if self.frozen_cells is None else is_free & ~self.frozen_cells
 
     @property

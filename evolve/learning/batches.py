@@ -109,18 +109,18 @@ def _rows(features: Features, places: int) -> Rows:
     offsets = _numbers(
         "offsets", np.zeros(len(starts) - 1) if features.offsets is None else features.offsets, len(starts) - 1
     )
-    return Rows(starts, np.require(cells, np.int32, "CW"), values, offsets)
+    return Rows(starts, np.require(cells, np.int32, ["C", "W"]), values, offsets)
 
 
 def _starts(name: str, given: ArrayLike, end: int) -> NDArray[np.int64]:
-    starts = np.require(np.ravel(given), np.int64, "CW")
+    starts = np.require(np.ravel(given), np.int64, ["C", "W"])
     if not len(starts) or starts[0] != 0 or starts[-1] != end or (np.diff(starts) < 0).any():
         raise ValueError(f"the examples' `{name}` must rise from 0 to {end}")
     return starts
 
 
 def _numbers(name: str, given: ArrayLike, count: int, kind: str = "d") -> NDArray[Any]:
-    numbers = np.require(np.ravel(given), kind, "CW")
+    numbers = np.require(np.ravel(given), kind, ["C", "W"])
     if len(numbers) != count or not np.isfinite(numbers).all():
         raise ValueError(f"the examples' `{name}` must be {count} finite numbers")
     return numbers

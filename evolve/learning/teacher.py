@@ -94,11 +94,11 @@ class Teacher:
         ranges = [Gene(gene.name, gene.low, gene.high, kind=gene.kind) for gene in genes]
         sample = games[:: math.ceil(len(games) / _CALIBRATION_GAMES)]
         task = Calibration(self._stage.spec, self._space, ranges, sample, value)
-        scales: Scales
         scales, start = self._runner.perform("learning", [task], [self._space])[0]
         for child in children:
             child.genome = np.where(self.learnt_slots, start, child.genome)
-        return replace(scales, choice=choice or scales.choice)
+        calibrated: Scales = replace(scales, choice=choice or scales.choice)
+        return calibrated
 
     def _drawn(self, games: list[bytes], rng: np.random.Generator) -> list[bytes]:
         share = rng.permutation(len(games))[: math.ceil(self._settings.share * len(games))]

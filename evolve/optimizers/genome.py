@@ -111,7 +111,7 @@ def _groups(genes: Sequence[Gene], gene_of_slot: NDArray[np.int32]) -> NDArray[n
             leaders[number] = first_slots.setdefault(group, slot)
     all_slots = np.arange(len(gene_of_slot))
     leader_of_slot = np.where(leaders[gene_of_slot] < 0, all_slots, leaders[gene_of_slot])
-    return np.cumsum(leader_of_slot == all_slots)[leader_of_slot] - 1
+    return np.asarray(np.cumsum(leader_of_slot == all_slots)[leader_of_slot] - 1)
 
 
 def _allowed(gene: Gene) -> list[float]:

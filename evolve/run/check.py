@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -94,7 +94,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
         play([Pairing((entrant.player, start)[: stage.game.seats], seeds[0])])
     figures_of(stage.game, start)
     # A run makes and ships each player once for many games, and for a large one that takes longer than a game.
-    timed_player = (lambda: trials[1][0].players[0]) if genome.layout.is_large else newcomer
+    timed_player: Callable[[], Player] = (lambda: trials[1][0].players[0]) if genome.layout.is_large else newcomer
     began, timed = time.perf_counter(), 0
     while time.perf_counter() - began < _TIMING_SECONDS:
         timed += len(play([Pairing((timed_player(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)

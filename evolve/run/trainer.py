@@ -170,7 +170,9 @@ class Trainer:
             MetricRow(name, unit, estimate.value, estimate.low, estimate.high, games * each, score)
             for name, unit, estimate, games, score in (measured.metrics if measured else ())
         ]
-        readings += [MetricRow(name, unit, *[float(value)] * 3, 0, None) for name, value, unit in generation.losses]
+        readings += [
+            MetricRow(name, unit, float(loss), float(loss), float(loss)) for name, loss, unit in generation.losses
+        ]
         notes = {"matches": measured.matches} if measured and measured.matches else {}
         entry, genes = Entry(row, readings, notes), self._columns.values(generation.mean)
         self._history.append(entry, genes)

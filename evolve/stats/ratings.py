@@ -54,7 +54,7 @@ class Ratings(Generic[Name]):
         np.add.at(contrast, ours, 1 / len(ours))
         np.add.at(contrast, theirs, -1 / len(theirs))
         value = _ELO * float(contrast @ self.strengths)
-        reach = _ELO * Z95 * math.sqrt(max(contrast @ self.covariance @ contrast, 0))
+        reach = _ELO * Z95 * math.sqrt(max(float(contrast @ self.covariance @ contrast), 0))
         low = value - reach if self.scored_against[np.ix_(ours, theirs)].any() else -math.inf
         high = value + reach if self.scored_against[np.ix_(theirs, ours)].any() else math.inf
         return Elo(*(round(end, 1) + 0.0 for end in (value, low, high)))  # The last digits differ with the BLAS.
@@ -86,7 +86,7 @@ class CrossTable(Generic[Name]):
     """One row for every two players that have met."""
 
     def __init__(self, matches: Iterable[Match[Name]], origin: Name) -> None:
-        played = [match for match in matches if match.first != match.second and sum(match.pair_counts)]
+        played = [match for match in matches if match.first != match.second and any(match.pair_counts)]
         self.places = {name: place for place, name in enumerate(_joined_to(origin, played))}
         merged: dict[tuple[int, int], Vector] = {}
         for first, second, pair_counts, repeated in (match for match in played if match.first in self.places):

@@ -112,7 +112,7 @@ class _Builder:
             return self._mapping(node, key, depth + 1)
         for place, item in enumerate(node.value):
             self._document.lines[(*key, place)] = item.start_mark.line + 1
-        _check_commas(node.value if node.flow_style else (), key)
+        _check_commas(node.value if isinstance(node, SequenceNode) and node.flow_style else (), key)
         return [self.build(item, (*key, place), depth + 1) for place, item in enumerate(node.value)]
 
     def _mapping(self, node: MappingNode, key: Key, depth: int) -> dict[str, Any]:

@@ -16,7 +16,8 @@ def parse_duration(text: str) -> float | None:
 
 def format_duration(seconds: float) -> str:
     """Give the largest unit and the next, in a form that `parse_duration` reads."""
-    left, parts = round(seconds), []
+    left = round(seconds)
+    parts: list[str] = []
     for unit, size in _UNITS.items():
         if left >= size or parts:
             parts.append(f"{left // size}{unit}")

@@ -107,8 +107,10 @@ def _rows_of(results: Results) -> list[Row]:
 
 def results_of(rows: Sequence[Row]) -> Results:
     odds, scores, margins, capped, records, *_ = zip(*rows, strict=False)
-    extras = [row[5] if len(row) > 5 else {} for row in rows]
-    more = {name: [found.get(name, blank) for found in extras] for name, blank in _EXTRAS.items() if any(extras)}
+    extras: list[dict[str, Any]] = [row[5] if len(row) > 5 else {} for row in rows]
+    more: dict[str, Any] = {
+        name: [found.get(name, blank) for found in extras] for name, blank in _EXTRAS.items() if any(extras)
+    }
     more["transcripts"] = [base64.b64decode(found["transcript"]) for found in extras if "transcript" in found]
     written = [Record(*record) for record in records if record]
     return Results(np.array(odds), np.array(scores), np.array(margins), np.array(capped), written, **more)

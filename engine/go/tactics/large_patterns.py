@@ -54,7 +54,7 @@ _PLACES = sorted(
 _STEPS = np.array([down * _WIDTH + across for down, across in _PLACES])
 _ENDS = np.array([sum(step_distance(*place) <= distance for place in _PLACES) for distance in PATTERN_DISTANCES])
 _REPLY_PLACES = sum(step_distance(*place) <= _REPLY_DISTANCE for place in _PLACES)
-_KEYS = np.array([_zobrist_words(*place, content) for place in _PLACES for content in range(_CONTENTS)]).ravel()
+_KEYS = np.array([_zobrist_words(y, x, content) for y, x in _PLACES for content in range(_CONTENTS)]).ravel()
 
 
 @struct

@@ -41,7 +41,7 @@ class Tables(Structure):
 
 def tables_of(weights: Weights) -> Tables:
     """The tables share the weights' memory."""
-    return Tables.from_buffer(weights.compact)
+    return Tables.from_buffer(weights.compact.data)
 
 
 @struct

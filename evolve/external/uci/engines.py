@@ -1,7 +1,8 @@
 """The engines of a UCI game: the game's own, in each seat, and those of `uci:` players."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from engine.external.pipes import Subprocess
 from engine.game import Player, Program, Setup
@@ -72,7 +73,8 @@ class Engines:
         """Make a player's engine ready for a new game."""
         engine, search = self.running(player, place), self.search_of(player)
         values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
-        genes = {} if self.programs.builds else player.weights or {}  # Those in a source are built in.
+        # The genes of a source are built in.
+        genes: Mapping[str, Any] = {} if self.programs.builds else player.weights or {}
         given = [*search.settings.items(), *genes.items(), *[("UCI_Chess960", "true")] * chess960]
         for name, value in given:
             if not (option := engine.options.get(option_key(name))):

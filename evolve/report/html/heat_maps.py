@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 class Plane(NamedTuple):
     """The last two axes of a table, at one index of the others."""
 
-    index: str
+    label: str
     views: list[list[list[Cell]]]  # The start, the champion and the change, each by row.
 
 
@@ -49,7 +49,7 @@ def heat_maps(start: Mapping[str, Any], champion: Mapping[str, Any], genes: Sequ
     tables = {
         name: (start[name], table, table - start[name])
         for name, table in champion.items()
-        if isinstance(table, np.ndarray) and np.shape(start.get(name)) == table.shape
+        if isinstance(table, np.ndarray) and np.shape(start.get(name, 0)) == table.shape
     }
     moved = {name: _rms(change) / (_rms(first) + _rms(last) or 1) for name, (first, last, change) in tables.items()}
     maps, room = [], _PAGE_WRITTEN_CELLS
@@ -80,7 +80,7 @@ def _summary(start: Vector, champion: Vector, change: Vector) -> str:
     summary = f"{' by '.join(f'{length:,}' for length in champion.shape)}, with values from {low} to {high}."
     if not (changed := np.count_nonzero(change)):
         return f"{summary} No cell changed."
-    sizes, count = np.abs(change).ravel(), min(changed, _LISTED_CHANGES)
+    sizes, count = np.abs(change).ravel(), min(int(changed), _LISTED_CHANGES)
     largest = sorted(np.argpartition(-sizes, count - 1)[:count].tolist(), key=lambda cell: (-sizes[cell], cell))
     listed = ", ".join(
         "{} from {} to {}".format(
@@ -137,5 +137,6 @@ def _layout(shape: Sequence[int], pixels: int) -> str:
 
 def _image(pixels: Vector, limit: float) -> str:
     png = io.BytesIO()
-    imsave(png, pixels / (limit or 1), vmin=-1, vmax=1, cmap=_COLOURS, format="png", metadata={"Software": None})
+    metadata: dict[str, Any] = {"Software": None}
+    imsave(png, pixels / (limit or 1), vmin=-1, vmax=1, cmap=_COLOURS, format="png", metadata=metadata)
     return base64.b64encode(png.getvalue()).decode()

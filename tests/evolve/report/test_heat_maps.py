@@ -14,7 +14,7 @@ def test_a_small_table_shows_its_numbers_in_red_and_blue():
     champion = start.copy()
     champion[1, 0, 2] = -40
     (shown,) = heat_maps({"pst": start}, {"pst": champion}, ())
-    assert [plane.index for plane in shown.planes] == ["[0]", "[1]"]
+    assert [plane.label for plane in shown.planes] == ["[0]", "[1]"]
     views = shown.planes[1].views
     assert [[cell.text for cell in view[0]] for view in views] == [
         ["6", "7", "8"],

@@ -90,7 +90,9 @@ class Tables:
         """
         used = [(self._layout.starts[name] + np.flatnonzero(c.is_used), c, c.is_used) for name, c in self.cells.items()]
         places = np.concatenate([at for at, _, _ in used])
-        phase, side, piece, square = (np.concatenate([c[axis][mask] for _, c, mask in used]) for axis in range(4))
+        phase, side, piece, square = (
+            np.concatenate([np.asarray(c[axis])[mask] for _, c, mask in used]) for axis in range(4)
+        )
         signs = np.concatenate([cells.signs[mask] for _, cells, mask in used])
         square = np.where((side > 1) & (square != ANYWHERE), square ^ 56, square)
         kinds = np.ravel_multi_index((piece, square == ANYWHERE), (6, 2))
