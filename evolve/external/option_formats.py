@@ -3,11 +3,9 @@
 import shlex
 from collections.abc import Callable
 
-import numpy as np
-
 from engine.weights import WeightsFile
 from evolve.external.programs import command_of, one_line
-from evolve.external.templates import filled
+from evolve.external.templates import as_text, filled
 from evolve.external.uci.protocol import setoption
 
 
@@ -31,11 +29,7 @@ def _gtp_lines(file: WeightsFile) -> list[str]:
 
 
 def _values(file: WeightsFile) -> dict[str, str]:
-    """A table is written as nested lists."""
-    plain = {
-        name: str(value.tolist()) if isinstance(value, np.ndarray) else value for name, value in file.values.items()
-    }
-    return {one_line(name, name): one_line(value, name) for name, value in plain.items()}
+    return {one_line(name, name): one_line(as_text(value), name) for name, value in file.values.items()}
 
 
 OPTION_FORMATS: dict[str, Callable[[WeightsFile], list[str]]] = {"uci": _uci_lines, "gtp": _gtp_lines}
