@@ -68,6 +68,12 @@ class LearningPlan:
     smoothing: Features | None = None
     fits_scale: bool = False  # `value_scale` is only a guess, and the trainer fits it to the first games.
 
+    def __post_init__(self) -> None:
+        if isinstance(self.genes, str):
+            raise TypeError(f"a plan's `genes` are a list of names, as in [{self.genes!r}]")
+        if not all(scale is None or 0 < scale < np.inf for scale in (self.value_scale, self.choice_scale)):
+            raise ValueError("a plan's scales must be finite and above 0")
+
 
 @runtime_checkable
 class LearningGame(Protocol):

@@ -13,7 +13,7 @@ from engine.errors import InputError
 from evolve.cli.arguments import AsJson, JobName, Jobs, RunFolder, Scheduler, Sets
 from evolve.cli.output import print_result
 from evolve.cli.signals import Stopped
-from evolve.errors import RunError
+from evolve.errors import LearningDiverged, RunError
 
 commands = typer.Typer()
 
@@ -128,6 +128,6 @@ def _resumable(folder: Path) -> Iterator[None]:
     except (RunError, OSError, Stopped) as error:
         from evolve.store.folder import is_run
 
-        if is_run(folder):
+        if is_run(folder) and not isinstance(error, LearningDiverged):
             error.add_note(f"The finished work is kept. To go on: evolve resume {shlex.quote(str(folder))}")
         raise

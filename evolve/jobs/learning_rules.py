@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError, SettingError, suggest
+from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.learning import LearningGame, LearningPlan, RecordReadingGame
@@ -17,6 +17,7 @@ from evolve.jobs.schema import SELF_PLAY, GaSettings, LearningSettings, StageSet
 
 # Each child replays a share of all the games, so few individuals with many games each learn fastest.
 _USUAL_KEYS = {"optimizer": {"population": 8, "elites": 0, "selection": {"share": 0.5}}, "tournament": {"rounds": 32}}
+_METHODS = ("learning_plan", "transcribe", "examples")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ def plan_learning(settings: StageSettings, game: Game, genes: Sequence[Gene], fo
     if settings.learning is None:
         return None
     if not isinstance(game, LearningGame):
-        raise SettingError(("learning",), f"{game.name} gives no positions to learn from. Remove it.")
+        missing = [name for name in _METHODS if not getattr(game, name, None)]
+        cure = "Remove it." if len(missing) == len(_METHODS) else f"Give the game `{'` and `'.join(missing)}` too."
+        raise SettingError(("learning",), f"{game.name} gives no positions to learn from. {cure}")
     if not isinstance(settings.optimizer, GaSettings):
         raise SettingError(
             ("learning",), f"works only within `ga`. Give {settings.optimizer.kind} a stage with `learning: null`."
@@ -122,7 +125,10 @@ def _records_at(path: Path, learning: Learning, start: Weights) -> Iterator[byte
 
 def _read_file(game: RecordReadingGame, file: Path, start: Weights) -> Iterator[bytes | InputError]:
     try:
-        yield from game.read_records(file, start)
+        for record in game.read_records(file, start):
+            if not isinstance(record, bytes | InputError):
+                raise InputError(f"{file}: the game's read_records gave {shown(record)}. Give bytes, or an InputError.")
+            yield record
     except InputError as error:
         yield error
     except Exception as error:

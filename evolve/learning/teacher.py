@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.game import Figure, Pairing, Results
 from engine.genes import Gene
-from evolve.games.errors import RunError
+from evolve.errors import LearningDiverged
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import GaSettings
 from evolve.learning.batches import CHOICE, Loss
@@ -28,10 +28,6 @@ _CALIBRATION_GAMES = 256
 _DIVERGED = 3.0  # Times the loss before the lesson, or that of knowing nothing.
 
 
-class LearningDiverged(RunError):
-    """The stage's state is still that of the generation before."""
-
-
 class Teacher:
     def __init__(self, stage: Stage, state: LearningState, genome: Genome, runner: GameRunner) -> None:
         assert stage.learning
@@ -43,6 +39,7 @@ class Teacher:
         self._space = Shared(Space(genome, is_learnt, stage.learning.plan.smoothing))
         self.learnt_slots = self._space.value.learns
         self.summary: dict[str, int] = {}  # For the champion's provenance.
+        self._has_warned = False
         self._records: tuple[list[bytes], list[bytes]] = ([], [])
         if stage.learning.paths:
             records, skipped = read_records(stage.learning, genome.freeze(np.zeros(genome.size)), runner.on_warning)
@@ -79,6 +76,12 @@ class Teacher:
         ]
         outcomes: list[Learnt] = self._runner.perform("learning", lessons, [self._space])
         self._check(outcomes, generation)
+        if not self._has_warned and not any(loss.positions for each in outcomes for loss in each.training.values()):
+            self._has_warned = True
+            self._runner.on_warning(
+                f"generation {generation} learnt nothing, because its games gave no positions, and genes that learn "
+                "don't mutate. Check the game's `examples`, or give it more games."
+            )
         for child, learnt in zip(children, outcomes, strict=True):
             child.genome, child.traits = learnt.genome, child.traits | {_ACCUMULATORS: learnt.accumulators}
             scales.features = np.where(scales.features > 0, scales.features, learnt.feature_scales)

@@ -10,11 +10,11 @@ from engine.files import write_atomically
 from engine.game import Player
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE
+from evolve.errors import LearningDiverged
 from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import StageSettings
-from evolve.learning.teacher import LearningDiverged
 from evolve.report.progress import Progress
 from evolve.run.budget.limits import as_asked, as_played, sizes_of
 from evolve.run.budget.schedule import Clock, Schedule
@@ -78,10 +78,11 @@ class Trainer:
         except GameFailed as failure:
             self._keep_players(failure)
             raise
-        except LearningDiverged:
+        except LearningDiverged as error:
             last = state.current.start if state.current.mean is None else state.current.mean
             self._write(LATEST_FILE, Weights(self._job.start.layout, last), "the last mean before learning diverged")
             self._save()
+            error.add_note(f"It can `start:` from the last good weights, in {self._folder / LATEST_FILE}.")
             raise
         played = as_played(state.recipe, state.sizes)
         if state.sizes:

@@ -46,13 +46,13 @@ class Nim(Game):
         return piles
 
     def learning_plan(self, genes):
-        return LearningPlan(["leaves", "padding"])
+        return LearningPlan(["leaves", "padding"], value_scale=-1 if self.options["flaw"] == "scale" else None)
 
     def examples(self, transcripts, weights):
         first, value = weights.layout.starts["leaves"], self.options["feature"]
         if self.options["flaw"] == "cell":
             first = len(weights.vector)
-        for piles in transcripts:
+        for piles in () if self.options["flaw"] == "silence" else transcripts:
             if self.options["loss"] == "value":
                 sides = [(-1) ** move for move in range(len(piles) - 1)]
                 rows = Features.from_rows([[(first + pile, value)] for pile in piles[1:]])
@@ -64,6 +64,12 @@ class Nim(Game):
                 yield ChoiceExamples(rows, [0, len(moves)], [move == left for move in moves])
 
     def read_records(self, path, start):
+        if self.options["flaw"] == "text":
+            yield path.read_text()
         for number, line in enumerate(path.read_text().splitlines(), 1):
             is_sound = all(word.isdecimal() for word in line.split())
             yield bytes(map(int, line.split())) if is_sound else InputError(f"{path}, line {number}: not piles.")
+
+
+class HalfTaught(Nim):
+    examples = None
