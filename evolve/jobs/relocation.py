@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import Any
 from engine.files import write_atomically
 from evolve.jobs.schema import JobSettings
 from evolve.text.run_files import WHEREABOUTS_FILE, is_run
+
+_PROGRAM = re.compile(r"\w+:\s*([^\s,]+)")  # As in gtp:./bot --fast
 
 
 def write_relative_path(run: Path, folder: str) -> None:
@@ -52,7 +55,18 @@ def _game_files(settings: JobSettings, folder: Path) -> set[str]:
     found = {word for word in words if not os.path.isabs(word) and os.path.isfile(folder / word)}
     if source := settings.source:
         found |= {name for name in source.files if glob.glob(name, root_dir=folder / source.root, recursive=True)}
-    return found
+    return found or _other_inputs(settings, folder)
+
+
+def _other_inputs(settings: JobSettings, folder: Path) -> set[str]:
+    """Return the records and the opponents' programs in `folder`, which are all that a built-in game has there."""
+    stages = [settings.model_dump(include={"learning", "tournament", "yardsticks"}, by_alias=True)]
+    stages += settings.stages or ()
+    names = set(_words([stage.get("learning") for stage in stages]))
+    players = _words([stage.get(key) for stage in stages for key in ("tournament", "yardsticks")])
+    names |= {found[1] for player in players if (found := _PROGRAM.match(player))}
+    relative = (name for name in names if not os.path.isabs(name) and name.strip("./"))
+    return {name for name in relative if os.path.exists(folder / name)}
 
 
 def _words(data: Any) -> Iterator[str]:
