@@ -66,8 +66,8 @@ class Table(Gene):
             return "symmetry", f"`square` needs the last two axes to be equal, and the shape is {list(shape)}."
         if symmetry is not None and not isinstance(symmetry, str) and _shape_of(symmetry, "iu") != shape:
             return "symmetry", f"give mirror, square, or whole labels in the table's shape, {list(shape)}."
-        if _shape_of(self.frozen, "biu") not in ((), shape):
-            return "frozen", f"give true, false, or a mask in the table's shape, {list(shape)}."
+        if _shape_of(self.frozen, "biu") not in ((), shape) or not np.isin(self.frozen, (0, 1)).all():
+            return "frozen", f"give true, false, or a mask of those in the table's shape, {list(shape)}."
         return None
 
     @cached_property

@@ -10,7 +10,7 @@ from typing import Any
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
-from engine.genes import Gene, Layout, Weights
+from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.command_line import with_command_line_paths, without_defaults
@@ -22,7 +22,7 @@ from evolve.jobs.players import Entrant, find_player, find_program, player_file,
 from evolve.jobs.relocation import game_folder
 from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, StageSettings, validate
 from evolve.jobs.source_genes import Source, read_source
-from evolve.jobs.stage_checks import check_seats, check_size
+from evolve.jobs.stage_checks import check_follows, check_seats, check_size
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
@@ -121,12 +121,12 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
             options = with_command_line_paths(stage_settings.options, document, folder)
             spec = GameSpec.of(settings.game, options, folder, source.for_games if source else None)
             stages.append(_build_stage(stage_settings, spec, source, place, trains))
-            if Layout.of(stages[-1].genes) != Layout.of(stages[0].genes):
-                raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
+            if number:
+                check_follows(stages[-1].genes, stages[-2].genes)
             if probe:
                 _probe(stages[-1], place)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
-    for number, stage in enumerate(stages if probe else ()):
+    for number, stage in enumerate(stages if probe and trains else ()):
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).locate_errors():
             if stage.learning:
                 probe_records(stage.learning, start)

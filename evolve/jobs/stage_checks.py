@@ -1,9 +1,10 @@
-"""Checking that a stage's settings suit its game's seats, and that it fits in memory. Both raise SettingError."""
+"""Checking that a stage's settings suit its game's seats, memory and the stage before. All raise SettingError."""
 
 from collections.abc import Sequence
 
 from engine.errors import SettingError
 from engine.game import Game
+from engine.genes import Gene, Layout, Table
 from engine.genes.values import LARGE
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.schema import CmaSettings, StageSettings
@@ -28,6 +29,18 @@ def check_seats(settings: StageSettings, game: Game) -> None:
         )
     if tournament.past_champions and (game.seats == 1 or settings.seat):
         raise SettingError(("tournament", "past_champions"), "needs a game in which both seats evolve. Remove it.")
+
+
+def check_follows(genes: Sequence[Gene], earlier: Sequence[Gene]) -> None:
+    """A stage starts from the champion of the stage before, so its genes must be able to hold that."""
+    if Layout.of(genes) != Layout.of(earlier):
+        raise SettingError(("genes",), "all stages must have the same genes. Declare them at the top level.")
+    for gene, before in zip(genes, earlier, strict=True):
+        if not isinstance(gene, Table) or not isinstance(before, Table) or gene.symmetry is None:
+            continue
+        if (before.representatives[gene.representatives] != before.representatives).any():
+            problem = "ties cells that the stage before lets differ. A later stage may only loosen a symmetry."
+            raise SettingError(("genes", gene.name, "symmetry"), problem)
 
 
 def check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:

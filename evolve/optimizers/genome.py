@@ -98,6 +98,8 @@ def _places(
             is_free[span], representatives[span] = entry.free_cells(), span.start + table.representatives
             pinned[span] = np.nan if entry.cell_values is None else entry.cell_values
     values = np.where(np.isnan(pinned), np.minimum(np.maximum(start.vector, lows), highs), pinned)
+    is_whole = layout.by_place([entry.gene.kind == "integer" for entry in configured])
+    np.rint(values, out=values, where=is_whole & ~is_free[representatives])  # An earlier stage may have had it real.
     return values, is_free, representatives
 
 

@@ -62,6 +62,22 @@ def test_a_frozen_part_takes_its_mirror_with_it(job, rules, free):
     assert load_job(job(GRID, *rules)).stages[0].free_count == free
 
 
+def test_a_later_stage_may_loosen_a_symmetry_but_not_tighten_it(evolve, job):
+    def staged(first, second):
+        stages = ", ".join(f"{{genes: {{t: {{symmetry: {symmetry}}}}}}}" for symmetry in (first, second))
+        return job("t: {shape: [4, 4], low: 0, high: 9}", more=f"stages: [{stages}]")
+
+    assert [stage.free_count for stage in load_job(staged("square", "mirror")).stages] == [3, 8]
+    assert "stages.1.genes.t.symmetry: ties cells" in evolve("run", staged("mirror", "square"), status=2).err
+
+
+def test_weights_that_a_stage_freezes_as_integers_are_rounded(evolve, job, tmp_path):
+    more = "generations: 2\noptimizer: {population: 4}\nstages: [{}, {genes: {t: {kind: integer, frozen: true}}}]"
+    evolve("run", job("t: {shape: 3, low: 0, high: 90}", "u: {low: 0, high: 9}", more=more), "--out", "run")
+    real, whole = (read_weights(tmp_path / "run" / name).values["t"] for name in ("stage-0.json", "champion.json"))
+    assert real.tolist() != whole.tolist() == np.rint(real).tolist()
+
+
 def test_brackets_in_a_pattern_are_plain_unless_they_match_as_a_set(job):
     genes = [f'"{name}": {{low: 0, high: 9}}' for name in ("Attack[0]", "Attack[1]", "king_a1", "king_b1", "king_c1")]
     stage = load_job(job(*genes, '"Attack[*]": {frozen: true}', '"king_[ab]?": {frozen: true}')).stages[0]
@@ -79,6 +95,7 @@ def test_brackets_in_a_pattern_are_plain_unless_they_match_as_a_set(job):
         (["t: {default: [[1, 2], [3]], low: 0, high: 9}"], "rows of equal length"),
         (["t: {default: [1, 2], low: 0, high: 9, symmetry: mirror}"], "cells [0] and [1] differ"),
         (["t: {default: [1, 2], low: 0, high: 9, frozen: [true]}"], "genes.t.frozen"),
+        (["t: {default: [1, 2], low: 0, high: 9, frozen: [0, 2]}"], "a mask of those"),
         (["t: {default: lots, low: 0, high: 9}"], "genes.t.default: found 'lots'"),
         (["t: {shape: 2, kind: flag}"], "real or integer"),
         ([GRID, '"grid[3]": {frozen: true}'], "line 5: genes.grid[3]: names no cell"),

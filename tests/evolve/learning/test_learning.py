@@ -103,9 +103,19 @@ def test_the_champion_is_the_same_on_two_workers_and_across_a_stop(evolve, nim, 
 def test_divergence_stops_the_run_at_its_last_good_generation(evolve, nim, tmp_path, rate):
     error = evolve("run", nim(f"learning: {{rate: {rate}}}"), "--out", "run", status=1).err
     failed = int(re.search(r"learning diverged in generation (\d+).*learning.rate", error)[1])
+    assert "evolve resume" not in error
+    assert "latest.json" in error
     state = load_checkpoint(tmp_path / "run", print)
     assert state.generation == failed == len(rows(tmp_path / "run/history.csv"))
     assert read_weights(tmp_path / "run/latest.json").values["leaves"].tolist() == state.current.mean[1:-1].tolist()
+
+
+def test_a_game_that_gives_no_examples_is_warned_of_once(evolve, nim):
+    assert evolve("run", nim("options: {flaw: silence}", "generations: 3")).err.count("learnt nothing") == 1
+
+
+def test_a_match_needs_none_of_the_jobs_records(evolve, nim):
+    evolve("match", "zero", "zero", "--job", nim("learning: {from: gone}"), "--pairs", 1)
 
 
 def test_a_fault_in_the_examples_is_named(evolve, nim):
@@ -123,6 +133,9 @@ def test_a_fault_in_the_examples_is_named(evolve, nim):
         (["optimizer: twins"], "works only within `ga`"),
         (["genes: {leaves: {frozen: true}, padding: {frozen: true}}"], "is frozen"),
         (["game: tictactoe"], "gives no positions"),
+        (["game: learning_game.py:HalfTaught"], "Give the game `examples` too"),
+        (["options: {flaw: scale}"], "scales must be finite and above 0"),
+        (["options: {flaw: text}", "learning: {from: [bad.nim]}"], "read_records gave 'x'. Give bytes"),
     ],
 )
 def test_bad_jobs_are_refused_before_any_work(evolve, nim, tmp_path, lines, message):
