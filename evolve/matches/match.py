@@ -1,5 +1,6 @@
 """`evolve match`: paired games between two players, for a fixed count or until a sequential test decides."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from engine.errors import InputError, shown
@@ -104,6 +105,14 @@ def _most_pairs(game: Game, pairs: int | None, hypotheses: Hypotheses | None) ->
     return min(most, game.opening_count() or most) if game.book_size() else most
 
 
+def _rounded(counts: Sequence[float]) -> list[int]:
+    """Exact odds give fractions of pairs. Round them so that they still add up (the largest remainder method)."""
+    whole = [int(count) for count in counts]
+    by_remainder = sorted(range(len(counts)), key=lambda place: whole[place] - counts[place])
+    rounded_up = by_remainder[: round(sum(counts)) - sum(whole)]
+    return [count + (place in rounded_up) for place, count in enumerate(whole)]
+
+
 def format_match(result: dict[str, Any]) -> str:
     tally = score_from(result)
     reused = f", of which {result['new_games']:,} are new" * (result["new_games"] < tally.games)
@@ -111,7 +120,7 @@ def format_match(result: dict[str, Any]) -> str:
         "{} against {}: ".format(*result["players"]) + format_setting(result),
         f"{tally.games:,} games: {round(tally.wins, 1):g} won, {round(tally.draws, 1):g} drawn, "
         f"{round(tally.losses, 1):g} lost ({tally.score:.1%})" + reused,
-        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(str(round(count)) for count in tally.pair_counts)}",
+        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, _rounded(tally.pair_counts)))}",
         f"Elo (95% interval): {tally.elo}"
         + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),
     ]

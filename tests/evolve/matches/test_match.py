@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -36,6 +37,13 @@ def test_the_sequential_test_stops_at_the_first_pair_that_decides(evolve, toy_jo
     assert {**one, "new_games": 0} == {**two, "new_games": 0}
     assert abs(log_likelihood_ratio([max(count - 1, 0) for count in one["pentanomial"]], 0, 30)) < SPRT_BOUND
     assert "undecided" in evolve("match", *players, "--sprt", "0,30", "--pairs", 2, "--jobs", 1).out
+
+
+def test_a_sequential_test_on_exact_odds_gives_plain_words_and_whole_pairs_that_add_up(evolve):
+    printed = evolve("match", "champion", "random", "--job", "tictactoe", "--sprt", "500,1000").out
+    games, pairs = re.search(r"(\d+) games: .*\n.* and 2: ([\d, ]+)\n", printed).groups()
+    assert 2 * sum(map(int, pairs.split(","))) == int(games)
+    assert "the lead is nearer to 500 Elo than to 1000" in printed
 
 
 def test_a_stopped_match_continues(evolve, toy_job, tmp_path):
