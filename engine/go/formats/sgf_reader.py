@@ -104,11 +104,11 @@ def _komi(root: SgfNode, default: float) -> float:
     if not re.fullmatch(r"[+-]?([0-9]{1,3}([.,][0-9]*)?|\.[0-9]+)", text):
         raise InputError(f"the komi is {shown(text)}. Give a number, as in KM[7.5].")
     komi, is_fox = float(text.replace(",", ".")), _text(root, "AP").lower().startswith("foxwq")
-    is_in_hundredths = text.isdigit() and komi % 25 == 0 and (komi >= 250 or is_fox)
+    is_in_hundredths = "." not in text.replace(",", ".") and komi % 25 == 0 and (abs(komi) >= 250 or is_fox)
     komi /= 100 if is_in_hundredths else 1
-    is_chinese = rules_named(_text(root, "RU")) == "chinese" or (is_fox and komi >= 2.5)
+    is_chinese = rules_named(_text(root, "RU")) == "chinese" or (is_fox and abs(komi) >= 2.5)
     is_in_stones = komi % 0.5 == 0.25 or (is_in_hundredths and is_chinese)
-    return 2 * komi if is_in_stones and 0 < komi < _USUAL_KOMI_IN_STONES else komi
+    return 2 * komi if is_in_stones and abs(komi) < _USUAL_KOMI_IN_STONES else komi
 
 
 def _set_up(record: GameRecord, node: SgfNode, may_be_handicap: bool) -> None:

@@ -117,6 +117,8 @@ def test_handicaps(tmp_path, text, black_stones, full_komi):
         ("KM[275]", 5.5),
         ("KM[50]", 50),
         ("KM[-6.5]", -6.5),
+        ("KM[-650]", -6.5),
+        ("KM[-375]", -7.5),
     ],
 )
 def test_komi_in_hundredths_and_in_stones(tmp_path, header, komi):
