@@ -2,6 +2,8 @@
 
 import argparse
 import gc
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,13 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run_process() -> int:
     """Do as `main` does, in a process that does nothing else and so can start and end sooner."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))  # NumPy and Numba garble or swallow an exception.
     gc.set_threshold(100_000)  # Importing Numba makes many objects and little garbage.
     if not _names_a_users_game(sys.argv[1:]):
         sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # Numba would load it, for nothing.
-    try:
-        status = main()
-    except KeyboardInterrupt:  # While its bot was being imported.
-        return 130
+    status = main()
     gc.freeze()
     return status
 
