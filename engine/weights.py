@@ -92,6 +92,8 @@ def named_weights(name: Path, game: str) -> Path:
 
 def read_weights(path: Path) -> WeightsFile:
     """Read a weights file, or a run folder's champion, or its latest weights if it has none yet. Raises InputError."""
+    if path.suffix.lower() == ".npz" and path.is_file():
+        raise InputError(f"{path}: NumPy's arrays are not a weights file. Give a .json file, or the run's folder.")
     if not path.is_dir():
         return parse_weights(read_text(path, _MAX_BYTES), path)
     found = next((path / name for name in _BEST_OF_A_RUN if (path / name).exists()), None)

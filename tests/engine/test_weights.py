@@ -59,3 +59,9 @@ def test_weights_however_saved_give_the_clean_result(tmp_path, save):
     path.write_bytes(save(WEIGHTS))
     weights = read_weights(path).weights_for("go", GO_GENES)
     assert {name: value for name, value in weights.items() if np.any(value)} == {"capture_1": 500, "atari_1": -3}
+
+
+def test_an_export_for_numpy_is_named_as_such(tmp_path):
+    (tmp_path / "w.npz").write_bytes(b"PK\x03\x04\x89")
+    with pytest.raises(InputError, match=r"NumPy's arrays .* Give a \.json file"):
+        read_weights(tmp_path / "w.npz")
