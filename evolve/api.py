@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Champion:
     folder: Path
-    weights: dict[str, float]
+    weights: dict[str, Any]  # Numbers, and arrays for tables.
     provenance: dict[str, Any]
     summary: str  # As `evolve run` prints it.
 

@@ -1,8 +1,8 @@
 """A gene: one value that evolves."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class Gene:
     choices: tuple[float, ...] = ()
     frozen: bool = False  # It keeps its starting value, unless a job frees it.
     added: bool = False  # It is younger than some kept games, which stay valid while it has its default.
-    shape: Shape = field(default=(), init=False, repr=False)  # Only a Table has one.
+    shape = cast(Shape, ())  # Only a Table has one, so here it is no field.
 
     def __post_init__(self) -> None:
         """NumPy's numbers become Python's, which JSON can hold."""

@@ -2,6 +2,7 @@ import base64
 import json
 import pickle
 import zlib
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -61,6 +62,10 @@ def test_numpy_numbers_are_numbers():
     gene = Gene("a", np.int8(2), np.float32(10), default=np.int64(5), kind="integer")
     assert gene.problem(gene.default) is None
     assert json.dumps([gene.low, gene.high, Weights.of([gene], {"a": np.float32(3)})["a"]]) == "[2, 10.0, 3]"
+
+
+def test_a_gene_is_rebuilt_from_its_fields():
+    assert Gene(**asdict(GENES[0])) == GENES[0]
 
 
 def test_patched_weights_read_as_whole_ones_do():
