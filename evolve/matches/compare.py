@@ -12,6 +12,7 @@ from evolve.stats.cycles import find_cycles
 from evolve.stats.elo import Elo, Estimate
 from evolve.stats.pairs import describe, paired, score_of
 from evolve.stats.ratings import Match, fit_ratings
+from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 from evolve.training.evaluator import ELO, REWARD
 from evolve.training.solo import SoloEvaluator
@@ -41,6 +42,8 @@ def compare_runs(context: MatchContext, runs: Sequence[KeptRun], pairs: int | No
         for run in runs
     ]
     stronger, verdict = _verdict(champions, unit)
+    if len({identity(champion) for champion in context.lineup.players}) == 1:
+        stronger, verdict = None, "The games can't tell the champions apart, since they have the same weights."
     result = {"unit": unit, "runs": described, "champions": champions, "stronger": stronger, "verdict": verdict}
     return context.conclude({**result, "games": games})
 
@@ -80,6 +83,9 @@ def _by_elo(context: MatchContext, runs: Sequence[KeptRun], pairs: int) -> tuple
     for cycle in find_cycles(matches, lines[0][0])[:1]:
         names = (players[player].name for player in cycle)
         context.progress.warn("no one scale fits: {0} beats {1}, which beats {2}, which beats {0}.".format(*names))
+    distinct = pairs - max(score.repeated for score in scores[: len(duels)])
+    if warning := few_openings(context.lineup.stage.game.opening_count(), pairs) or repeated_games(distinct, pairs):
+        context.progress.warn(warning)
     fit = fit_ratings(matches, lines[0][0])
     described = dict(zip(duels, map(describe, scores), strict=False))
     return {player: fit.of(player) for player in players}, described, len(pairings)
@@ -128,7 +134,8 @@ def _verdict(duels: Sequence[dict[str, Any]], unit: str) -> tuple[str | None, st
         return None, "No champion is the strongest: each is beaten by another."
     close = [name for name, winners in beaten_by.items() if len(unbeaten) == 1 and unbeaten[0] not in winners]
     *others, last = close or unbeaten
-    return None, f"The games can't tell which champion is stronger: {', '.join(others)} or {last}. Try more --pairs."
+    cure = " Try more --pairs." * any(duel.get("effective_pairs", 2) > 1 for duel in duels)
+    return None, f"The games can't tell which champion is stronger: {', '.join(others)} or {last}.{cure}"
 
 
 def _read(description: dict[str, Any], unit: str) -> Estimate:

@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from engine.errors import InputError
 from engine.files import write_atomically
+from engine.genes import Vector
 from evolve.text.outputs import writing
 
 Panel = Callable[[Axes], None]
@@ -45,6 +47,15 @@ def lay_out(title: str, panels: Sequence[Panel], columns: int = 2, caption: str 
                     lines, labels, loc="upper left", bbox_to_anchor=(0, -0.16), ncols=across, fontsize=8, frameon=False
                 )
     return figure
+
+
+def draw_band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> None:
+    axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+
+
+def mark_open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
+    for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
+        axes.plot(x[is_open], value[is_open], marker, color=colour, ms=4)
 
 
 def render(figure: Figure, kind: str) -> bytes:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from evolve.report.charts import lay_out
+from evolve.report.charts import draw_band, lay_out, mark_open_ends
 from evolve.stats.elo import Estimate
 from evolve.training.evaluator import ELO
 
@@ -24,17 +24,21 @@ def comparison_figure(result: dict[str, Any]) -> Figure:
 
 def _draw(result: dict[str, Any], cost: str, axes: Axes) -> None:
     unit, runs = result["unit"], result["runs"]
+    title = f"By {'games' if cost == 'games' else 'time'}, with 95% intervals"
     axes.set(
-        title=f"By {'games' if cost == 'games' else 'time'}, with 95% intervals (★ the champion)",
+        title=f"{title} (★ the champion)",
         xlabel="training games" if cost == "games" else "seconds of training",
         ylabel=f"Elo over the start of {runs[0]['name'][:25]}" if unit == ELO else "reward a game",
     )
     if cost == "games":
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     for number, run in enumerate(runs):
-        x, colour = [snapshot[cost] for snapshot in run["snapshots"]], f"C{number}"
+        x, colour = np.array([snapshot[cost] for snapshot in run["snapshots"]]), f"C{number}"
         value, *ends = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]]).T
         low, high = (np.where(np.isinf(end), value, end) for end in ends)
         axes.plot(x, value, ".-" if number < 10 else ".--", color=colour, label=run["name"], gid=f"run-{number}")
-        axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
+        draw_band(axes, x, low, high, colour)
+        mark_open_ends(axes, x, value, ends[0], ends[1], colour)
+        if np.isinf(ends).any():
+            axes.set_title(f"{title} (★ champion, ▲▼ open-ended)")
         axes.plot(x[-1], value[-1], "*", color=colour, markersize=12)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from engine.genes import Vector
-from evolve.report.charts import Panel, check_image_name, lay_out, write_image
+from evolve.report.charts import Panel, check_image_name, draw_band, lay_out, mark_open_ends, write_image
 from evolve.report.curves import Columns, Curves, read_curves, run_names
 from evolve.training.evaluator import BEST, ELO, MEAN_WEIGHTS, PANEL, POPULATION, REWARD
 
@@ -86,15 +86,6 @@ def _points(table: Columns, *keys: str) -> list[Vector]:
     return [np.insert(table[key][rows], breaks, np.nan) for key in ("x", *keys)]
 
 
-def _band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> None:
-    axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
-
-
-def _open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
-    for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
-        axes.plot(x[is_open], value[is_open], marker, color=colour, ms=4)
-
-
 def _draw_panel_rewards(axes: Axes, runs: Sequence[Curves]) -> None:
     """The best and the mean have few games each, so only the mean weights get a band."""
     axes.set(title="Reward against a fixed panel: the start and the yardsticks", ylabel="reward a game")
@@ -103,7 +94,7 @@ def _draw_panel_rewards(axes: Axes, runs: Sequence[Curves]) -> None:
             x, value, low, high = _points(runs[0].metrics[PANEL][name], "value", "low", "high")
             colour = _line(axes, runs, 0, series, label, x, value)
             if name == MEAN_WEIGHTS:
-                _band(axes, x, low, high, colour)
+                draw_band(axes, x, low, high, colour)
 
 
 def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
@@ -116,8 +107,8 @@ def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
         if len(table["x"]):
             x, value, low, high = _points(table, "value", "low", "high")
             colour = _line(axes, runs, 0, series, label, x, value)
-            _band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
-            _open_ends(axes, x, value, low, high, colour)
+            draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
+            mark_open_ends(axes, x, value, low, high, colour)
     if np.isinf(run.rated["high"]).any():
         axes.set_title("Rating, with 95% intervals (▲ no upper limit is known)")
     in_cycles = [
@@ -146,15 +137,15 @@ def _draw_metrics(unit: str, axes: Axes, runs: Sequence[Curves]) -> None:
             label = f"over {name}" if unit in _LEADS else name
             colour = _line(axes, runs, number, series, label, x, np.where(is_bound, np.nan, value))
             if unit in _LEADS:
-                _band(axes, x, low, high, colour)
-                _open_ends(axes, x, value, low, high, colour)
+                draw_band(axes, x, low, high, colour)
+                mark_open_ends(axes, x, value, low, high, colour)
 
 
 def _draw_fitness(axes: Axes, runs: Sequence[Curves]) -> None:
     title = "Tournament fitness, which is relative to each generation" if runs[0].is_self_play else "Fitness"
     axes.set(title=title, ylabel="reward a game")
     x, mean, spread, best = _points(runs[0].history, "mean", "spread", "best")
-    _band(axes, x, mean - spread, mean + spread, _line(axes, runs, 0, 0, "mean ± standard deviation", x, mean))
+    draw_band(axes, x, mean - spread, mean + spread, _line(axes, runs, 0, 0, "mean ± standard deviation", x, mean))
     _line(axes, runs, 0, 1, "best", x, best)
 
 

@@ -29,8 +29,8 @@ def read_status(folder: Path) -> Status:
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     is_running, saved, notes = is_locked(folder), _saved(folder), read_status_data(folder)
     recipe, outcomes = saved.get("recipe", {}), saved.get("outcomes", [])
-    stages = recipe.get("stages", [recipe])
     entries = History(folder).recent_entries() if History(folder).exists() else []
+    stages = recipe.get("stages", [recipe] * (1 + max((entry.row.stage for entry in entries), default=0)))
     stage, generation = saved.get("stage", 0), saved.get("generation", 0)
     is_extended = notes is not None and notes.phase == "training"  # Its checkpoint may not show that yet.
     has_ended = len(outcomes) == len(stages) and (folder / CHAMPION_FILE).exists()

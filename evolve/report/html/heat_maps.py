@@ -18,7 +18,7 @@ _MAX_WRITTEN_COLUMNS = 12
 _MAX_PIXEL_ROWS, _MAX_PIXELS = 72, 4096
 _LISTED_CHANGES = 5
 _COLOURS = colormaps["RdBu_r"]
-_DEPTH = 0.35  # How far from white the colours go. Deeper ones would hide the numbers.
+_DEPTH = 0.27  # How far from white the colours go. Deeper ones would hide the numbers.
 
 
 class Cell(NamedTuple):
@@ -31,6 +31,11 @@ class Plane(NamedTuple):
 
     label: str
     views: list[list[list[Cell]]]  # The start, the champion and the change, each by row.
+
+    @property
+    def digits(self) -> int:
+        """Return about how many digits wide its widest view is."""
+        return max(len(view[0]) * (1 + max(len(cell.text) for row in view for cell in row)) for view in self.views)
 
 
 class HeatMap(NamedTuple):
@@ -75,9 +80,14 @@ def _texts(values: Sequence[float]) -> list[str]:
     return [f"{value:z.0f}" if 100 <= abs(value) < 1e6 else f"{value:z.3g}" for value in values]
 
 
+def _cell_texts(values: Sequence[float], limit: float) -> list[str]:
+    """Round every cell as the largest is, to three digits, which keeps the columns narrow."""
+    return _texts([round(value, max(2 - math.floor(math.log10(limit or 1)), 0)) for value in values])
+
+
 def _summary(start: Vector, champion: Vector, change: Vector) -> str:
     low, high, typical = _texts([champion.min(), champion.max(), _rms(change)])
-    summary = f"{' by '.join(f'{length:,}' for length in champion.shape)}, with values from {low} to {high}."
+    summary = f"{' by '.join(f'{length:,}' for length in champion.shape)} cells, from {low} to {high}."
     if not (changed := np.count_nonzero(change)):
         return f"{summary} No cell changed."
     sizes, count = np.abs(change).ravel(), min(int(changed), _LISTED_CHANGES)
@@ -108,7 +118,7 @@ def _planes(views: Sequence[Vector]) -> list[Plane]:
 def _cells(plane: Vector, limit: float) -> list[list[Cell]]:
     """A long list is wrapped into rows of ten."""
     colours = _COLOURS(0.5 + _DEPTH * plane.ravel() / (limit or 1), bytes=True)[:, :3]
-    cells = list(map(Cell, _texts(plane.ravel().tolist()), (colour.tobytes().hex() for colour in colours)))
+    cells = list(map(Cell, _cell_texts(plane.ravel().tolist(), limit), (colour.tobytes().hex() for colour in colours)))
     width = plane.shape[-1] if plane.shape[-1] <= _MAX_WRITTEN_COLUMNS else 10
     return [cells[first : first + width] for first in range(0, len(cells), width)]
 

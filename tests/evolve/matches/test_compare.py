@@ -50,6 +50,17 @@ def test_equal_champions_cannot_be_told_apart(evolve, run, tmp_path):
 
 
 @pytest.mark.usefixtures("no_plot")
+def test_more_pairs_are_not_advised_where_they_cannot_help(evolve, run, tmp_path):
+    run("a", "Expected", "generations: 2")
+    run("b", "Expected", "generations: 2", "seed: 2")
+    printed = evolve("compare", "a", "b", "--pairs", 20)
+    assert "20 pairs count as only one" in printed.err
+    assert "can't tell which champion is stronger: a or b.\n" in printed.out
+    shutil.copytree(tmp_path / "a", tmp_path / "copy")
+    assert "they have the same weights" in evolve("compare", "a", "copy", "--pairs", 2).out
+
+
+@pytest.mark.usefixtures("no_plot")
 def test_puzzles_are_compared_by_reward_and_bad_input_is_refused(evolve, run, tmp_path):
     for name, generations in (("a", 1), ("b", 6), ("c", 3)):
         run(name, "Climb", f"generations: {generations}")

@@ -27,6 +27,11 @@ def test_a_small_table_shows_its_numbers_in_red_and_blue():
     assert "[1, 0, 2] from 8 to -40" in shown.summary
 
 
+def test_a_cell_near_zero_does_not_widen_its_table():
+    (shown,) = heat_maps({"list": np.zeros(3)}, {"list": np.array([0.7114, -0.01063, 5.04e-05])}, ())
+    assert [cell.text for cell in shown.planes[0].views[1][0]] == ["0.711", "-0.011", "0"]
+
+
 def test_a_large_table_is_summarised_by_blocks():
     start, champion = np.zeros((2, 4, 256_000))
     champion[2, 128_000:129_000] = np.resize([-3, 3], 1000)

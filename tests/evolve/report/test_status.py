@@ -57,6 +57,10 @@ def test_an_old_run_a_damaged_one_and_no_run(evolve, small_job, tmp_path):
     for name in ("status.json", "checkpoint.npz"):
         (tmp_path / "run" / name).write_text("{")
     assert status_of(evolve)["generation"] == 2
+    evolve("run", small_job("stages: [{generations: 1}, {generations: 1}]"), "--out", "staged")
+    for checkpoint in (tmp_path / "staged").glob("checkpoint*.npz"):
+        checkpoint.unlink()
+    assert status_of(evolve, "staged")["stage"] == 1
     assert "is not a run folder" in evolve("status", ".", status=2).err
 
 
