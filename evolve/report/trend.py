@@ -55,7 +55,7 @@ def _of_ratings(subject: str, ratings: StageRatings) -> str:
     if len(generations) < _FEWEST_SNAPSHOTS:
         return _too_short(subject)
     gain, lead = _last_gain(ratings), ratings.fit.lead(generations[len(generations) // 2 :], [START_SNAPSHOT])
-    if gain.low <= 0 <= gain.high and lead.low <= 0 <= lead.high <= _LEVEL_ELO:
+    if gain.low <= 0 <= gain.high and lead.low <= 0 and lead.high <= _LEVEL_ELO:
         sentence = (
             f"{subject} had levelled off without rising above its start: its later half's lead is {lead} Elo. "
             "The start may be as good as these genes allow, or the game may have no best player, "
