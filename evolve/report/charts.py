@@ -55,7 +55,7 @@ def draw_band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> 
 
 def mark_open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
     for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
-        axes.plot(x[is_open], value[is_open], marker, color=colour, ms=4)
+        axes.plot(x[is_open], value[is_open], marker, color=colour, ms=7)
 
 
 def render(figure: Figure, kind: str) -> bytes:
