@@ -15,8 +15,8 @@ yardsticks: {players: [], every: 1000, pairs: 2, share: 0}
 playoff: {finalists: 0, past_champions: 0, pairs: 15, verdict_pairs: 20}
 
 stages:
-  # Expert iteration goes on, on the full board.
-  - options: {size: 19, playouts: 400, adjudicate: true}
+  # Expert iteration goes on with a deeper search, which is a better teacher.
+  - options: {size: 13, playouts: 1500, adjudicate: true}
     generations: 20
 
   # No gradient reaches the search's constants, so games tune them to suit the learnt priors.
@@ -35,6 +35,6 @@ stages:
       search_near_odds: {frozen: false}
       search_tactic_odds: {frozen: false}
 
-  # A deeper search is a better teacher.
+  # The full board teaches the opening and the centre.
   - options: {size: 19, playouts: 1500, adjudicate: true}
     generations: 12

@@ -5,7 +5,7 @@ game: go
 start: ../weights/go-search.json
 seed: 1
 
-# Many positions at few playouts teach more than a few at many. Each game is learnt from for four generations.
+# Each game is learnt from for four generations.
 learning: {from: self_play, share: 0.5, window: 4}
 optimizer: {population: 4}
 tournament: {rounds: 4}
