@@ -19,7 +19,7 @@ from engine.turns.rules import RulesError
 from evolve.games.errors import RunError
 from evolve.games.loading import GameSpec, load_game
 
-_HASH_SEEDS = (1, 2, 3, 4)
+_HASH_SEEDS = range(1, 7)  # A set of only two strings has one order in all these processes and ours one time in 64.
 _POSITIONS = 150
 
 
