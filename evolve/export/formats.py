@@ -29,6 +29,7 @@ class Export:
     champion: WeightsFile
     origin: Path  # The run folder or the weights file that the user named.
     job: str | None  # The user's --job.
+    output: Path
 
     @property
     def tables(self) -> Tables:
@@ -57,7 +58,7 @@ def export(source: Path, output: Path, job: str | None = None) -> None:
     if champion.trained_game() in BUILT_IN_GAMES and not job:
         _check_built_in(champion)
     try:
-        text = chosen.write(Export(champion, source, job))
+        text = chosen.write(Export(champion, source, job, output))
     except SettingError as error:
         raise InputError(f"{champion.path}: {error}") from None
     with writing(output):
@@ -96,13 +97,14 @@ def _check_built_in(champion: WeightsFile) -> None:
     champion.weights_for(game.name, game.genes)
 
 
-def _bot(champion: WeightsFile, source: Path, job: str | None) -> str:
+def _bot(it: Export) -> str:
     """A weights file never chooses code to run, so a user's game comes from `job` or from the run's folder."""
+    champion, source, job = it.champion, it.origin, it.job
     if job or (champion.trained_game() not in BUILT_IN_GAMES and (source / JOB_FILE).exists()):
         stage = (load_job(find_job(job)) if job else job_in(source)).stages[-1]
         weights = champion.weights_for(stage.game.name, stage.genes)
         if isinstance(stage.game, TurnGame):
-            return turn_game_bot(replace(champion, values=dict(weights)), stage.spec, stage.game)
+            return turn_game_bot(replace(champion, values=dict(weights)), stage.spec, stage.game, it.output)
     if champion.game.lower() not in BUILT_IN_GAMES:
         raise InputError(
             f"{source}: only the built-in games and a TurnGame have bots. If {champion.game} is a TurnGame, "
@@ -114,7 +116,7 @@ def _bot(champion: WeightsFile, source: Path, job: str | None) -> str:
 
 FORMATS = {
     ".json": Format("weights", lambda it: it.champion.as_json()),
-    ".py": Format("a bot", lambda it: _bot(it.champion, it.origin, it.job), is_executable=True),
+    ".py": Format("a bot", _bot, is_executable=True),
     ".txt": Format("engine options", lambda it: as_options(it.champion)),
     ".csv": Format("OpenBench's list", lambda it: as_parameter_list(it.champion)),
     ".h": Format("C constants", lambda it: c_header(it.tables, it.champion.game), MARK),

@@ -23,6 +23,7 @@ class Modules:
     def __init__(self, *packages: str) -> None:
         self.packages = packages
         self.sources: dict[str, str] = {}
+        self.paths: list[Path] = []  # Of the files that those were read from.
         self.libraries: set[str] = set()  # Those that are imported outside any function.
 
     def add(self, name: str) -> None:
@@ -41,6 +42,7 @@ class Modules:
 
     def add_file(self, name: str, path: Path, package: str = "") -> None:
         self.sources[name] = decode_source(path.read_bytes())
+        self.paths.append(path)
         for statement, is_deferred in _import_statements(ast.parse(self.sources[name], path)):
             for imported in _imported_names(statement, package):
                 top = imported.partition(".")[0]

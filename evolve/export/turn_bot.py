@@ -1,6 +1,7 @@
 """A TurnGame's bot as one file. It is tried on its own before it is handed over."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -45,8 +46,8 @@ print("\\n" + json.dumps([move(names) for names in games]))
 """
 
 
-def turn_game_bot(file: WeightsFile, spec: GameSpec, game: TurnGame[Any, Any]) -> str:
-    """Raises InputError if the bot would not play on its own as the trained player does."""
+def turn_game_bot(file: WeightsFile, spec: GameSpec, game: TurnGame[Any, Any], output: Path) -> str:
+    """Raises InputError if the bot would not play on its own as the trained player does, or would replace its game."""
     if files := game.files():
         raise InputError(f"{spec.reference}: it reads {files[0]}, which one file can't hold. Put the data in a module.")
     module = import_source(spec.module, Path(spec.folder))
@@ -57,6 +58,8 @@ def turn_game_bot(file: WeightsFile, spec: GameSpec, game: TurnGame[Any, Any]) -
         name, modules = spec.module, Modules("engine", spec.module.partition(".")[0])
         modules.add(name)
     modules.add(bot.__name__)
+    if os.path.exists(output) and any(map(output.samefile, modules.paths)):
+        raise InputError(f"{output}: is a part of the game's own code. Give the bot another name.")
     ending = _ENDING.format(options=json.loads(spec.options_json), module=name, factory=spec.reference.split(":")[-1])
     text = bot_text(file, modules, f"A bot for {game.name}. {bot.__doc__}{_IMPORT_HELP}", ending)
     if problem := _trial_problem(text, bot.Bot(game, file), modules):

@@ -45,7 +45,7 @@ def export_with(evolve, tmp_path, monkeypatch):
     """Export a game whose file has these further lines. Its rules are in a package beside it."""
     monkeypatch.setattr(sys, "path", list(sys.path))
 
-    def export(lines, status=0):
+    def export(lines, status=0, output="bot.py"):
         (tmp_path / "game/my_rules").mkdir(parents=True)
         shutil.copy(turn_games.__file__, tmp_path / "game/my_rules/small.py")
         (tmp_path / "game/my_extras.py").write_text("")
@@ -55,7 +55,7 @@ def export_with(evolve, tmp_path, monkeypatch):
         genes = "{lead: {low: -9, high: 9}, passes: {low: 0, high: 9}}"
         (tmp_path / "game/job.yaml").write_text(f"game: my game.py:Mine\noptions: {{coins: 4}}\ngenes: {genes}")
         (tmp_path / "w.json").write_text('{"format": 1, "game": "mine", "weights": {"lead": 2}}')
-        return evolve("export", "w.json", "--job", "game/job.yaml", "--output", "bot.py", status=status).err
+        return evolve("export", "w.json", "--job", "game/job.yaml", "--output", output, status=status).err
 
     yield export
     for name in ("my_rules", "my_rules.small", "my_extras"):
@@ -81,3 +81,9 @@ def test_it_takes_in_helper_modules_and_the_job_s_options_and_genes(export_with,
 def test_a_bot_that_would_not_work_is_refused_with_the_cause(export_with, tmp_path, lines, cause):
     assert cause in export_with(lines, status=2)
     assert not (tmp_path / "bot.py").exists()
+
+
+@pytest.mark.parametrize("output", ["game/my game.py", "game/my_rules/small.py"])
+def test_the_bot_never_replaces_the_game_s_own_code(export_with, tmp_path, output):
+    assert "the game's own code" in export_with("", status=2, output=output)
+    assert "BUNDLE" not in (tmp_path / output).read_text()
