@@ -25,7 +25,9 @@ MAX_BYTES = 8 * MIB
 
 _WIDE_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _WHOLE_TYPE = re.compile(r"_?(?P<unsigned>u)?(?:int|i|(?<=u))(?P<bits>8|16|32|64|size)?(?:_t)?")
-_BITS = {"char": 8, "byte": 8, "short": 16, "long": 64, "unsigned": 32}
+_BITS = {"char": 8, "byte": 8, "short": 16, "long": 64}
+_UNSIGNED = {"unsigned", "size_t", "ul", "ull", "lu", "llu"}
+_ARRAY_TYPE = re.compile(r"""["']?(u?int\d+)(?:(?:Clamped)?Array)?["']?""", re.IGNORECASE)
 
 
 class MissingName(InputError):
@@ -149,19 +151,22 @@ class SourceFile:
         return int(value.value) if isinstance(value, Literal) and value.is_whole and value.value > 0 else None
 
     def _limits(self, definition: Definition, literals: Sequence[Literal]) -> tuple[int, int] | None:
-        """A type is spelt in the declaration, before the value's brackets, or as a suffix."""
-        spelt = [*definition.declaration, *definition.value[:-1]]
-        words = {*_words(spelt), literals[0].suffix}
-        if self.language in ("python", "javascript") or not all(literal.is_whole for literal in literals):
+        """A type is spelt in the declaration, before the value's brackets, as a `dtype`, or as a suffix."""
+        if not all(literal.is_whole for literal in literals):
             return None
+        if self.language in ("python", "javascript"):  # Only their arrays have types that can overflow.
+            spelt = _words([*definition.value[:-1], *definition.value[-1].inside])
+            words = {found[1].lower() for word in spelt if (found := _ARRAY_TYPE.fullmatch(word))}
+        else:
+            words = {*_words([*definition.declaration, *definition.value[:-1]]), literals[0].suffix.lower()}
         sized = [found for word in words if (found := _WHOLE_TYPE.fullmatch(word))]
         bits = [_BITS[word] for word in words & _BITS.keys() if "double" not in words]
         bits += [int(found["bits"]) for found in sized if (found["bits"] or "").isdigit()]
-        if not sized and not bits:
+        is_unsigned = bool(words & _UNSIGNED) or any(found["unsigned"] for found in sized)
+        if not (sized or bits or is_unsigned):
             return None
-        is_unsigned = "unsigned" in words or any(found["unsigned"] for found in sized)
         is_unsigned |= self.language == "go" and "byte" in words
-        span = 2 ** min(bits, default=64)
+        span = 2 ** min(bits, default=32 if self.language != "go" and words & {"int", "unsigned"} else 64)
         return (0, span - 1) if is_unsigned else (-span // 2, span // 2 - 1)
 
 

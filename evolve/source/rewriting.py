@@ -57,7 +57,8 @@ def _edits(constant: Constant, values: ArrayLike) -> Iterator[tuple[int, int, st
     if side := _aligned_side(constant.file, rows):
         _align(rows, side)
     for start, cell in zip(starts, cells, strict=True):
-        yield start, cell.literal.end, " " * cell.gap + cell.new
+        follows_name = cell.before.isalnum() or cell.before == "_"  # As in `#define LOW-5`, which may lose its sign.
+        yield start, cell.literal.end, " " * max(cell.gap, follows_name and cell.new[0] not in "+-") + cell.new
 
 
 def _rows(constant: Constant, values: Sequence[float]) -> list[list[_Cell]]:

@@ -125,6 +125,13 @@ def test_a_part_is_named_by_its_key_or_its_place(tmp_path):
         (".rs", "const w: f32 = 1f32;", False, None),
         (".go", "var w = [2]int16{1, 2}", True, (-32768, 32767)),
         (".java", "byte w = 1;", True, (-128, 127)),
+        (".c", "int w = 1;", True, (-(2**31), 2**31 - 1)),
+        (".c", "unsigned long long int w = 1;", True, (0, 2**64 - 1)),
+        (".c", "#define w 1UL", True, (0, 2**64 - 1)),
+        (".js", "const w = new Int16Array([1]);", True, (-32768, 32767)),
+        (".js", "const w = new Float32Array([1]);", True, None),
+        (".py", "w = np.array([1], dtype=np.uint8)", True, (0, 255)),
+        (".py", "w: int = 1", True, None),
     ],
 )
 def test_the_kind_is_the_literals_and_the_limits_are_the_types(tmp_path, suffix, text, is_whole, limits):

@@ -100,8 +100,9 @@ def test_gcc_reads_what_was_written(tmp_path):
         ),
         (".py", "w = [\n\t1,\t2,\n\t30,\t4]", [100, 20, 3, 4], "[\n\t100,\t20,\n\t3,\t4]"),
         (".py", "w = [\n  1, 20, 3,\n  400, 5, 60]", [10, 2, 3, 4, 5, 6], "[\n  10, 2, 3,\n  4, 5, 6]"),
+        (".c", "#define w-5", [5], "#define w 5"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_spellings_and_columns_are_kept(tmp_path, suffix, before, values, after):
     (path := tmp_path / f"engine{suffix}").write_text(before)
