@@ -1,11 +1,17 @@
 """What a job may do and yet seldom means. A new run and `evolve check` warn of it."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from engine.errors import shown
+from engine.game import TurnGame
+from engine.turns.checks import random_positions
+from engine.turns.rules import RulesError
 from evolve.jobs.gene_rules import matching
 from evolve.jobs.job import Job
 from evolve.stats.repeats import few_openings
+
+_POSITIONS_WATCHED = 30
 
 
 def job_warnings(job: Job) -> Iterator[str]:
@@ -40,6 +46,15 @@ def _option_warnings(job: Job, number: int) -> Iterator[str]:
             yield f"options.{key}: {shown(value)} is text, and Python takes any text as true. Write true or false."
         elif isinstance(default, str) and isinstance(value, int | float) and typed not in (None, str(value)):
             yield f"options.{key}: {typed} reaches the game as {value}. If it is text, put it in quotes."
+
+
+def rule_warnings(job: Job) -> Iterator[str]:
+    """Glance at a TurnGame's rules. One that changes a state in place would play nonsense, and never fail."""
+    if isinstance(game := job.stages[0].game, TurnGame):
+        try:
+            list(islice(random_positions(game, None), _POSITIONS_WATCHED))
+        except RulesError as error:
+            yield f"the game has a mistake, so this run may be worthless: {error}"
 
 
 def opening_warnings(job: Job) -> set[str]:

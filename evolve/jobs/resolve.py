@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +30,14 @@ _Representer.add_representer(str, _Representer.represent_text)
 
 
 def _storable(stage: Stage) -> dict[str, Any]:
-    """Return the game's options. For one that no job could hold, such as a function, keep what the job gave."""
+    """Return the game's options. For one that no job could hold, such as a tuple, keep what the job gave."""
     kept, given = {}, json.loads(stage.spec.options_json)
     for key, value in stage.game.options.items():
-        try:
-            kept[key] = json.loads(json.dumps(value, allow_nan=False))
-        except (TypeError, ValueError):
-            if key in given:
-                kept[key] = given[key]
+        with suppress(TypeError, ValueError):
+            if (stored := json.loads(json.dumps(value, allow_nan=False))) == value:
+                kept[key] = stored
+        if key in given:
+            kept.setdefault(key, given[key])
     return kept
 
 

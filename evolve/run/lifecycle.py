@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.games.loading import files_digest
 from evolve.jobs.job import Job, build_job, read_job
-from evolve.jobs.job_warnings import job_warnings, opening_warnings
+from evolve.jobs.job_warnings import job_warnings, opening_warnings, rule_warnings
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import Progress
@@ -34,7 +34,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     """A budget of time counts from `began`, by time.monotonic."""
     clock = Clock(0, began or time.monotonic())
     check_is_free(folder)
-    for warning in (*job_warnings(job), *opening_warnings(job)):
+    for warning in (*job_warnings(job), *opening_warnings(job), *rule_warnings(job)):
         progress.warn(warning)
     sizes = _fit_budgets(job, None, pool, progress, clock)
     with locked(folder):
