@@ -60,10 +60,7 @@ def parse_yaml(text: str, name: str, limit: int = MAX_BYTES) -> Document:
     try:
         text = "\n".join(lines)
         roots = [root for root in yaml.compose_all(text) if root.start_mark.index < root.end_mark.index]
-        if len(roots) > 1:
-            line = roots[1].start_mark.line + 1
-            raise InputError(f"{name}, line {line}: a second document begins here. Remove the --- before it.")
-        document.data = _Builder(yaml, document, limit).build(roots[0], ()) if roots else None
+        document.data = _Builder(yaml, document, limit).build(roots[0], ()) if len(roots) == 1 else None
     except SettingError as error:
         raise document.error(error.key, error.problem) from None
     except MarkedYAMLError as error:
@@ -72,6 +69,9 @@ def parse_yaml(text: str, name: str, limit: int = MAX_BYTES) -> Document:
         raise InputError(f"{name}: nested more than the limit of {MAX_DEPTH} levels deep. Flatten it.") from None
     except (YAMLError, AssertionError, ValueError) as error:
         raise InputError(f"{name}: not YAML ({str(error).splitlines()[0]}). Save it as plain text.") from None
+    if len(roots) > 1:
+        line = roots[1].start_mark.line + 1
+        raise InputError(f"{name}, line {line}: a second document begins here. Remove the --- before it.")
     return document
 
 

@@ -64,7 +64,7 @@ BAD_JOBS = [
     ("name: &loop [*loop]", "50 levels"),
     (BOMB, "1 MiB"),
     ("#" * (1 << 20), "limit of 1 MiB"),
-    ("---\ngame: go", "line 2"),
+    ("---\ngame: go", "error: bad.yaml, line 3: a second document"),
 ]
 
 
