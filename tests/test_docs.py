@@ -99,7 +99,8 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            assert anchor in [own.lower().replace(" ", "-") for own in re.findall(r"^#+ (.*)", text_of(target), re.M)]
+            headings = re.findall(r"^#+ (.*)", text_of(target), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def run_blocks(commands, folder):

@@ -117,11 +117,13 @@ def test_a_cluster_that_loses_every_worker_ends_in_an_error(evolve, toy_job, clu
 
 
 def test_a_worker_with_different_code_is_refused(evolve, toy_job, tmp_path, cluster):
-    changed = shutil.copytree(Path(engine.__file__).parent, tmp_path / "changed/engine")
-    with (changed / "go/rules.py").open("a") as rules:
+    changed = tmp_path / "changed"
+    for package in ("engine", "evolve"):
+        shutil.copytree(Path(engine.__file__).parents[1] / package, changed / package)
+    with (changed / "engine/go/rules/board.py").open("a") as rules:
         rules.write("# Changed.\n")
     cluster.add_workers(1)
-    cluster.add_workers(1, PYTHONPATH=str(changed.parent))
+    cluster.add_workers(1, PYTHONPATH=str(changed))
     assert (
         "is refused: it runs different code" in evolve("run", toy_job(), "--scheduler", cluster.address, status=1).err
     )
