@@ -14,7 +14,6 @@ from engine.go.rules.board import empty_board
 from evolve.jobs.players import find_player
 
 GAMES = {9: 2000, 19: 200}
-PROTOTYPE = {9: 590, 19: 61}  # Games a second of a prototype with 82 weights, which is not in this repository.
 
 
 def games_a_second(size: int) -> float:
@@ -38,7 +37,7 @@ def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     for size in GAMES:
         rate = statistics.median(games_a_second(size) for _ in range(3))
-        print(f"{size}x{size}: {rate:.0f} games a second (the prototype: {PROTOTYPE[size]})")
+        print(f"{size}x{size}: {rate:.0f} games a second")
     move_seconds()  # Warms the cache.
     seconds = [move_seconds() for _ in range(10)]
     print(f"engine go: {statistics.median(seconds):.2f} s a move ({min(seconds):.2f} to {max(seconds):.2f})")
