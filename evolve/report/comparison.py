@@ -34,11 +34,11 @@ def _draw(result: dict[str, Any], cost: str, axes: Axes) -> None:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     for number, run in enumerate(runs):
         x, colour = np.array([snapshot[cost] for snapshot in run["snapshots"]]), f"C{number}"
-        value, *ends = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]]).T
-        low, high = (np.where(np.isinf(end), value, end) for end in ends)
+        estimates = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]])
+        value, low, high = estimates[:, 0], estimates[:, 1], estimates[:, 2]
         axes.plot(x, value, ".-" if number < 10 else ".--", color=colour, label=run["name"], gid=f"run-{number}")
-        draw_band(axes, x, low, high, colour)
-        mark_open_ends(axes, x, value, ends[0], ends[1], colour)
-        if np.isinf(ends).any():
+        draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
+        mark_open_ends(axes, x, value, low, high, colour)
+        if np.isinf([low, high]).any():
             axes.set_title(f"{title} (★ champion, ▲▼ open-ended)")
         axes.plot(x[-1], value[-1], "*", color=colour, markersize=12)
