@@ -31,6 +31,10 @@ def summarise(folder: Path) -> str:
         f"  {extension(folder, champion.provenance['job'], stages[-1]['generations'])}",
         f"  evolve export {run} --output {exported}",
     ]
+    if source := champion.provenance["job"].get("source"):
+        files = sorted({found["file"] for found in source["found"].values()})
+        into = " ".join(f"--into {shlex.quote(file)}" for file in files)
+        lines.append(f"  evolve export {shlex.quote(str(folder.absolute()))} {into}  # In the engine's folder.")
     if champion.trained_game() in BUILT_IN_GAMES:
         lines.append(f"  engine play {champion.game} --weights {exported}")
     return "\n".join(lines)

@@ -37,6 +37,7 @@ def test_the_page_leads_from_the_source_to_a_passed_test(evolve, tmp_path, monke
     for name, *words in map(shlex.split, re.split("\n| && ", block("sh").strip())):
         if name == "evolve":
             printed = evolve(*words, *SHRUNK.get(words[0], ()))
+            assert words[0] != "run" or "runs/first --into eval.c" in printed.out
         elif name == "cd":
             monkeypatch.chdir(*words)
         elif name != "pip":
