@@ -21,6 +21,7 @@ from evolve.training.evaluator import ELO, PANEL, REWARD, Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import START
 
+STARTING_WORKERS = "starting the workers (a first run also compiles the game)"
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
 
 
@@ -30,6 +31,7 @@ class Progress:
         self._notebook = NotebookDisplay() if is_in_notebook() and not quiet else None
         self._spinner = Spinner("dots")
         self._status = "starting"
+        self._first_status = STARTING_WORKERS  # What to show once a stage's first games are in.
         self._games, self._out_of = 0, ""
         self._games_a_pairing = 1
         self._game_times: deque[tuple[float, int]] = deque(maxlen=400)
@@ -67,7 +69,7 @@ class Progress:
     def games_finished(self, count: int) -> None:
         self._games += count * self._games_a_pairing
         self._game_times.append((time.monotonic(), self._games))
-        self.show(self._status)
+        self.show(self._first_status if self._status == STARTING_WORKERS else self._status)
         is_live = self._notebook or self._console.is_terminal
         if not is_live and time.monotonic() - self._printed_at > _QUIET_SECONDS:
             self.say(self._line())
@@ -89,7 +91,8 @@ class Progress:
         )
         if isinstance(optimizer, CmaSettings) and free > SLOW_CMA_GENES:
             self.warn(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
-        self.show("starting the workers (a first run also compiles the game)", at_once=True)
+        self._first_status = f"playing generation {generation + 1}{self._out_of}"
+        self.show(STARTING_WORKERS, at_once=True)
 
     def generation_ends(self, generation: Generation, measured: Measurement | None, seconds_left: float | None) -> None:
         left = "" if seconds_left is None or not generation.number else f" | {format_duration(seconds_left)} left"

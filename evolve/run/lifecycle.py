@@ -12,7 +12,7 @@ from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.job_warnings import job_warnings, opening_warnings, rule_warnings
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
-from evolve.report.progress import Progress
+from evolve.report.progress import STARTING_WORKERS, Progress
 from evolve.run.budget.extending import set_limits
 from evolve.run.budget.limits import Sizes, limits_of
 from evolve.run.budget.schedule import Clock, Schedule
@@ -128,7 +128,7 @@ def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progr
     planned_stages(job, first, games)
     if state and all(str(number) in state.sizes for number in range(first, len(job.stages))):
         return {}
-    progress.show("starting the workers (a first run also compiles the game)")
+    progress.show(STARTING_WORKERS)
     return sizes_in_time(job, GameRunner(pool, on_warning=progress.warn), clock, first, seconds)
 
 
