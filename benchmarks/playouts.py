@@ -1,7 +1,6 @@
 """Uniform random playouts from the empty board, a CPU-second on one core, beside Pachi's and OpenSpiel's."""
 
 import argparse
-import resource
 import statistics
 import subprocess
 import time
@@ -10,6 +9,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.peers import children_seconds, open_spiel_rate
 from engine.go.rules.board import empty_board
 from engine.go.rules.random_play import RandomPlayouts, play_random_playouts
 from engine.kernels.jit import compiled
@@ -31,26 +31,18 @@ def pachi(program: Path, size: int) -> float:
     """The difference between a long and a short move leaves out Pachi's start-up."""
 
     def seconds(playouts: int) -> float:
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        before = children_seconds()
         command = [str(program), "-e", "montecarlo", "-t", f"={playouts}", "playout=light,gamelen=600"]
         script = f"boardsize {size}\nclear_board\nkomi 7.5\ngenmove b\nquit\n"
         subprocess.run(command, input=script, text=True, capture_output=True, check=True, cwd=program.parent)
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        return children_seconds() - before
 
     few, many = 5_000, 5_000 + PLAYOUTS[size] // 2
     return (many - few) / (seconds(many) - seconds(few))
 
 
 def open_spiel(size: int) -> float:
-    """Random bots, in OpenSpiel's own C++ loop."""
-    import pyspiel
-
-    game, games = pyspiel.load_game("go", {"board_size": size}), PLAYOUTS[size] // 50
-    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
-    began = time.process_time()
-    for seed in range(games):
-        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
-    return games / (time.process_time() - began)
+    return open_spiel_rate(f"go(board_size={size})", PLAYOUTS[size] // 50)
 
 
 def main() -> None:

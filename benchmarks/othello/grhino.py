@@ -5,13 +5,13 @@ Every game has an opening of its own, six random moves long, and the colours alt
 
 import argparse
 import itertools
-import resource
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from benchmarks.othello.scores import othello_weights, points, with_interval
+from benchmarks.peers import children_seconds
 from engine.external.pipes import Subprocess
 from engine.othello.board import Board, square_name
 from engine.othello.options import add_lookahead_flags, lookahead_flags
@@ -39,8 +39,7 @@ def distinct_openings() -> Iterator[int]:
 
 def cpu_seconds() -> tuple[float, float]:
     """Return this process's, and those of the children that have ended."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time(), children.ru_utime + children.ru_stime
+    return time.process_time(), children_seconds()
 
 
 def main() -> None:

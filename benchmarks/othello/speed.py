@@ -7,14 +7,13 @@ random bots play in its own C++ loop.
 
 import argparse
 import csv
-import resource
 import subprocess
 import sys
 import tempfile
-import time
 from importlib.util import find_spec
 from pathlib import Path
 
+from benchmarks.peers import children_seconds, open_spiel_rate
 from evolve.store.csv_output import HISTORY
 
 _SHORT_RUN = 2  # Generations. Learning begins in the second.
@@ -23,28 +22,17 @@ _SHORT_RUN = 2  # Generations. Learning begins in the second.
 def games_and_seconds(job: str, generations: int, overrides: list[str]) -> tuple[int, float]:
     settings = [f"--set={override}" for override in (f"generations={generations}", *overrides)]
     with tempfile.TemporaryDirectory() as scratch:
-        began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        began = children_seconds()
         command = [sys.executable, "-m", "evolve", "run", job, "--out", scratch, "--jobs", "1", *settings]
         subprocess.run(command, capture_output=True, check=True)
         *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
-    return int(last["games"]), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - began
+    return int(last["games"]), children_seconds() - began
 
 
 def ours(job: str, generations: int, overrides: list[str]) -> float:
     """The short run comes second, so any compiling counts against us."""
     (many, long), (few, short) = (games_and_seconds(job, count, overrides) for count in (generations, _SHORT_RUN))
     return (many - few) / (long - short)
-
-
-def open_spiel(games: int = 5000) -> float:
-    import pyspiel
-
-    game = pyspiel.load_game("othello")
-    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
-    began = time.process_time()
-    for seed in range(games):
-        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
-    return games / (time.process_time() - began)
 
 
 def main() -> None:
@@ -57,7 +45,7 @@ def main() -> None:
     if not find_spec("pyspiel"):
         parser.error("OpenSpiel is not installed: pip install '.[benchmark]'")
     for _ in range(options.repeats):
-        learning, random = ours(options.job, options.generations, options.overrides), open_spiel()
+        learning, random = ours(options.job, options.generations, options.overrides), open_spiel_rate("othello", 5000)
         print(f"ours {learning:,.0f}, OpenSpiel's {random:,.0f}: {learning / random:.2f} times", flush=True)
 
 

@@ -1,0 +1,21 @@
+"""What the speed benchmarks need to time other programs."""
+
+import resource
+import time
+
+
+def children_seconds() -> float:
+    """Return the CPU time of the child processes that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def open_spiel_rate(name: str, games: int) -> float:
+    """Return the games a CPU-second of random bots, in OpenSpiel's own C++ loop."""
+    import pyspiel
+
+    game = pyspiel.load_game(name)
+    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
+    began = time.process_time()
+    for seed in range(games):
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
+    return games / (time.process_time() - began)
