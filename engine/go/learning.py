@@ -29,6 +29,10 @@ PLAN = LearningPlan(
 # The contest gives no last move. With it hidden in this share of the positions, other features learn to stand in.
 HIDDEN_SHARE = 0.25
 
+# The targets are the visit counts to this power, a temperature of 1/3. A small search gives many of its visits to
+# moves that it only tries, and a prior that copied those would grow flat.
+_SHARPNESS = 3
+
 _POSITIONS_A_BATCH = 32
 
 
@@ -80,7 +84,7 @@ class _Batch:
     def add(self, moves: RatedMoves, turn: Turn) -> None:
         counts = np.zeros(POINTS)
         counts[list(turn.choices)] = list(turn.choices.values())
-        counts = counts[_first(moves.points, moves.count)]
+        counts = counts[_first(moves.points, moves.count)] ** _SHARPNESS
         if total := counts.sum():
             self.targets.append(counts / total)
             ends, offsets = _first(moves.row_ends, moves.count), _first(moves.evolved_parts, moves.count)

@@ -12,7 +12,7 @@ from engine.go.formats.transcript import Transcript, Turn
 from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
 from engine.go.learning import HIDDEN_SHARE, choice_examples, rated_positions
-from engine.go.rules.board import BLACK, PASS, WHITE, empty_board
+from engine.go.rules.board import BLACK, PASS, WHITE, empty_board, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.weights import read_weights
@@ -57,6 +57,12 @@ def test_an_example_s_softmax_is_the_prior_that_the_search_had():
         odds = 2 ** (sums[first:end] / 100)
         assert sorted(odds / odds.sum())[-3:] == pytest.approx(priors, 0.05)
         assert examples.targets[first:end].sum() == pytest.approx(1)
+
+
+def test_a_move_with_twice_the_visits_has_eight_times_the_target():
+    often, seldom = point_at(4, 4), point_at(3, 3)
+    data = Transcript(7, True, [Turn(BLACK, often, {often: 20, seldom: 10})]).pack()
+    assert sorted(next(choice_examples([data], CHAMPION)).targets)[-3:] == pytest.approx([0, 1 / 9, 8 / 9])
 
 
 def test_the_last_move_is_hidden_in_a_share_of_the_positions():
