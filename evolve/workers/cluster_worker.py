@@ -33,7 +33,7 @@ def run_cluster_task(
     if get_worker().state.nthreads == 1:
         return run_task(number, packed, store.folder, fingerprint)
     multiprocessing.current_process().daemon = False  # A nanny's worker could otherwise have no children.
-    return process.run_task(number, packed, store.folder, fingerprint)
+    return process.call(run_task, number, packed, store.folder, fingerprint)
 
 
 def clear_up(live_trainers: Collection[str]) -> None:

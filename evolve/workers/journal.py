@@ -28,7 +28,7 @@ class Journal:
     def add(self, rows: dict[str, Row]) -> None:
         if self._remembers:
             self.found |= rows
-        body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":")).encode()
+        body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":"), check_circular=False).encode()
         with self._path.open("ab") as stream:
             stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
 

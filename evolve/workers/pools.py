@@ -1,8 +1,9 @@
 """Where tasks run: in this machine's processes or, through `cluster`, on Dask's."""
 
 import os
+import pickle
 import signal
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import AbstractContextManager, closing, contextmanager
 from multiprocessing import resource_tracker
@@ -14,7 +15,7 @@ from joblib.externals.loky.backend import resource_tracker as loky_resource_trac
 
 from engine.errors import InputError
 from evolve.workers.shipping import FolderStore, Shipper, pack
-from evolve.workers.worker import Task, run_task, start_worker
+from evolve.workers.worker import Task, run_local_task, start_worker
 
 Tasks = Iterable[tuple[int, Task]]
 Finished = Generator[tuple[int, Any], None, None]
@@ -53,10 +54,14 @@ class LocalPool:
             initializer=start_worker,
             initargs=(os.getpid(),),
         )
+        folder = self._store.folder
         try:
             with _deaf_to_ctrl_c():
-                finished = parallel(delayed(run_task)(number, pack(task), self._store.folder) for number, task in tasks)
-            yield from finished
+                finished = parallel(
+                    delayed(run_local_task)(number, pack(task, folder), folder) for number, task in tasks
+                )
+            with closing(finished):
+                yield from ((number, pickle.loads(result)) for number, result in finished)
         except BrokenExecutor as error:
             raise _death(error) from None
 
@@ -73,12 +78,12 @@ class WorkerProcess:
     def __init__(self) -> None:
         self._executor: ProcessPoolExecutor | None = None
 
-    def run_task(self, *arguments: Any) -> tuple[int, Any]:
+    def call(self, run: Callable[..., tuple[int, Any]], *arguments: Any) -> tuple[int, Any]:
         """Raises WorkerDied."""
         self._executor = self._executor or ProcessPoolExecutor(1, initializer=start_worker, initargs=(os.getpid(),))
         try:
             with _deaf_to_ctrl_c():
-                future = self._executor.submit(run_task, *arguments)
+                future = self._executor.submit(run, *arguments)
             finished: tuple[int, Any] = future.result()
         except BrokenExecutor as error:
             self.close()
@@ -102,8 +107,9 @@ class LoneWorker:
 
     def run(self, tasks: Tasks, shared: Iterable[object]) -> Finished:
         self._shipper.stock(shared)
+        folder = self._store.folder
         for number, task in tasks:
-            yield self._process.run_task(number, pack(task), self._store.folder)
+            yield number, pickle.loads(self._process.call(run_local_task, number, pack(task, folder), folder)[1])
 
     def close(self) -> None:
         self._process.close()

@@ -17,6 +17,7 @@ from engine.files import MIB
 from engine.genes import Weights
 from engine.genes.values import PatchedWeights
 from evolve.games.passed import PassedGame
+from evolve.workers.arrays import ArrayPickler
 
 Value = TypeVar("Value")
 
@@ -90,14 +91,12 @@ class Shipper:
         return frozenset(wanted)
 
 
-def pack(task: object) -> bytes:
-    """Pickle a task, with only a key for each of its large things."""
-    content = io.BytesIO()
-    _Pickler(content, pickle.HIGHEST_PROTOCOL).dump(task)
-    return content.getvalue()
+def pack(task: object, outbox: Path | None = None) -> bytes:
+    """Pickle a task, with only a key for each of its large things. An `outbox` takes its own large arrays."""
+    return _TaskPickler.pack(task, outbox)
 
 
-class _Pickler(pickle.Pickler):
+class _TaskPickler(ArrayPickler):
     def persistent_id(self, thing: object) -> str | None:
         return _key_of(thing)
 
@@ -108,7 +107,7 @@ def _key_of(thing: Any) -> str | None:
     return thing.key if type(thing) in (Shared, PassedGame) else None
 
 
-_cache: OrderedDict[Path, tuple[object, int]] = OrderedDict()  # A worker's, with each thing's size.
+_cache: OrderedDict[Path, tuple[object, int]] = OrderedDict()  # A worker's, with the size of each player's weights.
 
 
 def unpack(content: bytes, folder: Path | None) -> Any:
@@ -127,17 +126,25 @@ def folders_in_use() -> set[Path]:
 
 
 def _fetch(path: Path) -> object:
+    """Only weights make room for others. Anything else is needed in every generation."""
     if path not in _cache:
-        with path.open("rb") as stream:
-            thing, size = pickle.load(stream), stream.tell()
-        if isinstance(thing, tuple):
-            thing = Weights(thing[0], thing[1].astype(np.float64))
-            thing.vector.flags.writeable, size = False, size + thing.vector.nbytes
-            thing.digest = path.name
         for stale in [known for known in _cache if not known.exists()]:
             del _cache[stale]
-        _cache[path] = thing, size
-        while len(_cache) > _LEAST_CACHED and sum(size for _, size in _cache.values()) > _CACHE_BYTES:
-            _cache.popitem(last=False)
+        _cache[path] = _load(path)
+        players = [known for known, (_, size) in _cache.items() if size]
+        while len(players) > _LEAST_CACHED and sum(size for _, size in _cache.values()) > _CACHE_BYTES:
+            del _cache[players.pop(0)]
     _cache.move_to_end(path)
     return _cache[path][0]
+
+
+def _load(path: Path) -> tuple[object, int]:
+    with path.open("rb") as stream:
+        thing = pickle.load(stream)
+    if not isinstance(thing, tuple):
+        return thing, 0
+    layout, compact = thing
+    weights = Weights(layout, compact.astype(np.float64))
+    weights.vector.flags.writeable = False
+    weights.compact, weights.digest = compact, path.name
+    return weights, compact.nbytes + weights.vector.nbytes

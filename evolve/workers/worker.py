@@ -16,6 +16,7 @@ from engine.external.processes import guarded_group
 from engine.game import Game
 from evolve.games.errors import RunError, describe_error
 from evolve.games.loading import GameSpec, fingerprint, load_game
+from evolve.workers.arrays import ArrayPickler
 from evolve.workers.shipping import folders_in_use, unpack
 
 # A sum that several threads share out rounds differently for each number of them.
@@ -83,6 +84,11 @@ def run_task(number: int, packed: bytes, folder: Path | None, trainers: str | No
         return number, task.perform(_game_of(task.spec))
     except (Exception, SystemExit) as error:
         raise TaskFailed(describe_error(error)) from None
+
+
+def run_local_task(number: int, packed: bytes, folder: Path | None) -> tuple[int, bytes]:
+    """On the trainer's own machine, `folder` takes the large arrays of the result too."""
+    return number, ArrayPickler.pack(run_task(number, packed, folder)[1], folder)
 
 
 def _game_of(spec: GameSpec) -> Game:

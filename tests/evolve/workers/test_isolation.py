@@ -64,3 +64,14 @@ def test_a_large_table_goes_to_a_worker_once_and_is_dropped_when_long_unused(tmp
     assert not list((folder := store.folder).iterdir())
     store.close()
     assert not folder.exists()
+
+
+def test_a_large_array_travels_as_a_file_that_is_gone_once_it_arrives(tmp_path):
+    large, small = np.random.default_rng(0).random(200_000), np.arange(5)
+    task = pack([large, small], tmp_path)
+    assert len(task) < 2000
+    arrived = unpack(task, tmp_path)
+    assert [array.tolist() for array in arrived] == [large.tolist(), small.tolist()]
+    assert arrived[0].flags.writeable
+    assert not list(tmp_path.iterdir())
+    assert len(pack([large])) > large.nbytes  # A cluster's workers may be on other machines.
