@@ -16,7 +16,7 @@ playoff: {finalists: 0, past_champions: 0, pairs: 15, verdict_pairs: 20}
 
 stages:
   # Expert iteration goes on with a deeper search, which is a better teacher.
-  - options: {size: 13, playouts: 1500, adjudicate: true}
+  - options: {size: 13, playouts: 3000, adjudicate: true}
     generations: 20
 
   # No gradient reaches the search's constants, so games tune them to suit the learnt priors.
@@ -34,6 +34,7 @@ stages:
       search_rave_trust: {frozen: false}
       search_near_odds: {frozen: false}
       search_tactic_odds: {frozen: false}
+      local_gain: {frozen: false}
 
   # The full board teaches the opening and the centre.
   - options: {size: 19, playouts: 1500, adjudicate: true}
