@@ -79,15 +79,18 @@ def shipped_champion(game: str) -> Path:
     return shipped_folder("weights") / f"{game}.json"
 
 
-def shipped_weights(game: str, name: str) -> Path | None:
-    """Return the file of a game's `champion`, or of other weights that ship under a name, such as Go's `mentored`."""
-    stem = game if name.lower() == "champion" else f"{game}-{name.lower()}"
-    return next((path for path in shipped_folder("weights").glob("*.json") if path.stem == stem), None)
+def shipped_weights(game: str) -> dict[str, Path]:
+    """Return a game's shipped files by name: its `champion`, and any others, such as Go's `mentored`."""
+    return {
+        path.stem[len(game) + 1 :] or "champion": path
+        for path in sorted(shipped_folder("weights").glob("*.json"), key=lambda path: path.stem)
+        if path.stem == game or path.stem.startswith(f"{game}-")
+    }
 
 
 def named_weights(name: Path, game: str) -> Path:
     """Return the user's own file or folder if there is one, and otherwise the game's shipped weights of that name."""
-    return name if os.path.exists(name) else shipped_weights(game, str(name)) or name
+    return name if os.path.exists(name) else shipped_weights(game).get(str(name).lower(), name)
 
 
 def read_weights(path: Path) -> WeightsFile:

@@ -85,3 +85,7 @@ def test_go_s_shipped_weights_go_by_their_names_and_fit_the_contest(evolve, engi
     evolve("export", name, "--output", "bot.py")
     assert shipped.read_text() in (tmp_path / "bot.py").read_text()
     assert (tmp_path / "bot.py").stat().st_size <= 1_048_576
+
+
+def test_a_mistyped_name_of_shipped_weights_gets_the_right_one_as_a_hint(evolve):
+    assert "Did you mean 'mentored'?" in evolve("match", "mentoerd", "champion", status=2).err

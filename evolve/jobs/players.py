@@ -133,9 +133,10 @@ def _checked(player: Player, game: Game) -> Player:
 
 
 def _weights_path(name: str, game: Game, folder: Path) -> Path:
-    if path := player_file(name, folder, game.fixed_players) or shipped_weights(game.name, name):
+    shipped = shipped_weights(game.name)
+    if path := player_file(name, folder, game.fixed_players) or shipped.get(name.lower()):
         return path
     if name.lower() == _CHAMPION:
         raise InputError(f"{game.name} has no shipped champion. Name a run folder or a weights file in its place.")
-    hint = suggest(name, [_CHAMPION, _ZERO, *game.fixed_players])
+    hint = suggest(name, [*shipped, _ZERO, *game.fixed_players])
     raise InputError(f"{shown(name)} is not a built-in player, and there is no file {folder / name}. {hint}")
