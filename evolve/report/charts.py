@@ -53,6 +53,12 @@ def draw_band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> 
     axes.fill_between(x, low, high, color=colour, alpha=0.15, linewidth=0)
 
 
+def draw_intervals(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
+    """Where an interval has an open end, its band stops at the value, which gets a marker."""
+    draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
+    mark_open_ends(axes, x, value, low, high, colour)
+
+
 def mark_open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
     for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
         axes.plot(x[is_open], value[is_open], marker, color=colour, ms=7)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
-from evolve.report.charts import draw_band, lay_out, mark_open_ends
+from evolve.report.charts import draw_intervals, lay_out
 from evolve.stats.elo import Estimate
 from evolve.training.evaluator import ELO
 
@@ -37,8 +37,7 @@ def _draw(result: dict[str, Any], cost: str, axes: Axes) -> None:
         estimates = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]])
         value, low, high = estimates[:, 0], estimates[:, 1], estimates[:, 2]
         axes.plot(x, value, ".-" if number < 10 else ".--", color=colour, label=run["name"], gid=f"run-{number}")
-        draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
-        mark_open_ends(axes, x, value, low, high, colour)
+        draw_intervals(axes, x, value, low, high, colour)
         if np.isinf([low, high]).any():
             axes.set_title(f"{title} (★ champion, ▲▼ open-ended)")
         axes.plot(x[-1], value[-1], "*", color=colour, markersize=12)

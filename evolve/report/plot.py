@@ -10,7 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from engine.genes import Vector
-from evolve.report.charts import Panel, check_image_name, draw_band, lay_out, mark_open_ends, write_image
+from evolve.report.charts import (
+    Panel,
+    check_image_name,
+    draw_band,
+    draw_intervals,
+    lay_out,
+    mark_open_ends,
+    write_image,
+)
 from evolve.report.curves import Columns, Curves, read_curves, run_names
 from evolve.training.evaluator import BEST, ELO, MEAN_WEIGHTS, PANEL, POPULATION, REWARD
 
@@ -107,8 +115,7 @@ def _draw_ratings(axes: Axes, runs: Sequence[Curves]) -> None:
         if len(table["x"]):
             x, value, low, high = _points(table, "value", "low", "high")
             colour = _line(axes, runs, 0, series, label, x, value)
-            draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
-            mark_open_ends(axes, x, value, low, high, colour)
+            draw_intervals(axes, x, value, low, high, colour)
     if np.isinf(run.rated["high"]).any():
         axes.set_title("Rating, with 95% intervals (▲ no upper limit is known)")
     in_cycles = [
