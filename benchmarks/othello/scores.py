@@ -22,5 +22,7 @@ def points(leads: ArrayLike) -> np.ndarray:
 def with_interval(scores: ArrayLike) -> str:
     """Return the mean of independent scores, with its 95% interval by Student's t."""
     sample = np.ravel(scores)
+    if len(sample) == 1:
+        return f"{sample[0]:.1%}, with no interval"
     margin = stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample)
     return f"{sample.mean():.1%} ± {100 * margin:.1f}"
