@@ -57,8 +57,9 @@ class Cache:
             problem = f"the builds can't be kept here ({error.strerror}). Set YENILMEZ_BUILD_CACHE to another folder."
             raise InputError(f"{self.folder}: {problem}") from None
         while True:
+            with suppress(FileExistsError):  # `exist_ok` would look again, and fail if it was evicted by then.
+                path.mkdir(parents=True)
             with suppress(FileNotFoundError):  # It was evicted between two of these steps.
-                os.makedirs(path, exist_ok=True)
                 entry = Entry(path, lock := os.open(path / _IN_USE, os.O_RDWR | os.O_CREAT, 0o666))
                 fcntl.flock(lock, fcntl.LOCK_SH)
                 if os.path.samestat(os.fstat(lock), os.stat(path / _IN_USE)):
