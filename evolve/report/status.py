@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
-from engine.weights import CHAMPION_FILE
+from engine.weights import CHAMPION_FILE, read_weights
 from evolve.report.next_steps import extension, resumption
 from evolve.stats.elo import Elo, Estimate
 from evolve.store.folder import CURRENT, PREVIOUS, is_locked, is_run
@@ -27,7 +27,7 @@ Status = dict[str, Any]  # docs/runs.md lists its keys.
 def read_status(folder: Path) -> Status:
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
-    is_running, saved, notes = is_locked(folder), _saved(folder), read_status_data(folder)
+    is_running, saved, notes = is_locked(folder), _saved(folder) or _as_ended(folder), read_status_data(folder)
     recipe, outcomes = saved.get("recipe", {}), saved.get("outcomes", [])
     entries = History(folder).recent_entries() if History(folder).exists() else []
     stages = recipe.get("stages", [recipe] * (1 + max((entry.row.stage for entry in entries), default=0)))
@@ -90,6 +90,21 @@ def _saved(folder: Path) -> dict[str, Any]:
             np.load(folder / name) as content,
         ):
             return dict(json.loads(content["json"].tobytes()))
+    return {}
+
+
+def _as_ended(folder: Path) -> dict[str, Any]:
+    """A run whose checkpoints were deleted still has its end in the champion's provenance."""
+    with suppress(InputError, LookupError):
+        made = read_weights(folder / CHAMPION_FILE).provenance
+        last = made["stages"][-1]
+        return {
+            "recipe": made["job"],
+            "outcomes": made["stages"],
+            "stage": len(made["stages"]) - 1,
+            "generation": last["generations"],
+            "games": made["games"] - last["playoff_games"],
+        }
     return {}
 
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import ANY
 
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, wait_until
 
@@ -58,8 +59,11 @@ def test_an_old_run_a_damaged_one_and_no_run(evolve, small_job, tmp_path):
         (tmp_path / "run" / name).write_text("{")
     assert status_of(evolve)["generation"] == 2
     evolve("run", small_job("stages: [{generations: 1}, {generations: 1}]"), "--out", "staged")
+    whole = status_of(evolve, "staged")
     for checkpoint in (tmp_path / "staged").glob("checkpoint*.npz"):
         checkpoint.unlink()
+    assert status_of(evolve, "staged") == whole | {"state": "finished", "seconds": ANY}
+    (tmp_path / "staged/champion.json").unlink()
     assert status_of(evolve, "staged")["stage"] == 1
     assert "is not a run folder" in evolve("status", ".", status=2).err
 
