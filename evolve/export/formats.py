@@ -9,13 +9,13 @@ from engine.errors import InputError, SettingError
 from engine.files import write_atomically
 from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import WeightsFile, read_weights
-from evolve.export.into import found_in_run
 from evolve.export.options_text import as_options, as_parameter_list
 from evolve.export.standalone import standalone_bot
 from evolve.export.tables import MARK, Tables, c_header, javascript, npz, rust_module, tables_of
 from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
+from evolve.source.found import found_in_run
 from evolve.source.tokens import LANGUAGES
 from evolve.store.folder import JOB_FILE
 from evolve.store.stored_job import job_in

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError, SettingError
 from engine.files import write_atomically
-from engine.weights import WeightsFile, read_weights
+from engine.weights import read_weights
 from evolve.export.tables import tables_of
 from evolve.source.constants import Constant, MissingName, SourceFile, find_constant
-from evolve.source.found import Found, check_no_overlap
+from evolve.source.found import Found, check_no_overlap, found_in_run
 from evolve.source.rewriting import rewritten
 
 _NAMES_SHOWN = 10
@@ -50,14 +50,6 @@ def export_into(source: Path, paths: Sequence[Path]) -> Written:
     changed = {file.path: _write(file, numbers) for file, numbers in by_file.items()}
     written = {constant.name for constant in constants}
     return Written(changed, [name for name in tables if name not in written])
-
-
-def found_in_run(champion: WeightsFile) -> dict[str, Found]:
-    """Return what the champion's run found in its source, if it had one."""
-    try:
-        return {name: Found.read(data) for name, data in champion.provenance["job"]["source"]["found"].items()}
-    except (LookupError, TypeError, AttributeError):  # Provenance is free-form in a file made by hand.
-        return {}
 
 
 def _constants(files: Sequence[SourceFile], names: Sequence[str], in_run: dict[str, Found]) -> list[Constant]:

@@ -4,9 +4,9 @@ import numpy as np
 
 from engine.errors import SettingError
 from engine.weights import WeightsFile
-from evolve.export.into import found_in_run
 from evolve.external.option_formats import OPTION_FORMATS, plain_lines
 from evolve.external.programs import one_line
+from evolve.source.found import found_in_run
 
 
 def as_options(file: WeightsFile) -> str:

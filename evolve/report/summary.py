@@ -9,6 +9,7 @@ from evolve.report.curves import read_curves
 from evolve.report.next_steps import extension
 from evolve.report.outcome import figures_table, verdict_sentence, verdict_table
 from evolve.report.trend import trend_sentence
+from evolve.source.found import found_in_run
 from evolve.store.folder import PLOT_FILE
 from evolve.text.tables import aligned
 
@@ -31,8 +32,7 @@ def summarise(folder: Path) -> str:
         f"  {extension(folder, champion.provenance['job'], stages[-1]['generations'])}",
         f"  evolve export {run} --output {exported}",
     ]
-    if source := champion.provenance["job"].get("source"):
-        files = sorted({found["file"] for found in source["found"].values()})
+    if files := sorted({found.file for found in found_in_run(champion).values()}):
         into = " ".join(f"--into {shlex.quote(file)}" for file in files)
         lines.append(f"  evolve export {shlex.quote(str(folder.absolute()))} {into}  # In the engine's folder.")
     if champion.trained_game() in BUILT_IN_GAMES:

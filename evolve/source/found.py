@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
+from engine.weights import WeightsFile
 from evolve.source.constants import Constant, shape_words
 
 
@@ -34,6 +35,14 @@ class Found(NamedTuple):
         if self.keys and list(constant.keys) != list(self.keys):
             keys = ", ".join(self.keys[:12]) + ", ..." * (len(self.keys) > 12)
             raise InputError(f"{constant.place}: in the run, {constant.name} had the keys {keys}, in order. {cure}")
+
+
+def found_in_run(champion: WeightsFile) -> dict[str, Found]:
+    """Return what the champion's run found in its source, if it had one."""
+    try:
+        return {name: Found.read(data) for name, data in champion.provenance["job"]["source"]["found"].items()}
+    except (LookupError, TypeError, AttributeError):  # Provenance is free-form in a file made by hand.
+        return {}
 
 
 def check_no_overlap(constants: Sequence[Constant]) -> None:
