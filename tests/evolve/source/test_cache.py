@@ -1,6 +1,7 @@
 """The store of built copies."""
 
 import os
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -52,6 +53,22 @@ def test_no_thread_loses_its_folder_to_anothers_eviction(build_cache):
 
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(use, range(120))) == {SIZE}
+
+
+def test_an_entry_that_is_evicted_just_as_it_is_found_is_made_again(build_cache, monkeypatch):
+    Cache(10**9).entry("key", fill)
+    mkdir = os.mkdir
+
+    def evict_when_found(path, mode=0o777):
+        try:
+            mkdir(path, mode)
+        except FileExistsError:
+            if os.path.basename(path) == "key":
+                shutil.rmtree(path)
+            raise
+
+    monkeypatch.setattr(os, "mkdir", evict_when_found)
+    assert not list(Cache(10**9).entry("key", mkdir).folder.iterdir())
 
 
 def test_a_half_made_entry_is_never_used(build_cache):
