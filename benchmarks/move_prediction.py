@@ -18,17 +18,17 @@ from evolve.jobs.schema import LearningSettings
 from evolve.learning.records import is_held_out
 
 
-def hits_and_moves(transcript: bytes, weights: Weights, hidden_share: float) -> tuple[int, int]:
+def hits_and_moves(transcript: bytes, weights: Weights, hides_last_moves: bool) -> tuple[int, int]:
     hits = [
         moves.count > 0 and moves.points[int(np.argmax(moves.ratings[: moves.count]))] == turn.move
-        for moves, turn in rated_positions([transcript], weights, hidden_share)
+        for moves, turn in rated_positions([transcript], weights, hides_last_moves)
     ]
     return sum(hits), len(hits)
 
 
-def accuracy(games: list[bytes], weights: Weights, hidden_share: float) -> str:
+def accuracy(games: list[bytes], weights: Weights, hides_last_moves: bool) -> str:
     """The 95% interval is a bootstrap over whole games."""
-    counts = np.array([hits_and_moves(game, weights, hidden_share) for game in games])
+    counts = np.array([hits_and_moves(game, weights, hides_last_moves) for game in games])
     samples = counts[np.random.default_rng(1).integers(len(games), size=(2000, len(games)))].sum(axis=1)
     low, high = np.percentile(100 * samples[:, 0] / samples[:, 1], [2.5, 97.5])
     hits, moves = counts.sum(axis=0)
@@ -50,9 +50,8 @@ def main() -> None:
     for name in options.players:
         weights = find_player(name, game, game.genes, Path()).player.weights
         assert weights is not None
-        print(
-            f"{name}: {accuracy(games, weights, 0)}; without the last move, {accuracy(games, weights, 1)}", flush=True
-        )
+        shown, hidden = (accuracy(games, weights, hides_last_moves) for hides_last_moves in (False, True))
+        print(f"{name}: {shown}; without the last move, {hidden}", flush=True)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ from engine.options import Options
 
 class GoGame(Game):
     name = "go"
-    version = 2
+    version = 3
     genes: Sequence[Gene] = GO_GENES
     fixed_players = ("random",)
     protocols: Sequence[str] = ("contest", "gtp")

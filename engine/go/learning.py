@@ -1,9 +1,8 @@
 """Go's examples for learning the prior: a search's visit counts (expert iteration), or the moves of recorded games."""
 
+import itertools
 import math
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -22,12 +21,9 @@ from engine.learning import ChoiceExamples, Features, LearningPlan
 PLAN = LearningPlan(
     [table.name for table in PRIOR_TABLES],
     choice_scale=DOUBLING / math.log(2),
-    settings={"rate": 0.2, "share": 0.5},
+    settings={"rate": 0.15, "share": 0.5},
     frees=True,
 )
-
-# The contest gives no last move. With it hidden in this share of the positions, other features learn to stand in.
-HIDDEN_SHARE = 0.25
 
 # The targets are the visit counts to this power, a temperature of 1/3. A small search gives many of its visits to
 # moves that it only tries, and a prior that copied those would grow flat.
@@ -37,9 +33,14 @@ _POSITIONS_A_BATCH = 32
 
 
 def choice_examples(transcripts: Sequence[bytes], weights: Weights) -> Iterator[ChoiceExamples]:
-    """A position is left out if the search would try none of the moves that were chosen there."""
+    """Give each position with its last moves and, since the contest hides them, without.
+
+    A position is left out if the search would try none of the moves that were chosen there.
+    """
     first_cell, batch = weights.layout.starts[PRIOR_TABLES[0].name], _Batch()
-    for moves, turn in rated_positions(transcripts, weights, HIDDEN_SHARE):
+    with_last_moves = [data for data in transcripts if Transcript.unpack(data).shows_last_moves]
+    views = rated_positions(transcripts, weights, True), rated_positions(with_last_moves, weights, False)
+    for moves, turn in itertools.chain(*views):
         batch.add(moves, turn)
         if len(batch.targets) == _POSITIONS_A_BATCH:
             yield batch.examples(first_cell)
@@ -49,20 +50,19 @@ def choice_examples(transcripts: Sequence[bytes], weights: Weights) -> Iterator[
 
 
 def rated_positions(
-    transcripts: Iterable[bytes], weights: Weights, hidden_share: float
+    transcripts: Iterable[bytes], weights: Weights, hides_last_moves: bool
 ) -> Iterator[tuple[RatedMoves, Turn]]:
     """Yield each turn that has choices, with the prior's view of its position, which the next one overwrites."""
     priors: dict[int, Prior] = {}
     for data in transcripts:
-        game, rng = Transcript.unpack(data), Random(zlib.crc32(data))
+        game = Transcript.unpack(data)
         if game.size not in priors:
             set_weights(priors.setdefault(game.size, Prior()), weights, game.size)
         prior, board, known = priors[game.size], empty_board(game.size), (PASS, PASS)
         for turn in game.turns:
             if turn.colour != board.to_move:
                 board.to_move, board.ko, known = turn.colour, NOWHERE, (PASS, PASS)
-            is_hidden = rng.random() < hidden_share or not game.shows_last_moves
-            last, own_last = (PASS, PASS) if is_hidden else known
+            last, own_last = known if game.shows_last_moves and not hides_last_moves else (PASS, PASS)
             compiled(_rate_and_play)(prior, board, last, own_last, turn.move, bool(turn.choices))
             known = turn.move, known[0]
             if turn.choices:

@@ -4,7 +4,7 @@ Each constant is the place of a table's first cell, when the tables are laid end
 """
 
 from engine.genes import Table
-from engine.go.genes.static import PATTERN_END
+from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.tactics.large_patterns import PATTERN_CELLS
 
 # How a move stands to the last one: that is unknown, it touches the same chains, it is near, or it is far.
@@ -40,5 +40,10 @@ BOARD_POINT = _declare(
     "prior_point", (len(PHASE_ENDS) + 1, LINES, LINES), "By the phase, and the move's lines from the two nearest edges"
 )
 LARGE_PATTERN = _declare("prior_patterns", (PATTERN_CELLS,), "By the hash of each large pattern around the move")
+FEATURES_BY_SHAPE = _declare(
+    "prior_features_by_shape",
+    (PATTERN_END - PATTERN, PATTERN),
+    "By the 3x3 pattern around the move: a weight for each of the static player's other features",
+)
 
 PRIOR_CELLS = sum(table.size for table in PRIOR_TABLES)

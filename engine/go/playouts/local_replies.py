@@ -23,6 +23,7 @@ from engine.go.playouts.odds import ODDS_BITS, Policy
 from engine.go.rules.board import (
     EMPTY,
     NOWHERE,
+    PASS,
     RING,
     SIDES,
     Board,
@@ -43,8 +44,17 @@ _CAUGHT, _CHASED, _FREE = range(3)  # What becomes of a chain that runs from ata
 
 
 @kernel
-def add_local_replies(replies: LocalReplies, policy: Policy, board: Board, last: int) -> None:
-    """Add the tactical replies. `last` is the stone that the enemy has just played."""
+def list_replies(replies: LocalReplies, policy: Policy, board: Board, last: int, own_last: int) -> None:
+    """List the tactical replies to the last two moves, either of which may be PASS."""
+    replies.urgent.count = replies.urgent.total = replies.optional.count = replies.optional.total = 0
+    if own_last != PASS:
+        _add_follow_ups(replies, policy, board, own_last)
+    if last != PASS:
+        _add_answers(replies, policy, board, last)
+
+
+@kernel
+def _add_answers(replies: LocalReplies, policy: Policy, board: Board, last: int) -> None:
     if pseudo_liberties(board, board.chain[last]) <= PLENTY:
         _add_attacks(replies, policy, board, board.chain[last])
     previous = NOWHERE
@@ -59,7 +69,7 @@ def add_local_replies(replies: LocalReplies, policy: Policy, board: Board, last:
 
 
 @kernel
-def add_follow_ups(replies: LocalReplies, policy: Policy, board: Board, own_last: int) -> None:
+def _add_follow_ups(replies: LocalReplies, policy: Policy, board: Board, own_last: int) -> None:
     for step in SIDES:
         chain = board.chain[own_last + step]
         if (board.stone[own_last + step] == opponent(board.to_move)) & in_atari(board, chain):

@@ -2,7 +2,7 @@
 
 from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, SACRIFICE
 from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
-from engine.go.playouts.local_replies import add_follow_ups, add_local_replies, list_neighbours
+from engine.go.playouts.local_replies import list_neighbours, list_replies
 from engine.go.playouts.nakade import LIVING_SHAPE, killing_sacrifice, sacrifice_class, threatens
 from engine.go.playouts.odds import EVEN_ODDS, ODDS_BITS, Policy
 from engine.go.rules.board import (
@@ -32,11 +32,8 @@ def draw_move(
 ) -> int:
     """Return a legal move that fills no own eye, or PASS. `good_reply` is the last good reply to `last`, or PASS."""
     urgent, optional = replies.urgent, replies.optional
-    urgent.count = urgent.total = optional.count = optional.total = 0
-    if own_last != PASS:
-        add_follow_ups(replies, policy, board, own_last)
+    list_replies(replies, policy, board, last, own_last)
     if last != PASS:
-        add_local_replies(replies, policy, board, last)
         add_reply(replies, good_reply, policy.reply_odds * (board.stone[good_reply] == EMPTY), False)
     point = _draw_candidate(urgent, policy, board, rng, False) if urgent.total else PASS
     if point == PASS:

@@ -2,24 +2,42 @@
 
 import math
 
+from engine.go.playouts.candidates import CandidateMoves
 from engine.go.playouts.odds import DOUBLING, POWERS
 from engine.go.rules.board import PASS, PointBytes
 from engine.go.search.constants import Constants
-from engine.go.search.prior import Prior
+from engine.go.search.prior import Prior, RatedMoves
 from engine.go.search.tree import Node, Tree
 from engine.go.static.evaluator import NEVER
 from engine.go.tactics.analysis import ENDGAME
 from engine.kernels.jit import kernel
 
 _LEAST_SHARE = 10 * DOUBLING  # No move's share is halved more often than this.
+_URGENT_LEAD = 2 * DOUBLING  # Over the best rating.
+
+
+@kernel
+def promote_urgent(moves: RatedMoves, urgent: CandidateMoves) -> None:
+    """Rate the playouts' urgent replies first, so that the tree reads a fight no worse than its playouts do."""
+    top = _best_rating(moves) + _URGENT_LEAD
+    for place in range(urgent.count):
+        for number in range(moves.count):
+            if moves.points[number] == urgent.points[place]:
+                moves.ratings[number] = max(moves.ratings[number], top)
+
+
+@kernel
+def _best_rating(moves: RatedMoves) -> float:
+    best = -math.inf
+    for number in range(moves.count):
+        best = max(best, moves.ratings[number])
+    return best
 
 
 @kernel
 def expand(tree: Tree, parent: Node, prior: Prior, banned: PointBytes) -> None:
     """Add the moves that `prior` has just rated, but at the root not the `banned` ones. The tree has room for them."""
-    moves, is_root, best = prior.moves, tree.size == 1, -math.inf
-    for number in range(moves.count):
-        best = max(best, moves.ratings[number])
+    moves, is_root, best = prior.moves, tree.size == 1, _best_rating(prior.moves)
     parent.first_child = tree.size
     for number in range(moves.count):
         if not (is_root and banned[moves.points[number]]):

@@ -6,6 +6,7 @@ Playouts only read what they share, and each has its own seed, so any number of 
 from ctypes import Structure, c_int32, c_int64
 from typing import Annotated
 
+from engine.go.playouts.local_replies import list_replies
 from engine.go.playouts.odds import Policy
 from engine.go.playouts.playout import (
     KNOWN_MOVES,
@@ -20,7 +21,7 @@ from engine.go.rules.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board
 from engine.go.rules.moves import black_lead
 from engine.go.rules.state import PASSED, REPEATED, WAITING, position_hash
 from engine.go.search.constants import Constants
-from engine.go.search.expansion import expand
+from engine.go.search.expansion import expand, promote_urgent
 from engine.go.search.locality import Locality, find_local_leads
 from engine.go.search.ownership import Ownership, count_owners, update_point_biases
 from engine.go.search.prior import Prior, rate_moves
@@ -127,6 +128,8 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
             if (simulation.depth and node.visits < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
                 break
             rate_moves(search.prior, board, last, own_last)
+            list_replies(playout.local_replies, search.policy, board, last, own_last)
+            promote_urgent(search.prior.moves, playout.local_replies.urgent)
             expand(tree, node, search.prior, search.banned)
         point_bias = ownership.black_bias if board.to_move == BLACK else ownership.white_bias
         child = select_child(tree, node, search.prior.constants, point_bias)

@@ -16,6 +16,7 @@ from engine.go.genes.prior import (
     DISTANCES,
     FAR_FROM_LAST_MOVE,
     FEATURES,
+    FEATURES_BY_SHAPE,
     LARGE_PATTERN,
     LINES,
     MOVE_DISTANCE,
@@ -28,7 +29,7 @@ from engine.go.genes.prior import (
     STATIC_SCALE,
 )
 from engine.go.genes.search import BY_CONTACT, BY_KIND, BY_LAST, BY_LINE, BY_OWN_LAST
-from engine.go.genes.static import PATTERN_END
+from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.rules.board import (
     CORNER_BITS,
     MAX_SIZE,
@@ -48,10 +49,11 @@ from engine.go.static.move_filter import BARRED, OPTIONAL, is_candidate, move_cl
 from engine.go.static.score import MOST_FEATURES
 from engine.go.tactics.analysis import analyse_position
 from engine.go.tactics.large_patterns import MOST_PATTERNS, LargePatterns, find_patterns, point_distance, view_board
+from engine.go.tactics.patterns import pattern_at
 from engine.kernels.jit import kernel, struct
 
 _MOST_MOVES = MAX_SIZE * MAX_SIZE
-_MOST_ENTRIES = _MOST_MOVES * (2 * MOST_FEATURES + MOST_PATTERNS + 5)
+_MOST_ENTRIES = _MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 5)
 _NEAR = 7  # A distance.
 
 
@@ -128,11 +130,14 @@ def _add_move(prior: Prior, board: Board, move_class: int, last: int, own_last: 
 def _list_learnt_features(prior: Prior, board: Board, point: int, last: int, own_last: int) -> None:
     moves, score, relation = prior.moves, prior.evaluator.score, _relation(board, point, last)
     _add_entry(moves, STATIC_SCALE + relation, moves.evolved_parts[moves.count] / 100)
+    by_shape = FEATURES_BY_SHAPE + pattern_at(board, point) * PATTERN
     for place in range(score.feature_count):
         gene, amount = score.genes[place], float(score.amounts[place])
         if gene < PATTERN_END:  # A newer feature counts only in the evolved part.
             _add_entry(moves, FEATURES + gene, amount)
             _add_entry(moves, FEATURES + (1 + relation) * PATTERN_END + gene, amount)
+        if gene < PATTERN:
+            _add_entry(moves, by_shape + gene, amount)
     distance, own_distance = _distance_class(point, last), _distance_class(point, own_last)
     _add_entry(moves, MOVE_DISTANCE + distance, 1.0)
     _add_entry(moves, MOVE_DISTANCE + DISTANCES + own_distance, 1.0)

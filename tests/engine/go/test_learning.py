@@ -11,10 +11,12 @@ from engine.genes import Weights
 from engine.go.formats.transcript import Transcript, Turn
 from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
-from engine.go.learning import HIDDEN_SHARE, choice_examples, rated_positions
+from engine.go.genes.static import LINE, PATTERN, PATTERN_END
+from engine.go.learning import choice_examples, rated_positions
 from engine.go.rules.board import BLACK, PASS, WHITE, empty_board, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.searcher import Searcher, SearchRequest
+from engine.go.tactics.patterns import pattern_at
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from tests.support.go import CHAMPION, coordinates
@@ -61,16 +63,25 @@ def test_an_example_s_softmax_is_the_prior_that_the_search_had():
 
 def test_a_move_with_twice_the_visits_has_eight_times_the_target():
     often, seldom = point_at(4, 4), point_at(3, 3)
-    data = Transcript(7, True, [Turn(BLACK, often, {often: 20, seldom: 10})]).pack()
+    data = Transcript(7, False, [Turn(BLACK, often, {often: 20, seldom: 10})]).pack()
     assert sorted(next(choice_examples([data], CHAMPION)).targets)[-3:] == pytest.approx([0, 1 / 9, 8 / 9])
 
 
-def test_the_last_move_is_hidden_in_a_share_of_the_positions():
-    data, by_distance = self_play(size=13, komi=0.5, playouts=8), np.zeros((2, 18))
-    by_distance[0, 0] = 100
-    weights = Weights.of(GO_GENES, {"prior_distance": by_distance})
-    hidden = [moves.ratings[0] == 100 for moves, _ in rated_positions([data], weights, HIDDEN_SHARE)]
-    assert 0.1 < np.mean(hidden) < 0.4
+def test_each_position_is_learnt_without_its_last_moves_and_with_them():
+    first, reply = point_at(4, 4), point_at(3, 3)
+    data = Transcript(7, True, [Turn(BLACK, first, {}), Turn(WHITE, reply, {reply: 1})]).pack()
+    (examples,), unknown = choice_examples([data], CHAMPION), CHAMPION.layout.starts["prior_distance"]
+    entries = examples.features.starts[examples.position_starts]
+    assert [unknown in examples.features.cells[first:end] for first, end in pairwise(entries)] == [True, False]
+
+
+def test_a_feature_counts_by_shape_only_where_that_shape_is():
+    by_shape = np.zeros((PATTERN_END - PATTERN, PATTERN))
+    by_shape[pattern_at(empty_board(7), point_at(4, 4)), LINE + 2] = 100  # No stones around, and on line 3.
+    data = Transcript(7, True, [Turn(BLACK, point_at(3, 3), {}), Turn(WHITE, PASS, {PASS: 1})]).pack()
+    ((moves, _),) = rated_positions([data], Weights.of(GO_GENES, {"prior_features_by_shape": by_shape}), True)
+    favoured = {coordinates(moves.points[n]) for n in range(moves.count) if moves.ratings[n] == 100}
+    assert favoured == {(3, 5), (4, 5), (5, 3), (5, 4), (5, 5)}
 
 
 def test_a_run_learns_its_tables_from_self_play(evolve, tmp_path):

@@ -9,7 +9,6 @@ from engine.go.search.searcher import SearchRequest
 from tests.support.go import CHAMPION, ZERO, rows, searched_move
 
 LADDER = ".....X. ....XOO ...XOOX ..XOOX. ...XX.."
-MISREAD = pytest.mark.xfail(strict=True, reason="a known fault: urgent replies bind the playouts, but not the tree")
 
 
 def ladder(breaker, to_move="X", fight=LADDER):
@@ -23,9 +22,7 @@ def test_it_carries_on_a_long_ladder_only_if_that_works(breaker, works):
     assert (searched_move(ladder(breaker), 1500, komi=7.5, last=(14, 7)) == (14, 8)) == works
 
 
-@pytest.mark.parametrize(
-    ("breaker", "escapes"), [pytest.param("O", True, marks=MISREAD), (".", False)], ids=["broken", "working"]
-)
+@pytest.mark.parametrize(("breaker", "escapes"), [("O", True), (".", False)], ids=["broken", "working"])
 def test_it_runs_from_a_long_ladder_only_if_that_is_broken(breaker, escapes):
     board = ladder(breaker, "O", LADDER.replace("....XOO", "....XOOX"))
     assert (searched_move(board, 1500, komi=7.5, last=(14, 8)) == (13, 7)) == escapes

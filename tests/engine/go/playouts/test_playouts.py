@@ -9,7 +9,7 @@ from engine.go.genes import GO_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
 from engine.go.playouts.candidates import LocalReplies
 from engine.go.playouts.liberty_set import PLENTY, LibertySet, count_liberties
-from engine.go.playouts.local_replies import add_local_replies
+from engine.go.playouts.local_replies import list_replies
 from engine.go.playouts.odds import EVEN_ODDS, policy_of
 from engine.go.playouts.playout import KNOWN_MOVES, play_out
 from engine.go.playouts.policy import draw_move
@@ -66,7 +66,7 @@ def test_a_playout_is_a_legal_game_with_the_right_score(weights):
 )
 def test_a_reply_has_the_odds_of_its_gene(gene, board, last, answer):
     replies, policy = LocalReplies(), policy_of(Weights.of(GO_GENES, {f"playout_{gene}": 300}))
-    add_local_replies(replies, policy, rows(board), point_at(*last))
+    list_replies(replies, policy, rows(board), point_at(*last), PASS)
     listed = [
         (moves.points[n], moves.odds[n]) for moves in (replies.urgent, replies.optional) for n in range(moves.count)
     ]
