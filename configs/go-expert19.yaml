@@ -3,7 +3,7 @@
 game: go
 start: ../weights/go-expert.json
 seed: 3
-generations: 20
+generations: 10
 options: {size: 19, playouts: 1200, adjudicate: true}
 
 # Each game is learnt from for five generations.

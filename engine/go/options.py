@@ -9,7 +9,6 @@ from engine.go.search.searcher import MAX_PLAYOUTS
 from engine.options import Options, flag, number, one_of, whole, with_defaults
 
 _KOMI_BY_RULES = {"standard": 7.5, "contest": 0}
-_RULES_BY_PROTOCOL = {"gtp": "standard", "contest": "contest"}
 
 
 def resolve_options(given: Options) -> dict[str, Any]:
@@ -34,9 +33,8 @@ def resolve_options(given: Options) -> dict[str, Any]:
 def check_go_player(player: Player, options: Options) -> None:
     if options["policy_games"] and (player.program or player.options):
         raise SettingError(("policy_games",), "only plain weights and random play these games. Use 0.")
-    if player.program and (rules := _RULES_BY_PROTOCOL[player.program.protocol]) != options["rules"]:
-        problem = f"a {player.program.protocol} program plays by {rules} rules. Set options.rules={rules}."
-        raise SettingError(("rules",), problem)
+    if player.program and player.program.protocol == "contest" and options["rules"] != "contest":
+        raise SettingError(("rules",), "a contest program plays by contest rules. Set options.rules=contest.")
     for key in player.options:
         if key != "playouts":
             raise SettingError((key,), f"not an option of a Go player. {suggest(key, ['playouts'])}")

@@ -22,7 +22,8 @@ def referee(
     start_game(state, seed)
     seen: set[bytes] = set()
     outcome = _play_on(state, contestants, seen, adjudicate)
-    if outcome is None and state.ending == PASSED and any(isinstance(one, GtpEngine) for one in contestants):
+    is_counted_by_agreement = state.board.has_ko_rule and any(isinstance(one, GtpEngine) for one in contestants)
+    if outcome is None and state.ending == PASSED and is_counted_by_agreement:
         outcome = _settle_dead_stones(state, contestants, seen, komi)
     return outcome or Outcome(0 if state.ending == REPEATED else black_lead(state.board, Flood()) - komi)
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from sgfmill import sgf
+from sgfmill import sgf, sgf_moves
 
 from engine.go.rules.board import BLACK, empty_board
 from engine.gtp.clock import Clock
@@ -216,6 +216,22 @@ def test_gnu_go_wins_every_game_against_a_player_that_calls_no_stone_dead(evolve
     players = [f"gtp:{gnugo} --mode gtp --level 0 --chinese-rules --seed 1", "random"]
     result = json.loads(evolve("match", *players, "--set", "options.size=7", "--pairs", 6, "--json", "--jobs", 1).out)
     assert (result["wins"], result["losses"]) == (12, 0)
+
+
+def test_under_contest_rules_a_gtp_engine_s_game_is_counted_with_every_stone_alive(evolve, gnugo):
+    """This GNU Go leaves dead stones on the board. The count is sgfmill's."""
+    players = [f"gtp:{gnugo} --mode gtp --level 0 --chinese-rules --no-ko --seed 1", "random"]
+    options = ["--set", "options.size=7", "--set", "options.rules=contest"]
+    evolve("match", *players, *options, "--pairs", 3, "--out", "match", "--jobs", 1)
+    games = [sgf.Sgf_game.from_bytes(path.read_bytes()) for path in Path("match/games").iterdir()]
+    counted = [game for game in games if game.get_winner()]
+    assert len(counted) > 3
+    for game in counted:
+        board, moves = sgf_moves.get_setup_and_moves(game)
+        for colour, point in moves:
+            if point:
+                board.play(*point, colour)
+        assert float(game.root.get("RE").replace("B+", "").replace("W+", "-")) == board.area_score()
 
 
 def test_the_engine_over_gtp_plays_as_its_weights_do(evolve):
