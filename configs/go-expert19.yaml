@@ -3,7 +3,7 @@
 game: go
 start: ../weights/go-expert.json
 seed: 3
-generations: 10
+generations: 8
 options: {size: 19, playouts: 1200, adjudicate: true}
 
 # Each game is learnt from for five generations.
@@ -16,4 +16,4 @@ genes:
 
 # Games that only measure teach nothing, so there are few of them.
 yardsticks: {players: [], every: 1000, pairs: 1, share: 0}
-playoff: {finalists: 0, past_champions: 0, pairs: 1, verdict_pairs: 1}
+playoff: {finalists: 0, past_champions: 0, pairs: 3, verdict_pairs: 1}
