@@ -5,8 +5,8 @@ game: go
 start: champion
 seed: 2
 
-# These keys are each stage's defaults.
-learning: {from: self_play, rate: 0.1, share: 0.5, window: 4}
+# These keys are each stage's defaults. The rate is low, as it must be from trained priors.
+learning: {from: self_play, rate: 0.015, share: 0.5, window: 4}
 optimizer: {population: 4}
 tournament: {rounds: 8}
 genes:

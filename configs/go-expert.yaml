@@ -1,4 +1,4 @@
-# This job makes weights/go-expert.json, where go-expert19 starts: go-search's player, with priors that it learns from its own search.
+# This job makes weights/go-expert.json, where go-refine starts: go-search's player, with priors that it learns from its own search.
 # This is expert iteration. The population's searches play, and their visit counts teach the children.
 # To rebuild it: evolve run go-expert --out runs/expert && evolve export runs/expert --output weights/go-expert.json
 game: go
