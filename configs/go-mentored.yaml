@@ -8,7 +8,7 @@ seed: 1
 generations: 4
 
 # Each generation, two children learn from half of the records each, and are then averaged.
-learning: {from: /usr/share/goban, rate: 0.15, share: 0.5}
+learning: {from: /usr/share/goban, rate: 0.2, share: 0.5}
 optimizer: {population: 2, selection: {share: 1}}
 genes:
   "*": {frozen: true}

@@ -67,12 +67,17 @@ class LearningPlan:
     # This lets few games teach a whole table. A place with an empty row keeps its own change.
     smoothing: Features | None = None
     fits_scale: bool = False  # `value_scale` is only a guess, and the trainer fits it to the first games.
+    # By gene: the typical size of its feature, or for a table of each cell's. A weight's steps are divided by it.
+    feature_sizes: Mapping[str, ArrayLike] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if isinstance(self.genes, str):
             raise TypeError(f"a plan's `genes` are a list of names, as in [{self.genes!r}]")
         if not all(scale is None or 0 < scale < np.inf for scale in (self.value_scale, self.choice_scale)):
             raise ValueError("a plan's scales must be finite and above 0")
+        for name, sizes in self.feature_sizes.items():
+            if not (np.isfinite(sizes) & np.greater(sizes, 0)).all():
+                raise ValueError(f"a plan's `feature_sizes` must be finite and above 0, and those of {name!r} are not")
 
 
 @runtime_checkable

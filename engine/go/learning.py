@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.genes import Weights
 from engine.go.formats.transcript import Transcript, Turn
-from engine.go.genes.prior import PRIOR_TABLES
+from engine.go.genes.prior import PRIOR_TABLES, RELATIONS
+from engine.go.genes.static import PATTERN, PATTERN_END, STATIC_GENES
 from engine.go.playouts.odds import DOUBLING
 from engine.go.rules.board import NOWHERE, PASS, POINTS, Board, empty_board
 from engine.go.rules.moves import play
@@ -18,11 +19,29 @@ from engine.go.search.prior import Prior, RatedMoves, rate_moves, set_weights
 from engine.kernels.jit import compiled
 from engine.learning import ChoiceExamples, Features, LearningPlan
 
+# A move has dozens of features that say much the same, so each takes a smaller step than a large pattern does.
+_OVERLAP = 4.0
+_TYPICAL_RATING = 5.0  # The evolved part, in doublings.
+
+
+def _feature_sizes() -> dict[str, ArrayLike]:
+    """A static feature with larger amounts has a smaller step in its gene, which gives its size."""
+    amounts = 100 / np.array([gene.step for gene in STATIC_GENES.genes[:PATTERN]])
+    sizes = _OVERLAP * np.concatenate([amounts, np.ones(PATTERN_END - PATTERN)])
+    return {table.name: _OVERLAP for table in PRIOR_TABLES} | {
+        "prior_static_scale": _OVERLAP * _TYPICAL_RATING,
+        "prior_features": np.tile(sizes, (1 + RELATIONS, 1)),
+        "prior_patterns": 1,
+        "prior_features_by_shape": np.tile(sizes[:PATTERN], (PATTERN_END - PATTERN, 1)),
+    }
+
+
 PLAN = LearningPlan(
     [table.name for table in PRIOR_TABLES],
     choice_scale=DOUBLING / math.log(2),
-    settings={"rate": 0.15, "share": 0.5},
+    settings={"rate": 0.2, "share": 0.5},
     frees=True,
+    feature_sizes=_feature_sizes(),
 )
 
 # The targets are the visit counts to this power, a temperature of 1/3. A small search gives many of its visits to

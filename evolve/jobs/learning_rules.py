@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game
 from engine.genes import Gene, Weights
@@ -71,13 +73,22 @@ def plan_learning(settings: StageSettings, game: Game, genes: Sequence[Gene], fo
     paths = [folder / os.path.expanduser(source) for source in learning.sources if source != SELF_PLAY]
     if paths and not isinstance(game, RecordReadingGame):
         raise SettingError(("learning", "from"), f"{game.name} reads no records. Use {SELF_PLAY}.")
+    _check_plan(plan, genes)
     return Learning(game, plan, learning, _learnt_genes(plan, learning, genes), paths)
+
+
+def _check_plan(plan: LearningPlan, genes: Sequence[Gene]) -> None:
+    shapes = {gene.name: gene.shape for gene in genes}
+    for name in sorted({*plan.genes, *plan.feature_sizes} - shapes.keys()):
+        raise SettingError(("learning",), f"the game's plan names {name!r}, which is no gene. {suggest(name, shapes)}")
+    for name, sizes in plan.feature_sizes.items():
+        if (shape := np.shape(sizes)) not in ((), shapes[name]):
+            problem = f"the game's plan gives `feature_sizes` of shape {shape} for {name!r}"
+            raise SettingError(("learning",), f"{problem}. Give one number, or one for each cell of a table.")
 
 
 def _learnt_genes(plan: LearningPlan, settings: LearningSettings, genes: Sequence[Gene]) -> frozenset[str]:
     kinds, reached = {gene.name: gene.kind for gene in genes}, dict.fromkeys(plan.genes)
-    for name in reached.keys() - kinds.keys():
-        raise SettingError(("learning",), f"the game's plan names {name!r}, which is no gene. {suggest(name, kinds)}")
     names = set(reached) if settings.genes is None else set()
     for place, selector in enumerate(settings.genes or ()):
         if not (found := matching(selector, reached)):

@@ -76,8 +76,4 @@ class Learner:
                 self._set_units()
 
     def _set_units(self) -> None:
-        sizes = self.feature_scales
-        units = np.divide(1, sizes, out=np.zeros(len(sizes)), where=self._space.is_learnt & (sizes > 0))
-        self._parameters["unit"][: self._space.genome.size] = np.repeat(
-            units.astype(np.float32), self._space.slot_counts
-        )
+        self._parameters["unit"][: self._space.genome.size] = self._space.units(self.feature_scales)

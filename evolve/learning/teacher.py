@@ -36,7 +36,7 @@ class Teacher:
         self._stage, self._state, self._runner = stage, state, runner
         self._plan, self._settings = stage.learning.plan, stage.learning.settings
         is_learnt = np.array([gene.name in stage.learning.genes for gene in stage.genes])
-        self._space = Shared(Space(genome, is_learnt, stage.learning.plan.smoothing))
+        self._space = Shared(Space(genome, is_learnt, self._plan))
         self.learnt_slots = self._space.value.learns
         self.summary: dict[str, int] = {}  # For the champion's provenance.
         self._has_warned = False

@@ -9,6 +9,12 @@ from engine.game import Game, Gene, Results, Table
 from engine.learning import ChoiceExamples, Features, LearningPlan, ValueExamples
 
 PILE = 16
+FLAWED_PLANS = {
+    "scale": {"value_scale": -1},
+    "size": {"feature_sizes": {"leaves": 0}},
+    "sized gene": {"feature_sizes": {"laeves": 2}},
+    "sizes": {"feature_sizes": {"leaves": [1, 2]}},
+}
 
 
 def is_perfect(leaves):
@@ -46,7 +52,7 @@ class Nim(Game):
         return piles
 
     def learning_plan(self, genes):
-        return LearningPlan(["leaves", "padding"], value_scale=-1 if self.options["flaw"] == "scale" else None)
+        return LearningPlan(["leaves", "padding"], **FLAWED_PLANS.get(self.options["flaw"], {}))
 
     def examples(self, transcripts, weights):
         first, value = weights.layout.starts["leaves"], self.options["feature"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.genes import Gene, Table, Weights
-from engine.learning import ChoiceExamples, Features, ValueExamples
+from engine.learning import ChoiceExamples, Features, LearningPlan, ValueExamples
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.learning.batches import batches
 from evolve.learning.learner import Learner
@@ -24,9 +24,9 @@ class Giving:
         self.examples = lambda transcripts, weights: [examples]
 
 
-def learnt(examples, decay=0.0, l2=0.0):
+def learnt(examples, decay=0.0, l2=0.0, plan=None):
     genome = Genome([ConfiguredGene(gene) for gene in GENES], Weights.of(GENES, {}))
-    learner = Learner(Space(genome, np.array([False, True])), np.zeros(5), None, Scales(SCALE, SCALE, np.ones(2)))
+    learner = Learner(Space(genome, np.array([False, True]), plan), np.zeros(5), None, Scales(SCALE, SCALE, np.ones(2)))
     (batch,) = batches(Giving(examples), [b"game"], learner.weights)
     loss = learner.learn(batch, RATE, decay, l2)
     return genome.freeze(learner.outcome()[0]).vector, loss
@@ -76,6 +76,19 @@ def test_choices_follow_the_softmax_gradient():
     vector, loss = learnt(ChoiceExamples(features, starts, targets.ravel()))
     assert vector == pytest.approx(TIES @ weights, abs=1e-4)
     assert (loss.positions, loss.nats, loss.hits) == (8, pytest.approx(nats, rel=1e-5), hits)
+
+
+@pytest.mark.parametrize("sizes", [25, [[4, 1, 1, 4], [0.5, 30, 30, 0.5]]])
+def test_features_of_a_stated_size_are_learnt_as_if_they_were_of_size_one(sizes):
+    rng, by_place = np.random.default_rng(3), np.append(1, np.broadcast_to(sizes, (2, 4)))
+    (_, offsets, plain), starts, targets = random_rows(rng, 40), range(0, 41, 5), rng.dirichlet(np.ones(5), 8).ravel()
+    surplus = plain.values * (by_place[plain.cells] - 1)  # What the larger features add to a sum at the start.
+    surplus = np.diff(np.append(0, np.cumsum(surplus))[plain.starts])
+    large = Features(plain.starts, plain.cells, plain.values * by_place[plain.cells], offsets - surplus)
+    plan = LearningPlan(["table"], feature_sizes={"table": sizes, "fixed": 1})
+    expected, _ = learnt(ChoiceExamples(plain, starts, targets))
+    vector, _ = learnt(ChoiceExamples(large, starts, targets), plan=plan)
+    assert (vector - 1) * by_place == pytest.approx(expected - 1, abs=1e-3)
 
 
 @pytest.mark.parametrize(

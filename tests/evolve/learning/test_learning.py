@@ -135,6 +135,9 @@ def test_a_fault_in_the_examples_is_named(evolve, nim):
         (["game: tictactoe"], "gives no positions"),
         (["game: learning_game.py:HalfTaught"], "Give the game `examples` too"),
         (["options: {flaw: scale}"], "scales must be finite and above 0"),
+        (["options: {flaw: size}"], "`feature_sizes` must be finite and above 0"),
+        (["options: {flaw: sized gene}"], "Did you mean 'leaves'?"),
+        (["options: {flaw: sizes}"], "of shape (2,) for 'leaves'"),
         (["options: {flaw: text}", "learning: {from: [bad.nim]}"], "read_records gave 'x'. Give bytes"),
     ],
 )
