@@ -1,19 +1,18 @@
-# The Go champion, weights/go.json: go-expert's player, whose expert iteration goes on here with a deeper search.
+# The Go champion, weights/go.json: go-expert's player, whose expert iteration goes on here on the full board.
 # To rebuild it: evolve run go-refine --out runs/go && evolve export runs/go --output weights/go.json
 game: go
 start: ../weights/go-expert.json
-seed: 3
-generations: 9
-options: {size: 13, playouts: 2000, adjudicate: true}
+seed: 4
+generations: 14
 
-# The rate is low, because a stage's first lessons would otherwise overfit a few games and undo the start's priors.
-learning: {from: self_play, rate: 0.015, share: 0.5, window: 6}
+# Games that only measure teach nothing, so they get a small search.
+options: {size: 19, playouts: 100, teacher_playouts: 1000, adjudicate: true}
+learning: {from: self_play, rate: 0.2, share: 0.5, window: 6, held_out: 0.03}
 optimizer: {population: 4}
-tournament: {rounds: 4}
+tournament: {rounds: 1}
 genes:
   "*": {frozen: true}
   "prior_*": {frozen: false}
 
-# Games that only measure teach nothing, so there are few of them.
 yardsticks: {players: [], every: 1000, pairs: 1, share: 0}
-playoff: {finalists: 0, past_champions: 0, pairs: 3, verdict_pairs: 1}
+playoff: {finalists: 0, past_champions: 0, pairs: 6, verdict_pairs: 1}

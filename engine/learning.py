@@ -86,7 +86,7 @@ class LearningGame(Protocol):
         """Raises SettingError, keyed as in a job, if the game can't learn as it is set up."""
 
     def transcribe(self, pairings: Sequence[Pairing]) -> Results:
-        """Do as `play` does, and give a transcript of each game: a few bytes from which its examples can be rebuilt."""
+        """Play games to learn from. Give a transcript of each: a few bytes from which its examples can be rebuilt."""
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[Examples]:
         """Yield the examples in some transcripts. `weights` are the learner's, and their layout places each gene."""

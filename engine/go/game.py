@@ -62,7 +62,8 @@ class GoGame(Game):
         return self._play(pairings, record=True)
 
     def transcribe(self, pairings: Sequence[Pairing]) -> Results:
-        return self._play(pairings, transcribe=True)
+        playouts = self.options["teacher_playouts"] or self.options["playouts"]
+        return GoGame(Setup({**self.options, "playouts": playouts}))._play(pairings, transcribe=True)
 
     def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
         if not self.options["playouts"]:

@@ -14,13 +14,14 @@ _KOMI_BY_RULES = {"standard": 7.5, "contest": 0}
 def resolve_options(given: Options) -> dict[str, Any]:
     rules = one_of({"rules": "standard", **given}, "rules", _KOMI_BY_RULES)
     defaults = {"size": 19, "rules": rules, "opening_moves": 4, "komi": _KOMI_BY_RULES[rules], "move_seconds": 60}
-    defaults |= {"playouts": 0, "adjudicate": False, "policy_games": 0}
+    defaults |= {"playouts": 0, "teacher_playouts": 0, "adjudicate": False, "policy_games": 0}
     options = with_defaults({**given, "rules": rules}, defaults, "Go")
     size = options["size"] = whole(options, "size", MIN_SIZE, MAX_SIZE)
     options["opening_moves"] = whole(options, "opening_moves", 0, size * size // 2)
     options["komi"] = number(options, "komi", -size * size, size * size)
     options["move_seconds"] = number(options, "move_seconds", 0.01, 86_400)
-    options["playouts"] = whole(options, "playouts", 0, MAX_PLAYOUTS)
+    for key in ("playouts", "teacher_playouts"):
+        options[key] = whole(options, key, 0, MAX_PLAYOUTS)
     options["adjudicate"] = flag(options, "adjudicate")
     options["policy_games"] = whole(options, "policy_games", 0, 1_000_000)
     if rules == "contest" and options["komi"] != 0:

@@ -44,6 +44,13 @@ def test_a_transcript_keeps_its_turns_and_the_proportions_of_huge_counts():
     assert turn.choices[31] / turn.choices[32] == pytest.approx(3, 1e-3)
 
 
+def test_only_the_games_that_teach_get_the_teacher_s_playouts():
+    assert self_play(teacher_playouts=60) == self_play(playouts=60) != self_play()
+    pairings = [Pairing((Player(CHAMPION), Player(CHAMPION)), 1)]
+    usual, taught = (GoGame(Setup({"size": 7, "playouts": 30, "teacher_playouts": count})) for count in (0, 60))
+    assert list(usual.play(pairings).digests) == list(taught.play(pairings).digests)
+
+
 def test_an_example_s_softmax_is_the_prior_that_the_search_had():
     """Under contest rules, so that neither sees the last move."""
     data, board, searcher, expected = self_play(rules="contest"), empty_board(7), Searcher(CHAMPION, 7), []
