@@ -1,18 +1,27 @@
-# The Go champion, weights/go.json: go-expert's player, whose expert iteration goes on here on the full board.
+# The Go champion, weights/go.json: go-expert's player, with the search's constants tuned for version 3.
 # To rebuild it: evolve run go-refine --out runs/go && evolve export runs/go --output weights/go.json
 game: go
 start: ../weights/go-expert.json
-seed: 4
-generations: 14
+seed: 5
+generations: 36
+options: {size: 15, playouts: 320, adjudicate: true}
 
-# Games that only measure teach nothing, so they get a small search.
-options: {size: 19, playouts: 100, teacher_playouts: 1000, adjudicate: true}
-learning: {from: self_play, rate: 0.2, share: 0.5, window: 6, held_out: 0.03}
-optimizer: {population: 4}
+optimizer: {kind: twins, population: 32, sigma: 1, step: 0.2, half_life: 25}
 tournament: {rounds: 1}
 genes:
   "*": {frozen: true}
-  "prior_*": {frozen: false}
+  # Visit counts teach a prior less regard for the last moves than professionals have, so games judge how much it needs.
+  "search_last_*": {frozen: false, step: 150}
+  "search_own_last_*": {frozen: false, step: 100}
+  search_prior_spread: {frozen: false, step: 30}
+  search_prior_range: {frozen: false}
+  search_exploration: {frozen: false}
+  search_lean: {frozen: false}
+  search_rave_trust: {frozen: false}
+  search_even_visits: {frozen: false}
+  search_stake: {frozen: false, step: 80}
+  search_reply_odds: {frozen: false}
+  local_gain: {frozen: false, step: 400}
 
 yardsticks: {players: [], every: 1000, pairs: 1, share: 0}
-playoff: {finalists: 0, past_champions: 0, pairs: 6, verdict_pairs: 1}
+playoff: {finalists: 0, past_champions: 0, pairs: 20, verdict_pairs: 30}
