@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import gc
 import resource
 import sys
 import tempfile
@@ -42,6 +43,7 @@ class Timing(NamedTuple):
 
 
 def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
+    gc.collect()  # Or the last run would count in the peak.
     with tempfile.TemporaryDirectory() as scratch, open_pool(workers) as pool:
         timed, began = TimedPool(pool), time.perf_counter()
         trainer = -time.process_time()
@@ -69,6 +71,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
+    gc.set_threshold(100_000)  # As the `evolve` command does.
     for _ in range(options.repeats):
         timings = [timed_run(options.job, options.overrides, workers) for workers in options.workers]
         for workers, timing in zip(options.workers, timings, strict=True):

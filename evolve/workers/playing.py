@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.conformance import check_results
 from engine.files import MIB
@@ -57,6 +58,14 @@ class PlayGames(NamedTuple):
                         return Report(rows, 0, failure=retried_error)
         return Report(rows, time.perf_counter() - began, retried_error=retried_error)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the pairings as a table of players' numbers, which is far quicker than object by object."""
+        players = {id(player): player for pairing in self.pairings for player in pairing.players}
+        numbers = {key: number for number, key in enumerate(players)}
+        seats = np.array([[numbers[id(player)] for player in pairing.players] for pairing in self.pairings], np.int32)
+        seeds = [pairing.seed for pairing in self.pairings]
+        return _unpack_games, (self.spec, list(players.values()), seats, seeds, self.record, self.transcribe)
+
     def _play(self, game: Game, pairings: Sequence[Pairing]) -> list[Row]:
         pairings = [Pairing(tuple(map(_private, players)), seed) for players, seed in pairings]
         if self.transcribe:
@@ -67,6 +76,13 @@ class PlayGames(NamedTuple):
         if self.transcribe and [isinstance(text, bytes) for text in results.transcripts] != [True] * len(pairings):
             raise ValueError("`transcribe` must give a transcript of each game, as bytes")
         return _rows_of(results)
+
+
+def _unpack_games(
+    spec: GameSpec, players: list[Player], seats: NDArray[np.int32], seeds: list[int], record: bool, transcribe: bool
+) -> PlayGames:
+    seated = (tuple(players[number] for number in row) for row in seats.tolist())
+    return PlayGames(spec, list(map(Pairing, seated, seeds)), record, transcribe)
 
 
 def _private(player: Player) -> Player:

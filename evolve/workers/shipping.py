@@ -21,12 +21,12 @@ from evolve.workers.arrays import ArrayPickler
 
 Value = TypeVar("Value")
 
-_BATCHES_KEPT = 3  # Playing, measuring and learning take turns, and each wants its own things again.
+_BATCHES_KEPT = 3  # Playing and measuring take turns, and each wants its own players again.
 _CACHE_BYTES, _LEAST_CACHED = 256 * MIB, 4
 
 
 class Shared(Generic[Value]):
-    """A large value that many tasks need, and none changes."""
+    """A large value that many tasks need, and none changes. The workers keep it until another takes its place."""
 
     def __init__(self, value: Value) -> None:
         self.value, self.key = value, uuid.uuid4().hex
@@ -71,11 +71,12 @@ class Shipper:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._batches: deque[set[str]] = deque(maxlen=_BATCHES_KEPT)
+        self._shared: set[str] = set()
 
     @property
     def keys(self) -> frozenset[str]:
         """Of all that is in the store."""
-        return frozenset().union(*self._batches)
+        return frozenset(self._shared).union(*self._batches)
 
     def stock(self, things: Iterable[object]) -> frozenset[str]:
         """Store the large ones among the things that a batch of tasks refers to, and return their keys."""
@@ -86,6 +87,7 @@ class Shipper:
             content = (thing.layout, thing.compact) if isinstance(thing, Weights) else thing
             self._store.put(key, pickle.dumps(content, pickle.HIGHEST_PROTOCOL))
         self._batches.append(set(wanted))
+        self._shared = {key for key, thing in wanted.items() if isinstance(thing, Shared)} or self._shared
         for key in stored - self.keys:
             self._store.drop(key)
         return frozenset(wanted)

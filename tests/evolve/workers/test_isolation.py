@@ -6,7 +6,7 @@ import pytest
 from engine.game import Pairing, Player, Table, Weights
 from evolve.games.loading import GameSpec
 from evolve.workers.playing import PlayGames
-from evolve.workers.shipping import FolderStore, Shipper, pack, unpack
+from evolve.workers.shipping import FolderStore, Shared, Shipper, pack, unpack
 from tests.support.runs import champion
 
 PLUG_INS = """
@@ -64,6 +64,23 @@ def test_a_large_table_goes_to_a_worker_once_and_is_dropped_when_long_unused(tmp
     assert not list((folder := store.folder).iterdir())
     store.close()
     assert not folder.exists()
+
+
+def test_the_lessons_shared_data_outlasts_other_batches_until_the_next_stage_s_replaces_it():
+    store, first, second = FolderStore(), Shared("stage 0"), Shared("stage 1")
+    shipper = Shipper(store)
+    for shared in (first, second):
+        for things in ([shared], [], [], [], []):
+            shipper.stock(things)
+        assert [path.name for path in store.folder.iterdir()] == [shared.key]
+    store.close()
+
+
+def test_a_task_s_games_arrive_as_they_were_sent(tmp_path):
+    ann, bob = Player(fixed="random", name="ann"), Player(fixed="random", name="bob", options={"depth": 2})
+    pairings = [Pairing((ann, bob), 2**70), Pairing((bob, ann), -1), Pairing((bob, bob), 0)]
+    task = PlayGames(GameSpec.of("go", {}, tmp_path), pairings, record=True)
+    assert unpack(pack(task), None) == task
 
 
 def test_a_large_array_travels_as_a_file_that_is_gone_once_it_arrives(tmp_path):
