@@ -9,6 +9,11 @@ def children_seconds() -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
+def cpu_seconds() -> tuple[float, float]:
+    """Return this process's CPU time, and that of the children that have ended."""
+    return time.process_time(), children_seconds()
+
+
 def open_spiel_rate(name: str, games: int) -> float:
     """Return the games a CPU-second of random bots, in OpenSpiel's own C++ loop."""
     import pyspiel

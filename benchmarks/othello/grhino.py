@@ -5,13 +5,12 @@ Every game has an opening of its own, six random moves long, and the colours alt
 
 import argparse
 import itertools
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from benchmarks.othello.scores import othello_weights, points, with_interval
-from benchmarks.peers import children_seconds
+from benchmarks.peers import cpu_seconds
 from engine.external.pipes import Subprocess
 from engine.othello.board import Board, square_name
 from engine.othello.options import add_lookahead_flags, lookahead_flags
@@ -35,11 +34,6 @@ def distinct_openings() -> Iterator[int]:
         if board not in seen:
             seen.add(board)
             yield seed
-
-
-def cpu_seconds() -> tuple[float, float]:
-    """Return this process's, and those of the children that have ended."""
-    return time.process_time(), children_seconds()
 
 
 def main() -> None:
