@@ -1,9 +1,9 @@
-# The Go player `mentored`, weights/go-mentored.json: go-search's player, with priors learnt from professionals' games.
+# The Go player `mentored`, weights/go-mentored.json: the champion, with priors learnt from professionals' games.
 # They are the 596 title games that come with Scott Draves's Goban screensaver: apt install goban-original-games
 # To learn from games of your own instead, add: --set learning.from=FOLDER
 # To rebuild it: evolve run go-mentored --out runs/mentored && evolve export runs/mentored --output weights/go-mentored.json
 game: go
-start: ../weights/go-search.json
+start: ../weights/go.json
 seed: 1
 generations: 4
 
