@@ -1,6 +1,7 @@
 """Go games on 19x19 against a GTP engine, with the CPU time that each side takes.
 
-The players swap colours on each opening. Games are numbered, so that a long match can be played in parts.
+The players swap colours on each opening. The openings make the games distinct, since the engine may get the same {seed}
+in all of them. Games are numbered, so that a long match can be played in parts.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# This job makes weights/go-search.json, where go-expert and go-mentored start. It refines go19's weights, and tunes the search.
+# This job makes weights/go-search.json, where go-expert starts. It refines go19's weights, and tunes the search.
 # To rebuild it: evolve run go-search --out runs/search && evolve export runs/search --output weights/go-search.json
 game: go
 start: ../weights/go-static.json
