@@ -86,8 +86,8 @@ def test_each_line_of_a_pgn_book_is_an_opening_of_its_own(book, text):
         ("a.epd", "8/8/8/3k4/8/8/1Q6/K7 w - - 100 80", "can't be played on"),
         ("a.epd", "8/8/8/3k4/8/8/1Q6/K7 w - - hmvc many;", "half-move clock"),
         ("a.epd", "# Nothing.", "holds no opening"),
-        ("a.epd", gzip.compress(b"8/8"), "gzipped with a name that ends in .gz"),
-        ("a.epd.gz", gzip.compress(b"8/8" * 99)[:20], "that it is whole"),
+        ("a.epd", gzip.compress(b"8/8", mtime=0), "gzipped with a name that ends in .gz"),
+        ("a.epd.gz", gzip.compress(b"8/8" * 99, mtime=0)[:20], "that it is whole"),
     ],
 )
 def test_a_book_that_would_be_misread_is_refused(book, name, text, message):
