@@ -7,7 +7,7 @@ in all of them. Games are numbered, so that a long match can be played in parts.
 import argparse
 from pathlib import Path
 
-from benchmarks.peers import cpu_seconds
+from benchmarks.peers import cpu_seconds, seconds_a_game
 from engine.game import Pairing, Setup
 from engine.go.game import GoGame
 from evolve.jobs.players import find_player, find_program
@@ -35,9 +35,7 @@ def main() -> None:
         if options.out:
             options.out.mkdir(parents=True, exist_ok=True)
             (options.out / f"{number + 1}.sgf").write_text(results.records[0].text, encoding="utf-8")
-        seconds = " and ".join(
-            f"{(now - then) / len(wins):.0f}" for now, then in zip(cpu_seconds(), began, strict=True)
-        )
+        seconds = seconds_a_game(began, len(wins), places=0)
         print(f"game {number + 1}: won {sum(wins)} of {len(wins)}; CPU-seconds a game {seconds}", flush=True)
 
 

@@ -14,6 +14,11 @@ def cpu_seconds() -> tuple[float, float]:
     return time.process_time(), children_seconds()
 
 
+def seconds_a_game(began: tuple[float, float], games: int, places: int) -> str:
+    """State both sides' CPU time since `cpu_seconds` gave `began`, ours first."""
+    return " and ".join(f"{(now - then) / games:.{places}f}" for now, then in zip(cpu_seconds(), began, strict=True))
+
+
 def open_spiel_rate(name: str, games: int) -> float:
     """Return the games a CPU-second of random bots, in OpenSpiel's own C++ loop."""
     import pyspiel

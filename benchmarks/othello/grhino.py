@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.othello.scores import othello_weights, points, with_interval
-from benchmarks.peers import cpu_seconds
+from benchmarks.peers import cpu_seconds, seconds_a_game
 from engine.external.pipes import Subprocess
 from engine.othello.board import Board, square_name
 from engine.othello.options import add_lookahead_flags, lookahead_flags
@@ -63,9 +63,7 @@ def main() -> None:
             black, white = (ours, GtpOpponent(process, _MOVE_SECONDS))[:: -1 if game % 2 else 1]
             squares, black_lead = referee(black, white, seed, OPENING_MOVES)
         leads.append(-black_lead if game % 2 else black_lead)
-        seconds = " and ".join(
-            f"{(now - then) / len(leads):.2f}" for now, then in zip(cpu_seconds(), began, strict=True)
-        )
+        seconds = seconds_a_game(began, len(leads), places=2)
         print(f"game {game + 1}: {leads[-1]:+3d} {''.join(map(square_name, squares))} (CPU {seconds})", flush=True)
     record = "+{} ={} -{}".format(*(list(points(leads)).count(share) for share in (1, 0.5, 0)))
     print(

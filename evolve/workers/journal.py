@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.game import Pairing, Player
+from engine.game import Pairing
 from evolve.games.identity import identity
 from evolve.games.loading import GameSpec, files_digest, load_game
-from evolve.workers.playing import Row
+from evolve.workers.playing import Row, players_by_id
 
 FORMAT = 1
 
@@ -51,7 +51,6 @@ def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
     game = load_game(spec)
     rules = json.dumps([game.name, game.version, dict(game.options), files_digest(spec)], sort_keys=True, default=str)
     prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
-    distinct: dict[int, Player] = {id(player): player for pairing in pairings for player in pairing.players}
     added = [gene for gene in game.genes if gene.added]
-    names = {key: identity(player, added) for key, player in distinct.items()}
+    names = {key: identity(player, added) for key, player in players_by_id(pairings).items()}
     return [f"{prefix} {' '.join([names[id(player)] for player in players])} {seed}" for players, seed in pairings]

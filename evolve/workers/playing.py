@@ -60,7 +60,7 @@ class PlayGames(NamedTuple):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the pairings as a table of players' numbers, which is far quicker than object by object."""
-        players = {id(player): player for pairing in self.pairings for player in pairing.players}
+        players = players_by_id(self.pairings)
         numbers = {key: number for number, key in enumerate(players)}
         seats = np.array([[numbers[id(player)] for player in pairing.players] for pairing in self.pairings], np.int32)
         seeds = [pairing.seed for pairing in self.pairings]
@@ -76,6 +76,10 @@ class PlayGames(NamedTuple):
         if self.transcribe and [isinstance(text, bytes) for text in results.transcripts] != [True] * len(pairings):
             raise ValueError("`transcribe` must give a transcript of each game, as bytes")
         return _rows_of(results)
+
+
+def players_by_id(pairings: Sequence[Pairing]) -> dict[int, Player]:
+    return {id(player): player for pairing in pairings for player in pairing.players}
 
 
 def _unpack_games(

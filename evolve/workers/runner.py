@@ -14,7 +14,7 @@ from engine.game import Pairing, Player, Results
 from evolve.games.errors import ATTEMPTS, GameFailed, RunError
 from evolve.games.loading import GameSpec
 from evolve.workers.journal import Journal, game_keys
-from evolve.workers.playing import PlayGames, Report, Row, results_of
+from evolve.workers.playing import PlayGames, Report, Row, players_by_id, results_of
 from evolve.workers.pools import Pool, WorkerDied
 from evolve.workers.worker import Task, TaskFailed
 
@@ -45,7 +45,7 @@ class _Batch:
 
     @cached_property
     def players(self) -> list[Player]:
-        return list({id(player): player for pairing in self.pairings for player in pairing.players}.values())
+        return list(players_by_id(self.pairings).values())
 
     @property
     def most_a_task(self) -> int:
