@@ -29,6 +29,10 @@ def answer(line, illegal):
     """Give the answer that a game turns on, unless it is time for trouble."""
     if trouble.startswith("crash-at-"):  # In the game from the book's position with this move number.
         return os._exit(3) if f" 0 {trouble[9:]} " in uci.position else say(line)
+    if trouble.startswith("crash-in-first-"):  # Whenever the seed that follows is the first that any process got.
+        if not Path("troubled").exists():
+            Path("troubled").write_text(trouble)
+        return os._exit(3) if Path("troubled").read_text() == trouble else say(line)
     if trouble in ("", "-") or (once == "once" and Path("troubled").exists()):
         return say(line)
     Path("troubled").touch()

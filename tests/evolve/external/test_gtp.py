@@ -1,3 +1,8 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+
 from tests.support.programs import heard
 
 
@@ -17,3 +22,14 @@ def test_a_table_reaches_a_template_whole_and_as_it_is_exported(evolve, job, tmp
     assert f"set_table {table}" in {line for _, line in heard(tmp_path)}
     evolve("export", "run", "--output", "options.txt")
     assert (tmp_path / "options.txt").read_text().endswith(f"set_table {table}\n")
+
+
+def test_a_go_opponent_that_keeps_crashing_in_one_game_costs_that_pair(evolve, job, monkeypatch):
+    monkeypatch.chdir(job("gtp").parent)
+    opponent = f"gtp:{shlex.quote(sys.executable)} -S fake_engine.py gtp crash-in-first-{{seed}}"
+    go = ["--set", "game=go", "--set", "options.size=5"]
+    printed = evolve("match", "random", opponent, *go, "--pairs", 3, "--jobs", 1, "--out", "m")
+    result = json.loads(Path("m/result.json").read_text())
+    assert (result["games"], len(list(Path("m/games").iterdir()))) == (4, 4)
+    assert ["ended with status 3" in pair["reason"] for pair in result["unscored_pairs"]] == [True]
+    assert "Its pair is not scored" in printed.err
