@@ -152,6 +152,16 @@ def test_playouts_kill_a_group_with_one_big_eye_and_keep_a_seki(top, owner, weig
     assert owners == {owner}
 
 
+@pytest.mark.xfail(strict=True, reason="A chain with an eye is sacrificed as if it were a nakade shape.")
+def test_playouts_keep_a_seki_with_one_eye_each():
+    board = rows(".XOO.OX XX.OOOX OOOOXXX XXXXXXX X.X.XXX XXXXXXX XXXXXXX", ko_rule=True)
+    games, policy, owners = PolicyGames(games=1), policy_of(CHAMPION), set()
+    for seed in range(100):
+        compiled(play_policy_games)(games, GameState(board=board), policy, policy, seed)
+        owners.add((games.playout.owner[point_at(2, 2)], games.playout.owner[point_at(2, 4)]))
+    assert owners == {(1, -1)}
+
+
 def test_policy_games_are_won_by_the_evolved_policy():
     game = GoGame(Setup({"size": 9, "policy_games": 100}))
     results = game.play([Pairing((Player(CHAMPION), Player(fixed="random")), 1)])
