@@ -40,7 +40,7 @@ from engine.options import Options
 
 class GoGame(Game):
     name = "go"
-    version = 3
+    version = 4
     genes: Sequence[Gene] = GO_GENES
     fixed_players = ("random",)
     protocols: Sequence[str] = ("contest", "gtp")

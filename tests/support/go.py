@@ -19,6 +19,14 @@ from tests.support.naive_go import NaiveGo
 RANDOM = Seat(is_random=True)
 NEW_FEATURES = STATIC_GENES.genes[PATTERN_END:]  # Noise leaves them at 0, so that adding one changes no signature.
 
+# Finished games in which every stone lives, some of them in seki.
+SEKIS = {
+    "a long chain": "OOO.XO. OOOXXOO .XXXOO. XXOOOOO OOOOOOO OOOOOOO OOOOOOO",
+    "three stones between walls": "OOX.OXX .OX.OX. OOXOOXX .OOXXX. OOOOXXX OOOOXXX OOOOXXX",
+    "two stones between walls": ".XXOOO. O.OXXOO OOOXOO. XXXXOOO .X.XOOO XXXXOOO XXXXOOO",
+    "one eye each": ".XOO.OX XX.OOOX OOOOXXX XXXXXXX X.X.XXX XXXXXXX XXXXXXX",
+}
+
 
 def diagram(text, to_move="X", ko_rule=False):
     """Return the board drawn with X for Black and O for White."""

@@ -66,7 +66,7 @@ FAR_TACTIC = _odds(
 )
 SACRIFICE = _odds(
     "playout_self_atari_{}_{}",
-    "is a self-atari of {} stones (lumped: a nakade shape of 4 to 6; strung: any other), and is {}",
+    "is a self-atari of {} stones (lumped: a nakade shape of 4 to 6; strung: any that cannot kill), and is {}",
     ("1", "2", "3", "lumped", "strung"),
     ("quiet", "threatening"),
 )

@@ -12,20 +12,16 @@ from engine.go.rules.board import (
     SIDE_BITS,
     SIDES,
     Board,
-    are_adjacent,
     count_places,
     leaves_in_atari,
     matching,
     opponent,
     pseudo_liberties,
     sides_holding,
-    touches_earlier,
 )
 from engine.go.rules.moves import is_legal, is_one_eye_shape
+from engine.go.tactics.sacrifices import FUTILE, sacrifice_class
 from engine.kernels.jit import kernel
-
-# What a self-atari gives up: 0 to 2 stand for one to three stones, and these for more.
-NAKADE_SHAPE, LIVING_SHAPE = 3, 4
 
 _LARGEST_EYE = 6
 
@@ -84,7 +80,7 @@ def killing_sacrifice(board: Board) -> int:
     for slot in range(board.empty_count):
         point = board.empties[slot]
         is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
-        if is_contested and threatens(board, point) and sacrifice_class(board, point) != LIVING_SHAPE:
+        if is_contested and threatens(board, point) and sacrifice_class(board, point) != FUTILE:
             return point
     return PASS
 
@@ -98,24 +94,3 @@ def threatens(board: Board, point: int) -> bool:
         if is_short_enemy and leaves_in_atari(board, chain, point):
             return True
     return False
-
-
-@kernel
-def sacrifice_class(board: Board, point: int) -> int:
-    """One to three stones, or more: a nakade shape if their capture leaves room for only one eye."""
-    size, joints = 1, sides_holding(board, point, board.to_move)
-    busiest = joints
-    for side in range(4):
-        stone = board.chain[point + SIDES[side]]
-        if board.stone[stone] != board.to_move or touches_earlier(board, point, side):
-            continue
-        size += board.chain_size[stone]
-        if size > 6:
-            return LIVING_SHAPE
-        for _ in range(board.chain_size[stone]):
-            neighbours = sides_holding(board, stone, board.to_move) + are_adjacent(stone, point)
-            joints, busiest = joints + neighbours, max(busiest, neighbours)
-            stone = board.next_stone[stone]
-    if size <= 3:
-        return size - 1
-    return NAKADE_SHAPE if is_one_eye_shape(size, joints, busiest) else LIVING_SHAPE

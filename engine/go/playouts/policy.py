@@ -3,7 +3,7 @@
 from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, SACRIFICE
 from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
 from engine.go.playouts.local_replies import list_neighbours, list_replies
-from engine.go.playouts.nakade import LIVING_SHAPE, killing_sacrifice, sacrifice_class, threatens
+from engine.go.playouts.nakade import killing_sacrifice, threatens
 from engine.go.playouts.odds import EVEN_ODDS, ODDS_BITS, Policy
 from engine.go.rules.board import (
     EMPTY,
@@ -19,6 +19,7 @@ from engine.go.rules.board import (
 )
 from engine.go.rules.moves import is_eye, would_have_liberty
 from engine.go.tactics.patterns import pattern_at
+from engine.go.tactics.sacrifices import FUTILE, sacrifice_class
 from engine.kernels.jit import kernel
 from engine.kernels.rng import Rng, random_below
 
@@ -104,7 +105,7 @@ def _is_playable(policy: Policy, board: Board, rng: Rng, point: int) -> bool:
     if not would_have_liberty(board, point, colour):
         return False
     sacrifice = sacrifice_class(board, point)
-    if sacrifice == LIVING_SHAPE and not _touches_atari(board, point, colour):
+    if sacrifice == FUTILE and not _touches_atari(board, point, colour):
         return False  # It can kill nothing, and it would throw away a seki.
     return _comes_up(rng, policy.odds[SACRIFICE + sacrifice * 2 + threatens(board, point)])
 

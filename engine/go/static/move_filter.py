@@ -1,11 +1,11 @@
 """The move filter: which moves the static player may choose, whatever its weights. It makes games finish."""
 
-from engine.go.rules.board import BLACK, NOWHERE, Board, are_adjacent, is_enclosed, sides_holding
-from engine.go.rules.moves import black_lead, is_eye, is_legal, is_one_eye_shape
+from engine.go.rules.board import BLACK, NOWHERE, Board, are_adjacent, is_enclosed
+from engine.go.rules.moves import black_lead, is_eye, is_legal
 from engine.go.tactics.analysis import Analysis, estimated_lead
 from engine.go.tactics.effects import Effect
-from engine.go.tactics.ladders import try_move
 from engine.go.tactics.life import ENCLOSED, SECURE
+from engine.go.tactics.sacrifices import FUTILE, sacrifice_class
 from engine.kernels.jit import kernel
 
 BARRED = 0
@@ -31,8 +31,8 @@ def move_class_of(analysis: Analysis, board: Board, effect: Effect) -> int:
         # Two players who answer each ko with another go round for ever.
         return LAST_RESORT if board.ko != NOWHERE and not effect.rescued else USEFUL
     if effect.liberties.count == 1 and effect.captured == 0:
-        # Any other self-atari only loses stones, or a seki.
-        return USEFUL if _is_killing_shape(analysis, board, effect) and not sends_two_for_one(board, effect) else BARRED
+        may_kill = effect.enemies.count > 0 and sacrifice_class(board, effect.point) != FUTILE
+        return USEFUL if may_kill and not sends_two_for_one(board, effect) else BARRED
     at_home = analysis.own.life.status[effect.point] == ENCLOSED
     # A chain short of liberties may have to connect at home before it can close in on dead stones.
     relieves = effect.friends.count > 1 and effect.fewest_liberties < min(effect.liberties.count, 3)
@@ -55,19 +55,3 @@ def sends_two_for_one(board: Board, effect: Effect) -> bool:
     liberty = effect.liberties.points[0]
     is_self_atari = effect.size == 2 and effect.liberties.count == 1 and effect.captured == 0
     return is_self_atari and not are_adjacent(liberty, effect.point) and is_enclosed(board, liberty, board.to_move)
-
-
-@kernel
-def _is_killing_shape(analysis: Analysis, board: Board, effect: Effect) -> bool:
-    """Would the capture of this sacrifice leave room for only one eye? Dead groups fall to such moves."""
-    if effect.enemies.count == 0 or effect.size > 6:
-        return False
-    if effect.size <= 3:
-        return True
-    after = try_move(analysis.ladder, board, board.to_move, effect.point)
-    stone, joints, busiest = effect.point, 0, 0
-    for _ in range(effect.size):
-        neighbours = sides_holding(after, stone, board.to_move)
-        joints, busiest = joints + neighbours, max(busiest, neighbours)
-        stone = after.next_stone[stone]
-    return is_one_eye_shape(effect.size, joints, busiest)

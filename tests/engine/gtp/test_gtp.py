@@ -11,6 +11,7 @@ from sgfmill import sgf, sgf_moves
 
 from engine.go.rules.board import BLACK, empty_board
 from engine.gtp.clock import Clock
+from tests.support.go import SEKIS
 from tests.support.programs import SUPPORT
 
 CLIENTS_SEND = """protocol_version name version known_command list_commands boardsize clear_board komi play genmove undo
@@ -139,6 +140,14 @@ def test_white_gets_points_for_a_handicap_as_the_rules_say(gtp, flags, commands,
 def test_a_handicap_is_scored_as_gnu_go_scores_it(gtp, gnugo):
     game = ["boardsize 9", "komi 0.5", "set_free_handicap C3 C7 B5 D5", *HANDICAP_GAME, "final_score"]
     assert gtp(*game, flags=["--rules", "chinese"])[-1] == gnu_go_says(gnugo, game)[-1]
+
+
+@pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
+def test_no_stone_in_a_seki_is_dead_as_gnu_go_agrees(gtp, gnugo, seki):
+    stones = [(stone, x, y) for y, row in enumerate(seki.split(), 1) for x, stone in zip("ABCDEFG", row, strict=True)]
+    game = ["boardsize 7", *(f"play {'b' if stone == 'X' else 'w'} {x}{y}" for stone, x, y in stones if stone != ".")]
+    *_, dead, in_seki = gnu_go_says(gnugo, [*game, "final_status_list dead", "final_status_list seki"])
+    assert gtp(*game, "final_status_list dead")[-1] == dead.strip() == "=" != in_seki.strip()
 
 
 def test_fixed_handicaps_are_gnu_go_s(gtp, gnugo):

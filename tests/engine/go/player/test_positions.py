@@ -6,7 +6,7 @@ from engine.go.player.player import GoPlayer
 from engine.go.rules.board import BLACK, EMPTY, PASS, board_points, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.searcher import SearchRequest
-from tests.support.go import CHAMPION, ZERO, rows, searched_move
+from tests.support.go import CHAMPION, SEKIS, ZERO, rows, searched_move
 
 LADDER = ".....X. ....XOO ...XOOX ..XOOX. ...XX.."
 
@@ -56,12 +56,15 @@ def test_a_group_that_falls_to_a_sacrifice_is_dead_and_one_in_seki_is_not(top, d
         assert len(GoPlayer(CHAMPION, 7).dead_stones(SearchRequest(board))) == dead
 
 
-def test_it_passes_when_all_is_settled_and_leaves_a_seki_alone():
-    for text in (
-        "..XO.O. XXXOOOO ..XO..O XXXOOOO .X.XO.. XXXXOOO XXXOOOO",
-        "OOO.XO. OOOXXOO .XXXOO. XXOOOOO" + " OOOOOOO" * 3,
-    ):
-        assert [searched_move(rows(text, colour)) for colour in "XO"] == [None, None]
+def test_it_passes_when_all_is_settled():
+    settled = "..XO.O. XXXOOOO ..XO..O XXXOOOO .X.XO.. XXXXOOO XXXOOOO"
+    assert [searched_move(rows(settled, colour)) for colour in "XO"] == [None, None]
+
+
+@pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
+def test_it_leaves_a_seki_alone_and_counts_its_stones_as_alive(seki):
+    assert [searched_move(rows(seki, colour)) for colour in "XO"] == [None, None]
+    assert GoPlayer(CHAMPION, 7).dead_stones(SearchRequest(rows(seki))) == []
 
 
 @pytest.mark.parametrize(

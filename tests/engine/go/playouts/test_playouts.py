@@ -14,11 +14,20 @@ from engine.go.playouts.odds import EVEN_ODDS, policy_of
 from engine.go.playouts.playout import KNOWN_MOVES, play_out
 from engine.go.playouts.policy import draw_move
 from engine.go.playouts.policy_games import PolicyGames, play_policy_games
-from engine.go.rules.board import BLACK, EMPTY, PASS, empty_board, joins_into_atari, leaves_in_atari, point_at
+from engine.go.rules.board import (
+    BLACK,
+    EMPTY,
+    PASS,
+    board_points,
+    empty_board,
+    joins_into_atari,
+    leaves_in_atari,
+    point_at,
+)
 from engine.go.rules.state import GameState
 from engine.kernels.jit import compiled
 from engine.kernels.rng import Rng, seed_rng
-from tests.support.go import CHAMPION, ZERO, coordinates, random_positions, rows, wild_weights
+from tests.support.go import CHAMPION, SEKIS, ZERO, coordinates, random_positions, rows, wild_weights
 from tests.support.naive_go import NaiveGo
 
 
@@ -152,14 +161,14 @@ def test_playouts_kill_a_group_with_one_big_eye_and_keep_a_seki(top, owner, weig
     assert owners == {owner}
 
 
-@pytest.mark.xfail(strict=True, reason="A chain with an eye is sacrificed as if it were a nakade shape.")
-def test_playouts_keep_a_seki_with_one_eye_each():
-    board = rows(".XOO.OX XX.OOOX OOOOXXX XXXXXXX X.X.XXX XXXXXXX XXXXXXX", ko_rule=True)
-    games, policy, owners = PolicyGames(games=1), policy_of(CHAMPION), set()
-    for seed in range(100):
+@pytest.mark.parametrize("weights", [TIMID, RECKLESS, CHAMPION], ids=["timid", "reckless", "champion"])
+@pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
+def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
+    games, policy, board = PolicyGames(games=1), policy_of(weights), rows(seki, ko_rule=True)
+    owners = {point: 1 if board.stone[point] == BLACK else -1 for point in board_points(7) if board.stone[point]}
+    for seed in range(50):
         compiled(play_policy_games)(games, GameState(board=board), policy, policy, seed)
-        owners.add((games.playout.owner[point_at(2, 2)], games.playout.owner[point_at(2, 4)]))
-    assert owners == {(1, -1)}
+        assert {point: games.playout.owner[point] for point in owners} == owners
 
 
 def test_policy_games_are_won_by_the_evolved_policy():

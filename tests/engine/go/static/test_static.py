@@ -14,6 +14,7 @@ from engine.go.tactics.life import SECURE
 from engine.go.tactics.patterns import PATTERN_NAMES, pattern_at
 from engine.kernels.jit import compiled
 from tests.support.go import (
+    SEKIS,
     best_move,
     coordinates,
     diagram,
@@ -180,8 +181,8 @@ def test_dead_stones_are_captured_before_a_pass(rows, weights):
     assert naive.black_lead() == 49
 
 
-def test_a_seki_is_left_alone():
-    seki = "OOO.XO. OOOXXOO .XXXOO. XXOOOOO OOOOOOO OOOOOOO OOOOOOO"
+@pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
+def test_a_seki_is_left_alone(seki):
     for weights in (static_weights(), static_champion()):
         for colour in "XO":
             assert best_move(diagram(seki.replace(" ", "\n"), colour), weights) is None
