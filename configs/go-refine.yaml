@@ -1,5 +1,5 @@
-# The Go champion, weights/go.json: go-expert's player, with the search's constants tuned for version 3.
-# To rebuild it: evolve run go-refine --out runs/go && evolve export runs/go --output weights/go.json
+# This job makes weights/go-refine.json, where go-deep starts: go-expert's player, with the search's constants tuned again.
+# To rebuild it: evolve run go-refine --out runs/refine && evolve export runs/refine --output weights/go-refine.json
 game: go
 start: ../weights/go-expert.json
 seed: 5

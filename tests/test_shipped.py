@@ -15,7 +15,7 @@ from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
-OLDER_STARTS = {"go-static": 1, "go-search": 1, "go-expert": 2}  # Later training starts from these versions of play.
+OLDER_STARTS = {"go-static": 1, "go-search": 1, "go-expert": 2, "go-refine": 3}  # Each one's version of play.
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
