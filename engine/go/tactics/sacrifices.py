@@ -12,28 +12,65 @@ _LARGEST_THROW_IN, _LARGEST_NAKADE = 2, 6  # Stones.
 
 @kernel
 def sacrifice_class(board: Board, point: int) -> int:
-    """Classify a self-atari. Beyond a throw-in, it must lie inside the enemy's eye and leave room for only one."""
-    size, joints = 1, sides_holding(board, point, board.to_move)
-    busiest, is_inside = joints, True
+    """Classify a self-atari. It is futile if its capture would leave the enemy with two eyes."""
+    size = 1
     for side in range(4):
-        stone = board.chain[point + SIDES[side]]
-        if board.stone[stone] != board.to_move or touches_earlier(board, point, side):
-            continue
-        size += board.chain_size[stone]
-        if size > _LARGEST_NAKADE:
-            return FUTILE
-        for _ in range(board.chain_size[stone]):
-            if _is_beside_own_eye(board, stone):
-                return FUTILE  # A chain with an eye wins its race without a sacrifice, or else is dead or in seki.
-            is_inside = is_inside and not _touches_outer_wall(board, stone, point)
+        size += _joined_size(board, point, side)
+    if size > _LARGEST_NAKADE:
+        return FUTILE
+    joints = busiest = sides_holding(board, point, board.to_move)
+    for side in range(4):
+        stone = point + SIDES[side]
+        for _ in range(_joined_size(board, point, side)):
+            if _is_beside_own_eye(board, stone) and _touches_enemy_with_eye(board, point):
+                return FUTILE  # A seki with one eye each.
+            if size > _LARGEST_THROW_IN and _touches_outer_wall(board, stone, point):
+                return FUTILE
             neighbours = sides_holding(board, stone, board.to_move) + are_adjacent(stone, point)
             joints, busiest = joints + neighbours, max(busiest, neighbours)
             stone = board.next_stone[stone]
-    if size > _LARGEST_THROW_IN and not is_inside:
-        return FUTILE
     if size <= 3:
         return size - 1
     return NAKADE_SHAPE if is_one_eye_shape(size, joints, busiest) else FUTILE
+
+
+@kernel
+def _joined_size(board: Board, point: int, side: int) -> int:
+    """Count the stones that a move at `point` joins on this side, and on no earlier one."""
+    stone = point + SIDES[side]
+    if board.stone[stone] != board.to_move or touches_earlier(board, point, side):
+        return 0
+    return board.chain_size[board.chain[stone]]
+
+
+@kernel
+def _touches_outer_wall(board: Board, stone: int, point: int) -> bool:
+    """Is an enemy chain with an eye beside `stone`, but not beside `point`? A capture would link up with it."""
+    for step in SIDES:
+        is_outer = board.stone[stone + step] == opponent(board.to_move)
+        for other_step in SIDES:
+            is_outer &= board.chain[point + other_step] != board.chain[stone + step]
+        if is_outer and _has_eye(board, stone + step):
+            return True
+    return False
+
+
+@kernel
+def _touches_enemy_with_eye(board: Board, point: int) -> bool:
+    found = False
+    for step in SIDES:
+        found = found or (board.stone[point + step] == opponent(board.to_move) and _has_eye(board, point + step))
+    return found
+
+
+@kernel
+def _has_eye(board: Board, stone: int) -> bool:
+    """Does the chain of `stone` have an eye of one point?"""
+    for _ in range(board.chain_size[board.chain[stone]]):
+        if _is_beside_own_eye(board, stone):
+            return True
+        stone = board.next_stone[stone]
+    return False
 
 
 @kernel
@@ -42,15 +79,3 @@ def _is_beside_own_eye(board: Board, stone: int) -> bool:
     for step in SIDES:
         found |= (board.stone[stone + step] == EMPTY) & is_eye(board, stone + step, board.stone[stone])
     return found
-
-
-@kernel
-def _touches_outer_wall(board: Board, stone: int, point: int) -> bool:
-    """Is an enemy chain beside `stone` that isn't beside `point`? A capture would link up with it, and make no eye."""
-    for step in SIDES:
-        is_outer = board.stone[stone + step] == opponent(board.to_move)
-        for other_step in SIDES:
-            is_outer &= board.chain[point + other_step] != board.chain[stone + step]
-        if is_outer:
-            return True
-    return False

@@ -34,6 +34,22 @@ def test_it_finds_the_point_that_decides_life_and_death(colour):
     assert searched_move(board, komi=0.5) == (1, 2)
 
 
+@pytest.mark.parametrize(
+    ("top", "vital"),
+    [
+        ("OOO.OXX OXX.OXX .OOOOXX XXXXXXX", (2, 4)),
+        ("O.OOXXX O.XOXXX OXXOXXX .OOOXXX", (2, 2)),
+        ("OX.OXXX OOX.OXX .OOOOXX XXXXXXX", (1, 3)),
+        ("OXXO.XX OX..OXX OXOOOXX OOOXXXX", (2, 3)),
+        (".XOO.XX X.XO.XX OOOOXXX XXXXXXX", (2, 2)),
+    ],
+    ids=["straight three", "square four", "bent three", "bulky five", "pyramid four with an eye"],
+)
+def test_it_kills_by_a_sacrifice_that_looks_like_a_seki(top, vital):
+    """The victim is two chains that meet at a false eye, or else the stones to be given up have an eye."""
+    assert searched_move(rows(top + " XXXXXXX X.X.XXX XXXXXXX"), 10_000, komi=30.5) == vital
+
+
 def test_it_wins_a_capturing_race_from_the_outside():
     race = "..OOO.XXX.. XXXXOOOOXXO ...XXXXXOOO XXX.XXXO.O. XXXXXXXOOOO"
     filler = " XXXXXXOOOOO" * 6
