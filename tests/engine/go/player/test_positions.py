@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.go.flags import DEFAULT_PLAYOUTS
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import BLACK, EMPTY, PASS, board_points, point_at
 from engine.go.rules.moves import after_move
@@ -47,7 +48,7 @@ def test_it_finds_the_point_that_decides_life_and_death(colour):
 )
 def test_it_kills_by_a_sacrifice_that_looks_like_a_seki(top, vital):
     """The victim is two chains that meet at a false eye, or else the stones to be given up have an eye."""
-    assert searched_move(rows(top + " XXXXXXX X.X.XXX XXXXXXX"), 10_000, komi=30.5) == vital
+    assert searched_move(rows(top + " XXXXXXX X.X.XXX XXXXXXX"), DEFAULT_PLAYOUTS, komi=30.5) == vital
 
 
 def test_it_wins_a_capturing_race_from_the_outside():
