@@ -19,11 +19,9 @@ from engine.go.rules.board import (
     pseudo_liberties,
     sides_holding,
 )
-from engine.go.rules.moves import is_legal, is_one_eye_shape
+from engine.go.rules.moves import LARGEST_NAKADE, is_legal, is_one_eye_shape
 from engine.go.tactics.sacrifices import FUTILE, sacrifice_class
 from engine.kernels.jit import kernel
-
-_LARGEST_EYE = 6
 
 
 @kernel
@@ -47,7 +45,7 @@ def add_vital_point(replies: LocalReplies, policy: Policy, board: Board, start: 
     done, vital, most, joints = 0, start, 0, 0
     while done < eye.count:
         point = eye.points[done]
-        if (eye.count > _LARGEST_EYE) | (sides_holding(board, point, board.to_move) > 0):
+        if (eye.count > LARGEST_NAKADE) | (sides_holding(board, point, board.to_move) > 0):
             return
         neighbours = sides_holding(board, point, EMPTY)
         if neighbours > most:

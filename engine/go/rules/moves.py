@@ -28,6 +28,8 @@ from engine.go.rules.board import (
 )
 from engine.kernels.jit import kernel, struct
 
+LARGEST_NAKADE = 6  # The most points that can make only one eye.
+
 
 @struct
 class Flood(Structure):
@@ -94,7 +96,7 @@ def spare_corners(board: Board, point: int, colour: int) -> int:
 def is_one_eye_shape(size: int, joints: int, busiest: int) -> bool:
     """Can four to six points make only one eye? `joints` sums their neighbours among them; `busiest` has most."""
     has_square = joints >= 2 * size
-    if size == 6:
+    if size == LARGEST_NAKADE:
         return has_square and busiest == 4  # The rabbity six.
     return has_square or busiest == size - 1  # Square and pyramid four; bulky and crossed five.
 

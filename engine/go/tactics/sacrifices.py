@@ -1,13 +1,13 @@
 """Which self-ataris can kill a group (nakade), and which only lose stones or a seki."""
 
 from engine.go.rules.board import EMPTY, SIDES, Board, are_adjacent, opponent, sides_holding, touches_earlier
-from engine.go.rules.moves import is_eye, is_one_eye_shape
+from engine.go.rules.moves import LARGEST_NAKADE, is_eye, is_one_eye_shape
 from engine.kernels.jit import kernel
 
 # What a self-atari gives up: 0 to 2 stand for one to three stones, and these for more, or for what can kill nothing.
 NAKADE_SHAPE, FUTILE = 3, 4
 
-_LARGEST_THROW_IN, _LARGEST_NAKADE = 2, 6  # Stones.
+_LARGEST_THROW_IN = 2  # Stones.
 
 
 @kernel
@@ -16,7 +16,7 @@ def sacrifice_class(board: Board, point: int) -> int:
     size = 1
     for side in range(4):
         size += _joined_size(board, point, side)
-    if size > _LARGEST_NAKADE:
+    if size > LARGEST_NAKADE:
         return FUTILE
     joints = busiest = sides_holding(board, point, board.to_move)
     for side in range(4):
