@@ -2,7 +2,7 @@
 
 from engine.go.rules.board import BLACK, WHITE, Board
 
-_POINTS_A_SECOND = 600_000  # Playouts a second times the board's points: under half of what one core does.
+_POINTS_A_SECOND = 600_000  # Playouts a second times the board's points: about half of what one core does.
 _FEWEST_MOVES_LEFT = 20
 
 

@@ -17,7 +17,7 @@ from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
 _PLAYOUTS_A_BATCH_STEP = 2_000  # A large search loses nothing by larger batches, which threads can share.
-_DECIDED = 0.1  # A win rate.
+_HOPELESS = 0.1  # A win rate.
 _MOVES_TO_LEARN = 24
 
 
@@ -53,7 +53,7 @@ class SearchResult:
 
     def telling_visits(self) -> dict[int, int]:
         """Return the visits of the favourite moves, for learning. In a decided game they tell nothing."""
-        if not _DECIDED < self.win_rate < 1 - _DECIDED or self.candidates[0].move == PASS:
+        if not _HOPELESS < self.win_rate < 1 - _HOPELESS or self.candidates[0].move == PASS:
             return {}
         return {move: visits for move, visits, *_ in self.candidates[:_MOVES_TO_LEARN] if visits > 1}
 

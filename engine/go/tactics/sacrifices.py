@@ -5,6 +5,7 @@ from engine.go.rules.moves import LARGEST_NAKADE, is_eye, is_one_eye_shape
 from engine.kernels.jit import kernel
 
 # What a self-atari gives up: 0 to 2 stand for one to three stones, and these for more, or for what can kill nothing.
+# The SACRIFICE genes are in this order.
 NAKADE_SHAPE, FUTILE = 3, 4
 
 _LARGEST_THROW_IN = 2  # Stones.
@@ -12,7 +13,11 @@ _LARGEST_THROW_IN = 2  # Stones.
 
 @kernel
 def sacrifice_class(board: Board, point: int) -> int:
-    """Classify a self-atari. It is futile if its capture would leave the enemy with two eyes."""
+    """Classify a self-atari by the chain that it forms, without reading ahead.
+
+    It is futile if the chain is no one-eye shape, is in a seki with one eye each, or is more than a throw-in and lies
+    against an outer wall.
+    """
     size = 1
     for side in range(4):
         size += _joined_size(board, point, side)
@@ -45,7 +50,10 @@ def _joined_size(board: Board, point: int, side: int) -> int:
 
 @kernel
 def _touches_outer_wall(board: Board, stone: int, point: int) -> bool:
-    """Is an enemy chain with an eye beside `stone`, but not beside `point`? A capture would link up with it."""
+    """Is an enemy chain with an eye beside `stone`, but not beside `point`? A capture would link up with it.
+
+    A chain without an eye may be just another part of the victim, joined to the rest at a false eye.
+    """
     for step in SIDES:
         is_outer = board.stone[stone + step] == opponent(board.to_move)
         for other_step in SIDES:

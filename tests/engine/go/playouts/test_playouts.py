@@ -54,8 +54,8 @@ def test_a_playout_is_a_legal_game_with_the_right_score(weights):
         play_out(playout, policy, policy, policy_games.no_replies)
         for point in playout.moves[KNOWN_MOVES : playout.move_count]:
             naive.play(coordinates(point))
-        assert naive.black_lead() == playout.black_lead or weights is not ZERO
-        assert abs(naive.black_lead() - playout.black_lead) <= 4  # A seki's liberties go to the stones beside them.
+        slack = 0 if weights is ZERO else 4  # A seki's liberties go to the stones beside them.
+        assert abs(naive.black_lead() - playout.black_lead) <= slack
 
 
 @pytest.mark.parametrize(
@@ -169,6 +169,22 @@ def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
     for seed in range(50):
         compiled(play_policy_games)(games, GameState(board=board), policy, policy, seed)
         assert {point: games.playout.owner[point] for point in owners} == owners
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="docs/go.md lists the fights that playouts misjudge")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OOOOXXX O..OXXX O..OXXX OOOOXXX XXXXXXX X.X.XXX XXXXXXX",
+        ".XXOOO. O.OXXO. OOOXOOO XXXXO.. .X.XOOO XXXXOOO XXXXOOO",
+    ],
+    ids=["a dead square four", "a seki whose outer wall has only big eyes"],
+)
+def test_playouts_judge_a_hard_fight_in_the_corner(text):
+    games, policy, state = PolicyGames(games=1), policy_of(CHAMPION), GameState(board=rows(text, ko_rule=True))
+    for seed in range(50):
+        compiled(play_policy_games)(games, state, policy, policy, seed)
+        assert games.playout.owner[point_at(1, 2)] == 1
 
 
 def test_policy_games_are_won_by_the_evolved_policy():
