@@ -23,6 +23,7 @@ from evolve.training.roster import START
 
 STARTING_WORKERS = "starting the workers (a first run also compiles the game)"
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
+_SLOW_GAMES_A_SECOND = 0.1  # Slower games are counted by the hour.
 
 
 class Progress:
@@ -108,8 +109,12 @@ class Progress:
         if len(self._game_times) < 2:
             return self._status
         (began, before), (now, games) = self._game_times[0], self._game_times[-1]
-        rate = (games - before) / max(now - began, 1e-9)
-        return f"{self._status} | {rate:,.{0 if rate >= 10 else 2}f} games/s"
+        return f"{self._status} | {_format_rate((games - before) / max(now - began, 1e-9))}"
+
+
+def _format_rate(games_a_second: float) -> str:
+    rate, unit = (games_a_second, "s") if games_a_second >= _SLOW_GAMES_A_SECOND else (games_a_second * 3600, "h")
+    return f"{rate:,.{0 if rate >= 10 else 2}f} games/{unit}"
 
 
 def _time_limit(own: Budget, whole: Budget) -> list[str]:
