@@ -1,7 +1,6 @@
 """The examples, against real programs. The dear ones run at small sizes."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
@@ -13,7 +12,7 @@ from engine.conformance import check_game
 from engine.errors import InputError
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
-from tests.support.programs import program, skip_unless
+from tests.support.programs import library, program
 from tests.support.runs import champion
 from tests.support.turn_games import breakthrough, random_player, random_positions
 
@@ -65,7 +64,7 @@ def test_the_perl_game_learns_when_to_hold(evolve):
 
 def test_toga_repeats_its_games_and_needs_its_material(evolve, tmp_path):
     program("toga2", "toga2")
-    skip_unless(find_spec("chess"), "python-chess is not installed (pip install '.[chess]')")
+    library("chess", "chess")
     job = EXAMPLES / "chess/job.yaml"
     assert "no problem found" in evolve("check", job).out
     trained(evolve, "chess", *TINY)
@@ -89,7 +88,7 @@ def test_gnu_go_is_tuned_through_a_template_and_its_games_are_scored(evolve, tmp
 
 
 def spiel_game(name):
-    skip_unless(find_spec("pyspiel"), "OpenSpiel is not installed (pip install '.[openspiel]')")
+    library("pyspiel", "openspiel")
     return load_job(EXAMPLES / "open_spiel/job.yaml", [f"options.name={json.dumps(name)}"]).stages[0].game
 
 

@@ -13,7 +13,7 @@ import pytest
 from engine.conformance import check_game
 from evolve.jobs.job import load_job
 from evolve.workers.journal import Journal
-from tests.support.programs import program
+from tests.support.programs import library, program
 from tests.support.runs import champion
 
 RELEASE = Path(__file__).with_name("samples") / "release-0.1"
@@ -82,7 +82,7 @@ def test_an_example_trains(evolve, release, example):
 def test_an_engine_takes_its_examples_job(evolve, release, example, needs):
     program(needs, needs)
     if example == "chess":
-        pytest.importorskip("chess")
+        library("chess", "chess")
     small = ["--set=options.size=5", "--set=options.opening_moves=1"] if example == "gtp" else ["--set=options.depth=1"]
     job = release / "examples" / example / "job.yaml"
     assert json.loads(evolve("match", "zero", "zero", "--job", job, *small, "--pairs", 1, "--json").out)["games"] == 2

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.programs import library
 from tests.support.runs import PATIENCE, champion
 
 ROOT = Path(__file__).parents[2]
@@ -15,8 +16,11 @@ ROOT = Path(__file__).parents[2]
 
 def outputs_of(cells, folder):
     """Run the cells in a new kernel."""
-    nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
-    pytest.importorskip("ipykernel")
+    library("nbclient", "test")
+    library("ipykernel", "test")
+    import nbclient
+    import nbformat
+
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), "IPYTHONDIR": str(folder / "ipython")}
     client = nbclient.NotebookClient(notebook, timeout=PATIENCE, startup_timeout=PATIENCE)

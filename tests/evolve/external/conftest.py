@@ -2,12 +2,11 @@ import json
 import shutil
 import sys
 import time
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 
-from tests.support.programs import SUPPORT, skip_unless
+from tests.support.programs import SUPPORT, library
 from tests.support.runs import running_in, wait_until
 
 SMALL = {
@@ -45,7 +44,8 @@ def job(tmp_path, monkeypatch):
         monkeypatch.setattr(f"{module}.time", clock)
 
     def write(game, *trouble, options=None, **keys):
-        skip_unless(game != "uci" or find_spec("chess"), "python-chess is not installed (pip install '.[chess]')")
+        if game == "uci":
+            library("chess", "chess")
         command = [sys.executable, "-S", "fake_engine.py", game, *trouble]
         chosen = {"game": game, "options": {"command": command, **GAMES[game][0], **(options or {})}}
         (folder / "job.yaml").write_text(json.dumps(chosen | {"genes": GAMES[game][1]} | SMALL | keys, indent=1))

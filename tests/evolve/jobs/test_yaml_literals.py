@@ -4,6 +4,7 @@ from engine.errors import InputError
 from evolve.jobs.job import load_job
 from evolve.jobs.job_warnings import job_warnings
 from evolve.jobs.resolve import ResolvedJob
+from tests.support.programs import library
 
 GENES = "genes: {x: {low: 0, high: 1}}"
 
@@ -25,7 +26,7 @@ def test_a_programs_arguments_stay_as_typed_in_a_job_a_stage_an_override_and_a_r
 
 
 def test_an_engines_settings_stay_as_typed(tmp_path):
-    pytest.importorskip("chess")
+    library("chess", "chess")
     text = f"game: uci\nname: 007\n{GENES}\noptions: {{command: e, depth: 1, settings: {{Net: 1.10}}}}"
     job = job_of(tmp_path, text, "options.settings.Id=007")
     assert (job.name, job.stages[0].game.options["settings"]) == ("007", {"Net": "1.10", "Id": "007"})

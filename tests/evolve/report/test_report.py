@@ -2,12 +2,11 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 
 import pytest
 
 from evolve.report.html.watch import watch_report
-from tests.support.programs import program, skip_unless
+from tests.support.programs import library, program
 from tests.support.runs import SMALL_PLAYOFF, champion, wait_until
 
 SMALL_GO = [
@@ -22,7 +21,7 @@ SMALL_GO += ["yardsticks.pairs=2", "playoff={pairs: 2, verdict_pairs: 4}"]
 
 @pytest.fixture(scope="module")
 def browser():
-    skip_unless(find_spec("selenium"), "Selenium is not installed (pip install '.[test]')")
+    library("selenium", "test")
     from selenium import webdriver
 
     options = webdriver.ChromeOptions()

@@ -5,10 +5,9 @@ import re
 import shlex
 import shutil
 import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 
-from tests.support.programs import program, skip_unless
+from tests.support.programs import library, program
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE, PAGE = ROOT / "examples/source", (ROOT / "docs/source.md").read_text(encoding="utf-8")
@@ -31,7 +30,7 @@ def test_the_page_shows_the_examples_job():
 
 def test_the_page_leads_from_the_source_to_a_passed_test(evolve, tmp_path, monkeypatch, build_cache):
     program("gcc", "gcc")
-    skip_unless(find_spec("chess"), "python-chess is not installed (pip install '.[chess]')")
+    library("chess", "chess")
     monkeypatch.setenv("CFLAGS", "-O0")  # Builds cost more than the games here.
     shutil.copytree(EXAMPLE, tmp_path / "examples/source")
     for name, *words in map(shlex.split, re.split("\n| && ", block("sh").strip())):

@@ -7,14 +7,13 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 import pytest
 
 import engine
-from tests.support.programs import SUPPORT, skip_unless
+from tests.support.programs import SUPPORT, library
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, wait_until
 
 DASK = [sys.executable, "-m", "dask"]
@@ -49,7 +48,7 @@ class Cluster:
 
 @pytest.fixture
 def cluster(tmp_path):
-    skip_unless(find_spec("distributed"), "Dask is not installed (pip install '.[cluster]')")
+    library("distributed", "cluster")
     cluster = Cluster(tmp_path)
     yield cluster
     for process in cluster.processes:
