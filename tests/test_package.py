@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.programs import skip_unless
+from tests.support.programs import program
 
 ROOT = Path(__file__).parent.parent
 SHIPPED = ["engine", "evolve", "configs", "weights"]
@@ -47,7 +47,7 @@ def test_it_works_installed_outside_the_checkout(tmp_path, source):
         run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", cwd=project)
         (requirement,) = (project / "dist").iterdir()
     else:
-        skip_unless(shutil.which("git"), "git is not installed")
+        program("git", "git")
         for words in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "test"]):
             run("git", *words, cwd=project)
         requirement = f"git+{project.as_uri()}"
