@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from evolve.chess.openings import opening
+from evolve.chess.referee import Adjudication
 from evolve.external.programs import installed
-from evolve.external.uci.openings import opening
-from evolve.external.uci.referee import Adjudication
 
 _OPENING_PLIES = 6
 

@@ -17,7 +17,7 @@ from joblib import Parallel, delayed
 import evolve
 from engine.game import Player, Program, Setup
 from engine.genes import Weights
-from evolve.external.uci.game import UciGame
+from evolve.chess.game import UciGame
 from evolve.jobs.job import Job, load_job
 from evolve.stats.pairs import MatchScore, describe, paired, play_against_each, score_from
 from evolve.stats.seeds import Seeds, Stream

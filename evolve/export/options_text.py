@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.errors import SettingError
 from engine.weights import WeightsFile
-from evolve.external.option_formats import OPTION_FORMATS, plain_lines
+from evolve.export.option_formats import OPTION_FORMATS, plain_lines
 from evolve.external.programs import one_line
 from evolve.source.found import found_in_run
 

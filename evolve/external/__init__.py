@@ -1,1 +1,1 @@
-"""Games that external programs play: any script, UCI chess engines and GTP Go engines."""
+"""Games that external programs play: any script and GTP Go engines, and what they share with chess."""

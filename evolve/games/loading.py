@@ -20,7 +20,7 @@ from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.external.script:ScriptGame",
-    "uci": "evolve.external.uci.game:UciGame",
+    "uci": "evolve.chess.game:UciGame",
     "gtp": "evolve.external.gtp:GtpGame",
 }
 

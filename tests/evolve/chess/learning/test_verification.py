@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from engine.genes import Table, Weights
-from evolve.external.uci.learning.meanings import resolve_tables
-from evolve.external.uci.learning.scoring import Verdict
-from evolve.external.uci.learning.tables import Tables
-from evolve.external.uci.learning.verification import table_problems
+from evolve.chess.learning.meanings import resolve_tables
+from evolve.chess.learning.scoring import Verdict
+from evolve.chess.learning.tables import Tables
+from evolve.chess.learning.verification import table_problems
 
 SQUARES = {"knight": chess.KNIGHT, "bishop": chess.BISHOP, "king": chess.KING, "late_king": chess.KING}
 GENES = [Table(name, shape=(64,), low=-99, high=99) for name in (*SQUARES, "unused")]

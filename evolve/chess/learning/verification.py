@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from engine.genes import Gene, Vector, Weights
-from evolve.external.uci.learning.meanings import ANY_PHASE, ANYWHERE, CORNERS, KING, PHASES, PIECES, Cells
-from evolve.external.uci.learning.scoring import Verdict
-from evolve.external.uci.learning.tables import Bitboards, Tables, bitboards_of, stacked, terms_of, terms_of_cells
+from evolve.chess.learning.meanings import ANY_PHASE, ANYWHERE, CORNERS, KING, PHASES, PIECES, Cells
+from evolve.chess.learning.scoring import Verdict
+from evolve.chess.learning.tables import Bitboards, Tables, bitboards_of, stacked, terms_of, terms_of_cells
 
 Survey = Callable[[Weights, Sequence[chess.Board]], list[Verdict]]  # Asks the engine that has these weights.
 

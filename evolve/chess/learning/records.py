@@ -9,12 +9,12 @@ import numpy as np
 from engine.errors import InputError, shown
 from engine.external.processes import ProgramFault
 from engine.genes import Vector
-from evolve.external.uci.learning.scoring import Verdict
-from evolve.external.uci.learning.tables import Tables, bitboards_of, stacked
-from evolve.external.uci.learning.transcripts import is_quiet, transcript_of
-from evolve.external.uci.notation.epd import position_lines, read_labelled
-from evolve.external.uci.notation.files import ChessFile, NotationError
-from evolve.external.uci.notation.pgn import PgnGame, pgn_games
+from evolve.chess.learning.scoring import Verdict
+from evolve.chess.learning.tables import Tables, bitboards_of, stacked
+from evolve.chess.learning.transcripts import is_quiet, transcript_of
+from evolve.chess.notation.epd import position_lines, read_labelled
+from evolve.chess.notation.files import ChessFile, NotationError
+from evolve.chess.notation.pgn import PgnGame, pgn_games
 
 _POSITIONS_A_TRANSCRIPT = 32
 

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Callable
 
 from engine.weights import WeightsFile
+from evolve.chess.protocol import setoption
 from evolve.external.programs import command_of, one_line
 from evolve.external.templates import as_text, filled
-from evolve.external.uci.protocol import setoption
 
 
 def plain_lines(file: WeightsFile) -> list[str]:

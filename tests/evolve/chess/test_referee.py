@@ -8,9 +8,9 @@ import pytest
 
 from engine.external.processes import ProgramFault, ProgramTimeout
 from engine.game import Pairing, Player
-from evolve.external.uci.clock import Clock, TimeControl
-from evolve.external.uci.protocol import Reply
-from evolve.external.uci.referee import ON_TIME, Adjudication, Seat, adjudicated, as_pgn, ending_by_rule, play_game
+from evolve.chess.clock import Clock, TimeControl
+from evolve.chess.protocol import Reply
+from evolve.chess.referee import ON_TIME, Adjudication, Seat, adjudicated, as_pgn, ending_by_rule, play_game
 
 
 class Scripted:
@@ -101,7 +101,7 @@ def test_other_text_is_no_time_control(text):
 
 def test_clocks_run_down_gain_their_increments_and_are_refilled(monkeypatch):
     engine = Scripted("a2a3 a7a6 b2b3 b7b6 c2c3 c7c6", seconds=3)
-    monkeypatch.setattr("evolve.external.uci.referee.time", SimpleNamespace(monotonic=lambda: engine.now))
+    monkeypatch.setattr("evolve.chess.referee.time", SimpleNamespace(monotonic=lambda: engine.now))
     played = play(engine, clocks=[Clock(TimeControl.read(text), 0) for text in ("2/7", "6+0.5")])
     assert [limit for _, limit in engine.heard] == [
         "wtime 7000 btime 6500 winc 0 binc 500 movestogo 2",

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.errors import SettingError, suggest
 from engine.genes import Gene
-from evolve.external.uci.protocol import Option, option_key
+from evolve.chess.protocol import Option, option_key
 
 Declared = Mapping[str, Option]  # By their keys.
 

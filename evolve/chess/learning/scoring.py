@@ -5,7 +5,7 @@ from typing import NamedTuple
 import chess
 
 from engine.errors import shown
-from evolve.external.uci.protocol import UciEngine
+from evolve.chess.protocol import UciEngine
 
 _LIMIT = "depth 1"  # The nearest that UCI comes to a static evaluation.
 

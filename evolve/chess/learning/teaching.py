@@ -12,13 +12,13 @@ from engine.game import Player
 from engine.genes import Gene, Layout, Weights
 from engine.learning import Features, LearningPlan, ValueExamples
 from engine.options import Options
-from evolve.external.uci.engines import Engines
-from evolve.external.uci.learning.records import RecordReader
-from evolve.external.uci.learning.scoring import Verdict, ask
-from evolve.external.uci.learning.tables import Tables
-from evolve.external.uci.learning.transcripts import examples_of, transcribe
-from evolve.external.uci.learning.verification import table_problems
-from evolve.external.uci.referee import PlayedGame, Seat
+from evolve.chess.engines import Engines
+from evolve.chess.learning.records import RecordReader
+from evolve.chess.learning.scoring import Verdict, ask
+from evolve.chess.learning.tables import Tables
+from evolve.chess.learning.transcripts import examples_of, transcribe
+from evolve.chess.learning.verification import table_problems
+from evolve.chess.referee import PlayedGame, Seat
 
 _SCALE = 500.0  # A guess at the centipawns that are worth tanh(1), or 88%. A shallow search needs more.
 _SETTINGS = {"rate": 0.15, "lambda": 0.6, "share": 1.0}  # Blunders make a far-off result a noisy teacher.

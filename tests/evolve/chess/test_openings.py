@@ -9,7 +9,7 @@ import chess.pgn
 import pytest
 
 from engine.errors import InputError
-from evolve.external.uci.openings import Book, opening
+from evolve.chess.openings import Book, opening
 
 BOOKS = {
     "a.epd": '# Mine\nrnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - bm e5; id "é";\n'

@@ -12,7 +12,7 @@ import chess
 import chess.pgn
 
 from engine.errors import shown
-from evolve.external.uci.notation.files import Lines, NotationError, decoded
+from evolve.chess.notation.files import Lines, NotationError, decoded
 
 RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
 

@@ -30,7 +30,7 @@ JOB = {
 def job(tmp_path, build_cache):
     """The engine is built without optimising, which is quicker."""
     program("gcc", "gcc")
-    shutil.copytree(Path(__file__).parents[5] / "examples/source", folder := tmp_path / "engine")
+    shutil.copytree(Path(__file__).parents[4] / "examples/source", folder := tmp_path / "engine")
     (folder / "Makefile").write_text("engine: $(wildcard *.c)\n\t$(CC) $^ -o $@\n")
 
     def write(**keys):

@@ -8,8 +8,8 @@ import pytest
 
 from engine.errors import SettingError
 from engine.genes import Gene, Layout, Table
-from evolve.external.uci.learning.meanings import resolve_tables
-from evolve.external.uci.learning.tables import Tables, bitboards_of, stacked
+from evolve.chess.learning.meanings import resolve_tables
+from evolve.chess.learning.tables import Tables, bitboards_of, stacked
 
 SIX = list("pnbrqk")
 LAYOUTS = [  # A shape, its meaning, and the cell of a piece's number, square, colour and phase.

@@ -12,9 +12,9 @@ import chess.pgn
 from engine.errors import shown
 from engine.external.processes import ProgramTimeout
 from engine.game import Pairing
-from evolve.external.uci.clock import Clock
-from evolve.external.uci.mailbox import Mailbox
-from evolve.external.uci.protocol import Reply, UciEngine
+from evolve.chess.clock import Clock
+from evolve.chess.mailbox import Mailbox
+from evolve.chess.protocol import Reply, UciEngine
 
 CAPPED, ON_TIME = "move cap", "time forfeit"
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from engine.game import Player
 from engine.learning import Features, ValueExamples
-from evolve.external.uci.learning.tables import Bitboards, Tables, bitboards_of, stacked
-from evolve.external.uci.referee import PlayedGame
+from evolve.chess.learning.tables import Bitboards, Tables, bitboards_of, stacked
+from evolve.chess.referee import PlayedGame
 
 # `rest` is in centipawns and `result` from -1 to 1, both for White. `first` marks where a game begins.
 _ROW = np.dtype([("men", "<u8", 7), ("rest", "<f4"), ("result", "<f4"), ("first", "?")])

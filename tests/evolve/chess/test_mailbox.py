@@ -5,7 +5,7 @@ from random import Random
 import chess
 import pytest
 
-from evolve.external.uci.mailbox import Mailbox
+from evolve.chess.mailbox import Mailbox
 
 STARTS = [
     chess.STARTING_FEN,

@@ -5,11 +5,11 @@ import pytest
 
 from engine.errors import InputError
 from engine.genes import Layout, Table
-from evolve.external.uci.learning.meanings import resolve_tables
-from evolve.external.uci.learning.records import RecordReader
-from evolve.external.uci.learning.scoring import Verdict
-from evolve.external.uci.learning.tables import Tables
-from evolve.external.uci.learning.transcripts import examples_of
+from evolve.chess.learning.meanings import resolve_tables
+from evolve.chess.learning.records import RecordReader
+from evolve.chess.learning.scoring import Verdict
+from evolve.chess.learning.tables import Tables
+from evolve.chess.learning.transcripts import examples_of
 
 TABLES = Tables(
     resolve_tables({"material": {"piece": list("pnbrq")}}), Layout.of([Table("material", shape=(5,), low=0, high=999)])

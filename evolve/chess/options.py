@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from engine.errors import SettingError, shown
 from engine.options import Options, flag, number, whole, with_defaults
+from evolve.chess.clock import TimeControl
+from evolve.chess.learning.meanings import resolve_tables
+from evolve.chess.referee import Adjudication
 from evolve.external.programs import command_of, one_line
-from evolve.external.uci.clock import TimeControl
-from evolve.external.uci.learning.meanings import resolve_tables
-from evolve.external.uci.referee import Adjudication
 
 LIMITS = ("depth", "nodes", "movetime")
 

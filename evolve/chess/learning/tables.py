@@ -10,7 +10,7 @@ from scipy import sparse
 from engine.errors import SettingError, suggest
 from engine.genes import Layout, Vector
 from engine.options import Options
-from evolve.external.uci.learning.meanings import ANY_PHASE, ANYWHERE, BOTH, Cells, cells_of
+from evolve.chess.learning.meanings import ANY_PHASE, ANYWHERE, BOTH, Cells, cells_of
 
 Bitboards = NDArray[np.uint64]  # For each position: its pawns, knights, bishops, rooks, queens, kings and White's men.
 

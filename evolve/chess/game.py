@@ -13,20 +13,20 @@ from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Layout, Weights
 from engine.learning import LearningPlan, ValueExamples
-from evolve.external.uci.declared import Declared, as_number, gene_problems, setting_problems
-from evolve.external.uci.notation.files import PACKED_SUFFIXES
-from evolve.external.uci.protocol import option_key
+from evolve.chess.declared import Declared, as_number, gene_problems, setting_problems
+from evolve.chess.notation.files import PACKED_SUFFIXES
+from evolve.chess.protocol import option_key
 
 try:
-    from evolve.external.uci.engines import CHESS960, Engines
-    from evolve.external.uci.openings import Book, opening
-    from evolve.external.uci.options import resolve_options
-    from evolve.external.uci.referee import CAPPED, ON_TIME, Adjudication, PlayedGame, as_chess960, as_pgn, play_game
+    from evolve.chess.engines import CHESS960, Engines
+    from evolve.chess.openings import Book, opening
+    from evolve.chess.options import resolve_options
+    from evolve.chess.referee import CAPPED, ON_TIME, Adjudication, PlayedGame, as_chess960, as_pgn, play_game
 except ImportError:
     raise ImportError("it needs python-chess. In the checkout, run: pip install '.[chess]'") from None
 
 if TYPE_CHECKING:
-    from evolve.external.uci.learning.teaching import Teaching
+    from evolve.chess.learning.teaching import Teaching
 
 _OPENINGS_PROBED = 500
 
@@ -53,7 +53,7 @@ class UciGame(Game):
 
     @cached_property
     def _teaching(self) -> "Teaching":
-        from evolve.external.uci.learning.teaching import Teaching  # Slow to import, and a match has no use for it.
+        from evolve.chess.learning.teaching import Teaching  # Slow to import, and a match has no use for it.
 
         return Teaching(self.options.get("tables", {}), self._engines)
 

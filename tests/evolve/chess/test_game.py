@@ -7,7 +7,7 @@ import chess.pgn
 import pytest
 
 from engine.game import UNTUNED, Pairing, Setup
-from evolve.external.uci.game import UciGame
+from evolve.chess.game import UciGame
 from tests.support.programs import heard, program
 from tests.support.runs import champion
 

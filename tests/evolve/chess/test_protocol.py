@@ -1,6 +1,6 @@
 import pytest
 
-from evolve.external.uci.protocol import MATE_SCORE, Option, last_score
+from evolve.chess.protocol import MATE_SCORE, Option, last_score
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from typing import Any
 from engine.external.pipes import Subprocess
 from engine.game import Player, Program, Setup
 from engine.options import Options
+from evolve.chess.clock import Clock
+from evolve.chess.declared import as_value
+from evolve.chess.options import Search, search_of, time_margin, usual_deadline
+from evolve.chess.protocol import UciEngine, option_key
+from evolve.chess.referee import Seat
 from evolve.external.programs import Programs
-from evolve.external.uci.clock import Clock
-from evolve.external.uci.declared import as_value
-from evolve.external.uci.options import Search, search_of, time_margin, usual_deadline
-from evolve.external.uci.protocol import UciEngine, option_key
-from evolve.external.uci.referee import Seat
 
 CHESS960 = "uci_chess960"
 

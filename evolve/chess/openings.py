@@ -10,10 +10,10 @@ import chess
 
 from engine.errors import InputError, shown
 from engine.game import book_place
-from evolve.external.uci.notation.epd import position_lines, read_position
-from evolve.external.uci.notation.files import ChessFile, NotationError
-from evolve.external.uci.notation.pgn import PgnGame, pgn_games
-from evolve.external.uci.referee import ending_by_rule
+from evolve.chess.notation.epd import position_lines, read_position
+from evolve.chess.notation.files import ChessFile, NotationError
+from evolve.chess.notation.pgn import PgnGame, pgn_games
+from evolve.chess.referee import ending_by_rule
 
 MAX_OPENINGS = 10_000_000
 

@@ -5,7 +5,7 @@ import re
 import chess
 
 from engine.errors import shown
-from evolve.external.uci.notation.files import Lines, decoded
+from evolve.chess.notation.files import Lines, decoded
 
 _COUNTER = r"\d+(?![-./\d])"
 _POSITION = re.compile(

@@ -1,0 +1,1 @@
+"""Chess, as played by engines that speak the Universal Chess Interface."""

@@ -1,1 +1,0 @@
-"""Chess engines that speak the Universal Chess Interface."""
