@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.errors import InputError
-from engine.game import Pairing, Results
 from engine.genes import Gene, Weights
+from engine.interface import Pairing, Results
 
 __all__ = ["ChoiceExamples", "Features", "LearningGame", "LearningPlan", "RecordReadingGame", "ValueExamples"]
 

@@ -15,7 +15,8 @@ import numpy as np
 from engine.console.command import command_parser, exit_status
 from engine.errors import InputError, SettingError
 from engine.files import MIB, read_stream
-from engine.game import Gene, Player, Table
+from engine.genes import Gene, Table
+from engine.interface import Player
 from engine.turns.explain import explain_move
 from engine.turns.game import MAX_MOVES, TurnGame
 from engine.turns.notation import state_after

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.errors import shown
-from engine.game import Gene, Player, Weights
+from engine.genes import Gene, Weights
+from engine.interface import Player
 from engine.turns.evaluation import cell_of
 from engine.turns.game import TurnGame, has_features
 from engine.turns.notation import tokens_of

@@ -10,7 +10,7 @@ from typing import Any
 from engine.console.command import command_parser, exit_status
 from engine.console.prompt import sit_down
 from engine.errors import InputError, SettingError
-from engine.game import Setup
+from engine.interface import Setup
 from engine.turns.bot import Bot, add_search_flags, answer, bot_parser, check_depth
 from engine.turns.game import TurnGame
 from engine.turns.replay import SEAT_NAMES

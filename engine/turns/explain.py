@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.game import Player
+from engine.interface import Player
 from engine.turns.evaluation import FeatureWeights
 from engine.turns.game import TurnGame, depth_of, has_features, search_for
 from engine.turns.rules import FeatureKey, Move, State, legal_moves, seat_to_move

@@ -8,8 +8,8 @@ from functools import partial
 from random import Random
 
 from engine.errors import SettingError, shown
-from engine.game import Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
+from engine.interface import Game, Pairing, Player, Record, Results, Setup
 from engine.learning import LearningPlan, ValueExamples
 from engine.options import Options, one_of, whole, with_defaults
 from engine.turns.evaluation import FeatureWeights

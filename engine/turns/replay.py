@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.game import Pairing, Player
+from engine.interface import Pairing, Player
 from engine.turns.explain import explain_move
 from engine.turns.game import TurnGame, play_pairing
 from engine.turns.playing import steps_of
