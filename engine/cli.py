@@ -17,7 +17,7 @@ _GAME_BOTS = {
     "tictactoe": ("engine.tictactoe.bot", "answer a tic-tac-toe board"),
     "mastermind": ("engine.mastermind.bot", "break a code, or help in a real game"),
 }
-_BOTS = _GAME_BOTS | {"gtp": ("engine.gtp.bot", "play Go over the Go Text Protocol")}
+_BOTS = _GAME_BOTS | {"gtp": ("engine.go.gtp.bot", "play Go over the Go Text Protocol")}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,1 +1,1 @@
-"""The Go Text Protocol, version 2: both of its sides, and the Go bot behind it."""
+"""The Go Text Protocol, version 2, for any game: an engine's side and a referee's."""

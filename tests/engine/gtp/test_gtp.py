@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from sgfmill import sgf, sgf_moves
 
+from engine.go.gtp.clock import Clock
 from engine.go.rules.board import BLACK, empty_board
-from engine.gtp.clock import Clock
 from tests.support.go import SEKIS
 from tests.support.programs import SUPPORT
 

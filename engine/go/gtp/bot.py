@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from engine.console.command import chosen_weights, command_parser, exit_status
 from engine.go.flags import add_search_flags, search_flags
 from engine.go.genes import GO_GENES
+from engine.go.gtp.session import Session
 from engine.go.rules.handicap import FREE_STONES, rules_named
-from engine.gtp.session import Session
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.genes import Weights
 from engine.go.formats.sgf_reader import read_sgf
+from engine.go.gtp.clock import Clock
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import (
     BLACK,
@@ -24,7 +25,6 @@ from engine.go.rules.moves import Flood, black_lead
 from engine.go.rules.record import GameRecord
 from engine.go.rules.vertex import drawing, format_vertex, read_vertex
 from engine.go.search.searcher import SearchRequest
-from engine.gtp.clock import Clock
 from engine.gtp.protocol import SYNTAX_ERROR, BaseSession, read_colour, read_count, read_number
 
 _RESIGN_BELOW = 0.03  # A win rate,

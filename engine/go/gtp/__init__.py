@@ -1,0 +1,1 @@
+"""The Go bot behind the Go Text Protocol: `engine gtp`."""
