@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from evolve.jobs.job import load_job
+from evolve.workers.journal import Journal
 from tests.support.inputs import POSITION
 from tests.support.runs import champion, rows
 
@@ -97,3 +98,37 @@ def test_a_run_folder_with_tables_learning_and_snapshots(format_2, evolve):
     assert json.loads((format_2 / "exported.json").read_text()) == stored
     evolve("resume", "run", "--set", "generations=3", "--jobs", 1)
     assert rows(format_2 / "run/history.csv")[:-1] == history
+
+
+def assert_same_end(resumed, unbroken):
+    assert resumed["weights"] == unbroken["weights"]
+    assert resumed["provenance"]["training_games"] == unbroken["provenance"]["training_games"]
+    for stage, released in zip(resumed["provenance"]["stages"], unbroken["provenance"]["stages"], strict=True):
+        assert (stage["champion"], stage["playoff"]) == (released["champion"], released["playoff"])
+
+
+@pytest.mark.parametrize("kind", ["ga", "twins"])
+def test_a_killed_run_ends_as_it_would_have_and_plays_no_kept_game_again(evolve, tmp_path, monkeypatch, kind):
+    run = shutil.copytree(SAMPLES / "release-0.1", tmp_path, dirs_exist_ok=True) / f"stopped-{kind}"
+    bare = shutil.copytree(run, tmp_path / "bare", ignore=shutil.ignore_patterns("games.journal"))
+    kept, played, add = set(Journal(run / "games.journal").found), {run: set(), bare: set()}, Journal.add
+    for folder in played:
+
+        def count(journal, rows, folder=folder):
+            played[folder] |= set(rows)
+            add(journal, rows)
+
+        monkeypatch.setattr(Journal, "add", count)
+        assert "warning" not in evolve("resume", folder).err
+        assert_same_end(champion(folder), json.loads((SAMPLES / f"release-0.1/unbroken-{kind}.json").read_text()))
+    assert played[run] == played[bare] - kept
+    assert len(played[bare] & kept) >= 80  # The rest rated the release's ladder.
+
+
+@pytest.mark.usefixtures("build_cache")
+@pytest.mark.parametrize("project", ["budget", "learning", "source"])
+def test_a_killed_run_with_the_defaults_of_5d118dd_ends_as_it_would_have(evolve, tmp_path, project):
+    shutil.unpack_archive(SAMPLES / "release-5d118dd.zip", tmp_path)
+    evolve("resume", f"{project}/stopped")
+    unbroken = json.loads((tmp_path / project / "unbroken.json").read_text())
+    assert_same_end(champion(tmp_path / project / "stopped"), unbroken)

@@ -1,2 +1,0 @@
-game: nim.py:Nim
-generations: 10
