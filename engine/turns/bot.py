@@ -4,103 +4,108 @@ The moves are given by name, as arguments or else on standard input. Spaces, com
 """
 
 import argparse
-import math
+import io
 import sys
+import time
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import Generic
+from typing import Any, Generic
 
-import numpy as np
-
-from engine.console.command import command_parser, exit_status
-from engine.errors import InputError, SettingError
+from engine.console.command import exit_status
+from engine.errors import InputError
 from engine.files import MIB, read_stream
-from engine.genes import Gene, Table
-from engine.interface import Player
+from engine.turns.evaluation import EvaluatedRules, search_for
 from engine.turns.explain import explain_move
-from engine.turns.game import MAX_MOVES, TurnGame
 from engine.turns.notation import state_after
-from engine.turns.rules import Move, State
-from engine.weights import WeightsFile, read_weights
+from engine.turns.rules import Move, State, legal_moves, seat_to_move
+from engine.turns.search import MAX_DEPTH, MAX_NODES, Limits
 
 _MAX_INPUT_BYTES = 4 * MIB
 
 
 class Bot(Generic[State, Move]):
-    """A game and the weights that play it."""
+    """A game, the player of its weights, and the limits of its search."""
 
-    def __init__(self, game: TurnGame[State, Move], file: WeightsFile) -> None:
-        self.game, self.player = game, Player(file.weights_for(game.name, game.genes or _genes_of(file)))
+    def __init__(self, game: EvaluatedRules[State, Move], player: Any, limits: Limits) -> None:
+        self.game, self.player, self.limits = game, player, limits
 
-    def move(self, moves: str | Iterable[str] = (), depth: int | None = None) -> str:
+    def limited(self, depth: int | None = None, nodes: int | None = None, ms: int | None = None) -> "Bot[State, Move]":
+        """Return the bot with these limits in the place of its own, if any is given."""
+        limits = Limits(depth, nodes, ms)
+        for name, value, most in zip(limits._fields, limits, (MAX_DEPTH, MAX_NODES, MAX_NODES), strict=True):
+            if value is not None and (not 1 <= value <= most or value % 1):
+                raise InputError(f"--{name}: {value} is out of range. Give a whole number from 1 to {most:,}.")
+        return Bot(self.game, self.player, limits) if any(limits) else self
+
+    def move(self, moves: str | Iterable[str] = (), depth: int | None = None, **limits: int) -> str:
         """Return the name of its move, given the names of the moves so far. Raises ValueError for an illegal one."""
         names = moves.split("\n") if isinstance(moves, str) else moves
         state = self.unfinished_state(("the moves", str(name)) for name in names)
-        return self.game.move_name(self.best_move(state, depth))
+        return self.game.move_name(self.best_move(state, depth, **limits))
 
-    def best_move(self, state: State, depth: int | None = None) -> Move:
+    def best_move(self, state: State, depth: int | None = None, **limits: int) -> Move:
         """Return its move in a state of the game."""
-        return self.game.best_move(state, self.player_at(depth))
+        return self.limited(depth, **limits).choose(state)[0]
 
-    def explain(self, state: State, depth: int | None = None) -> str:
-        return explain_move(self.game, state, self.player_at(depth))
+    def choose(self, state: State, spent_ms: float = 0) -> tuple[Move, tuple[int, int]]:
+        """Return its move, and the search's choice, for `explain`."""
+        game, limits = self.game, self.limits
+        if limits.ms:
+            limits = limits._replace(ms=max(limits.ms - spent_ms, limits.ms / 20))
+        moves = legal_moves(game, state)
+        choice = search_for(game, seat_to_move(game, state), self.player).choose(state, moves, limits)
+        return moves[choice[0]], choice
 
-    def player_at(self, depth: int | None) -> Player:
-        player = self.player if depth is None else replace(self.player, options={"depth": depth})
-        self.game.check_player(player)
-        return player
+    def explain(self, state: State, choice: tuple[int, int]) -> str:
+        return explain_move(self.game, state, self.player, *choice)
 
     def unfinished_state(self, lines: Iterable[tuple[str, str]]) -> State:
-        state = state_after(self.game, lines, MAX_MOVES)
+        state = state_after(self.game, self.game.start(), lines)
         if self.game.scores(state) is not None:
             raise InputError("the game is over after these moves. Give those of an unfinished game.")
         return state
 
 
-def _genes_of(file: WeightsFile) -> list[Gene]:
-    """Stand in for the genes that a job declared."""
-    limit = math.nextafter(math.inf, 0) / 2
-    return [
-        Table(name, np.shape(value), -limit, limit) if np.ndim(value) else Gene(name, -limit, limit)
-        for name, value in file.values.items()
-    ]
-
-
-def main(arguments: Sequence[str], built_in: Bot[State, Move]) -> int:
+def main(arguments: Sequence[str], bot: Bot[State, Move]) -> int:
     """The command of an exported bot."""
-    options = bot_parser(sys.argv[0]).parse_intermixed_args(arguments)
-    return exit_status(
-        lambda: answer(Bot(built_in.game, read_weights(options.weights)) if options.weights else built_in, options)
-    )
+    options = add_bot_arguments(argparse.ArgumentParser(allow_abbrev=False)).parse_intermixed_args(arguments)
+    return exit_status(lambda: answer(bot, options))
 
 
-def bot_parser(name: str) -> argparse.ArgumentParser:
-    parser = command_parser(name, __doc__)
+def add_bot_arguments(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("moves", nargs="*", metavar="MOVE", help="the moves so far")
-    add_search_flags(parser)
+    parser.add_argument("--loop", action="store_true", help="answer each line of the moves since the last answer")
+    return add_search_flags(parser)
+
+
+def add_search_flags(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    for flag, limit in ("--depth", "N moves ahead"), ("--nodes", "at N positions"), ("--ms", "for N milliseconds"):
+        parser.add_argument(flag, type=int, metavar="N", help=f"look {limit} at most")
+    parser.add_argument("--explain", action="store_true", help="show the best moves, and the features behind them")
     return parser
 
 
-def add_search_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--depth", type=int, metavar="N", help="how many moves to look ahead (default: as trained)")
-    parser.add_argument("--explain", action="store_true", help="show the best moves, and the features behind them")
-
-
-def check_depth(bot: Bot[State, Move], options: argparse.Namespace) -> None:
-    try:
-        bot.player_at(options.depth)
-    except SettingError as error:
-        raise InputError(f"--depth: {error.problem}") from None
-
-
 def answer(bot: Bot[State, Move], options: argparse.Namespace) -> None:
-    check_depth(bot, options)
-    if options.moves or sys.stdin.isatty():
-        lines = [("the arguments", text) for text in options.moves]
-    else:
+    """An arena's clock may run while Python starts, so the first move pays for that."""
+    bot, spent = bot.limited(options.depth, options.nodes, options.ms), time.process_time()
+
+    def play(state: State, began: float) -> State:
+        move, choice = bot.choose(state, 1000 * (time.perf_counter() - began))
+        print(bot.game.move_name(move), flush=True)
+        if options.explain:
+            print(bot.explain(state, choice), file=sys.stderr)
+        return bot.game.after(state, move)
+
+    lines = [("the arguments", text) for text in options.moves]
+    if not (lines or options.loop or sys.stdin.isatty()):
         text = read_stream(sys.stdin.buffer, "stdin", _MAX_INPUT_BYTES)
         lines = [(f"stdin, line {number}", line) for number, line in enumerate(text.split("\n"), 1)]
-    state = bot.unfinished_state(lines)
-    print(bot.game.move_name(bot.best_move(state, options.depth)), flush=True)
-    if options.explain:
-        print(bot.explain(state, options.depth), file=sys.stderr)
+    began, state = time.perf_counter(), bot.unfinished_state(lines)
+    if not options.loop:
+        play(state, began - spent)
+        return
+    for number, data in enumerate(iter(lambda: sys.stdin.buffer.readline(_MAX_INPUT_BYTES + 1), b""), 1):
+        began, place = time.perf_counter(), f"stdin, line {number}"
+        state = state_after(bot.game, state, [(place, read_stream(io.BytesIO(data), place, _MAX_INPUT_BYTES))])
+        if bot.game.scores(state) is not None:
+            return
+        state, spent = play(state, began - spent), 0

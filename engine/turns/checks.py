@@ -18,8 +18,8 @@ import numpy as np
 from engine.errors import shown
 from engine.genes import Gene, Weights
 from engine.interface import Player
-from engine.turns.evaluation import cell_of
-from engine.turns.game import TurnGame, has_features
+from engine.turns.evaluation import cell_of, has_features
+from engine.turns.game import TurnGame
 from engine.turns.notation import tokens_of
 from engine.turns.rules import FeatureKey, Rules, RulesError, first_seats_lead, legal_moves, seat_to_move
 from engine.user_code import error_line

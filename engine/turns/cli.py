@@ -1,18 +1,23 @@
 """The commands `engine FILE.py:Class` and `engine play FILE.py:Class`: finding the game and its champion."""
 
 import argparse
+import math
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from engine.console.command import command_parser, exit_status
 from engine.console.prompt import sit_down
 from engine.errors import InputError, SettingError
-from engine.interface import Setup
-from engine.turns.bot import Bot, add_search_flags, answer, bot_parser, check_depth
-from engine.turns.game import TurnGame
+from engine.genes import Gene, Table
+from engine.interface import Player, Setup
+from engine.turns import bot
+from engine.turns.bot import Bot, add_bot_arguments, add_search_flags, answer
+from engine.turns.game import TurnGame, limits_of
 from engine.turns.replay import SEAT_NAMES
 from engine.turns.terminal import play_person
 from engine.user_code import error_line, import_source
@@ -22,7 +27,7 @@ _RUNS_FOLDER = Path("runs")
 
 
 def answer_command(reference: str, arguments: Sequence[str]) -> int:
-    options = bot_parser(f"engine {reference}").parse_intermixed_args(arguments)
+    options = add_bot_arguments(command_parser(f"engine {reference}", bot.__doc__)).parse_intermixed_args(arguments)
     return exit_status(lambda: answer(_bot(reference, options), options))
 
 
@@ -33,21 +38,34 @@ def play_command(reference: str, arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
 
     def play() -> None:
-        bot = _bot(reference, options)
-        check_depth(bot, options)
-        play_person(bot, SEAT_NAMES.index(options.side), options.depth, options.explain)
+        rival = _bot(reference, options).limited(options.depth, options.nodes, options.ms)
+        play_person(rival, SEAT_NAMES.index(options.side), options.explain)
 
     return sit_down(play)
+
+
+def bot_of(game: TurnGame[Any, Any], file: WeightsFile) -> Bot[Any, Any]:
+    player = Player(file.weights_for(game.name, game.genes or _genes_of(file)))
+    return Bot(game, player, limits_of(game, player))
+
+
+def _genes_of(file: WeightsFile) -> list[Gene]:
+    """Stand in for the genes that a job declared."""
+    limit = math.nextafter(math.inf, 0) / 2
+    return [
+        Table(name, np.shape(value), -limit, limit) if np.ndim(value) else Gene(name, -limit, limit)
+        for name, value in file.values.items()
+    ]
 
 
 def _bot(reference: str, options: argparse.Namespace) -> Bot[Any, Any]:
     """The game has the options that the weights were trained with."""
     file = read_weights(options.weights) if options.weights else _latest_champion(reference)
     if file:
-        return Bot(_load_game(reference, file.trained_options()), file)
+        return bot_of(_load_game(reference, file.trained_options()), file)
     game = _load_game(reference, {})
     print(f"{_RUNS_FOLDER}/ has no champion of this game, so the default weights play. See --weights.", file=sys.stderr)
-    return Bot(game, WeightsFile(game.name, {}))
+    return bot_of(game, WeightsFile(game.name, {}))
 
 
 def _latest_champion(reference: str) -> WeightsFile | None:

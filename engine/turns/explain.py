@@ -1,15 +1,15 @@
 """Why a player makes a move: the value of each move, and the features at the end of its best line."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from engine.interface import Player
-from engine.turns.evaluation import FeatureWeights
-from engine.turns.game import TurnGame, depth_of, has_features, search_for
+from engine.turns.evaluation import EvaluatedRules, FeatureWeights, has_features, search_for
 from engine.turns.rules import FeatureKey, Move, State, legal_moves, seat_to_move
 from engine.turns.search import Value
 
 _MOST_MOVES, _MOST_FEATURES = 5, 10
+_VALUE = itemgetter(0)
 
 
 class _Line(NamedTuple):
@@ -20,27 +20,32 @@ class _Line(NamedTuple):
     features: Mapping[FeatureKey, float] | None  # Where it ends, if the game goes on there.
 
 
-def explain_move(game: TurnGame[State, Move], state: State, player: Player) -> str:
-    """Return two tables as text. The move that is played comes first."""
-    lines = _best_lines(game, state, player)
+def explain_move(game: EvaluatedRules[State, Move], state: State, player: Any, chosen: int, depth: int) -> str:
+    """Return two tables as text. The move that is played, at the place `chosen`, comes first."""
+    lines = _best_lines(game, state, player, chosen, depth)
     parts = [_table([("move", "value", "best line"), *((n[0], v, " ".join(n)) for n, v, _ in lines)], "<><")]
     if lines[0].features is not None:
-        assert player.weights is not None
-        parts.append(_feature_table(FeatureWeights(player.weights), lines))
+        parts.append(_feature_table(game._feature_weights(player), lines))
     return "\n\n".join(parts)
 
 
-def _best_lines(game: TurnGame[State, Move], state: State, player: Player) -> list[_Line]:
-    seat, depth = seat_to_move(game, state), depth_of(game, player)
+def _best_lines(game: EvaluatedRules[State, Move], state: State, player: Any, chosen: int, depth: int) -> list[_Line]:
+    seat = seat_to_move(game, state)
     search = search_for(game, seat, player)
-    rated = [(search.value(game.after(state, move), depth - 1), move) for move in legal_moves(game, state)]
-    lines = []
-    for value, move in sorted(rated, key=lambda pair: pair[0], reverse=True)[:_MOST_MOVES]:
-        replies, last = search.principal_variation(game.after(state, move), depth - 1)
+
+    def rated(state: State, depth: int) -> list[tuple[Value, Move]]:
+        return [(search.value(game.after(state, move), depth - 1), move) for move in legal_moves(game, state)]
+
+    others, lines = rated(state, depth), []
+    for value, move in [others.pop(chosen), *sorted(others, key=_VALUE, reverse=True)][:_MOST_MOVES]:
+        line, last = [move], game.after(state, move)
+        while len(line) < depth and game.scores(last) is None:
+            line.append((max if game.to_move(last) == seat else min)(rated(last, depth - len(line)), key=_VALUE)[1])
+            last = game.after(last, line[-1])
         is_over = game.scores(last) is not None
         features = game.features(last, seat) if has_features(game) and not is_over else None
         verdict = _outcome(value) if is_over else _number(value[1])
-        lines.append(_Line([game.move_name(each) for each in (move, *replies)], verdict, features))
+        lines.append(_Line([game.move_name(each) for each in line], verdict, features))
     return lines
 
 

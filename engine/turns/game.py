@@ -1,31 +1,27 @@
 """TurnGame: the base class that turns an author's rules and features into a game that the trainer can play."""
 
-import math
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from random import Random
 
 from engine.errors import SettingError, shown
 from engine.genes import Gene, Weights
 from engine.interface import Game, Pairing, Player, Record, Results, Setup
 from engine.learning import LearningPlan, ValueExamples
-from engine.options import Options, one_of, whole, with_defaults
-from engine.turns.evaluation import FeatureWeights
+from engine.options import one_of, whole, with_defaults
+from engine.turns.evaluation import EvaluatedRules, FeatureWeights, cell_of, has_features, search_for
 from engine.turns.learning import LEARNING_SETTINGS, transcript_of, value_examples
 from engine.turns.playing import Chooser, PlayedGame, play_game, steps_of
-from engine.turns.rules import REQUIRED_METHODS, Move, Rules, RulesError, State, legal_moves, seat_to_move
-from engine.turns.search import Search
+from engine.turns.rules import MAX_MOVES, REQUIRED_METHODS, Move, RulesError, State, legal_moves, seat_to_move
+from engine.turns.search import MAX_DEPTH, MAX_NODES, Limits
 
-MAX_DEPTH = 200
-MAX_MOVES = 100_000
+_SEARCH_RANGES = {"depth": (1, MAX_DEPTH), "nodes": (1, MAX_NODES)}
 
 
-class TurnGame(Rules[State, Move], Game):
+class TurnGame(EvaluatedRules[State, Move], Game):
     """A subclass gives its genes, the five methods of its rules, and either `features` or `evaluate`."""
 
-    options: Options = {"depth": 2, "opening_moves": 4, "max_moves": 1000}  # A subclass's are laid over these.
     fixed_players: Sequence[str] = ("random",)  # A subclass's are added to these.
     protocols: Sequence[str] = ()
 
@@ -34,17 +30,20 @@ class TurnGame(Rules[State, Move], Game):
         missing += ["features (or evaluate)"] * (not self._overrides("features") and not self._overrides("evaluate"))
         if missing:
             raise RulesError(f"{type(self).__name__} must also define {', '.join(missing)}.")
-        self.options = {**TurnGame.options, **self.options}
+        self._has_own_nodes = "nodes" in self.options  # As a game on a graph may. They then limit no search.
+        self.options = {"nodes": None, **TurnGame.options, **self.options}
         super().__init__(setup)
-        limits = {"depth": (1, MAX_DEPTH), "opening_moves": (0, MAX_MOVES), "max_moves": (1, MAX_MOVES)}
-        self.options = {**self.options, **{key: whole(self.options, key, *limit) for key, limit in limits.items()}}
+        options = dict(self.options)
+        ranges = _SEARCH_RANGES | {"opening_moves": (0, MAX_MOVES), "max_moves": (1, MAX_MOVES)}
+        if self._has_own_nodes:
+            del ranges["nodes"]
+        elif options["nodes"] is None:
+            del options["nodes"]
+        elif "depth" not in setup.options:
+            del options["depth"]
+        self.options = options | {key: whole(options, key, *ends) for key, ends in ranges.items() if key in options}
         if "random" not in self.fixed_players:
             self.fixed_players = ("random", *self.fixed_players)
-
-    def evaluate(self, state: State, seat: int, player: Player) -> float:
-        """Return the value of an unfinished game for `seat`. Unless a game overrides it, it is the weighted sum."""
-        assert player.weights is not None
-        return FeatureWeights(player.weights).weighted_sum(self.features(state, seat))
 
     def fixed_move(self, state: State, name: str, rng: Random) -> Move:
         """Return the move of one of the game's own fixed players, with all its chance drawn from `rng`."""
@@ -53,13 +52,13 @@ class TurnGame(Rules[State, Move], Game):
     def best_move(self, state: State, player: Player) -> Move:
         """Return the move that a player with weights makes in an unfinished game."""
         moves, search = legal_moves(self, state), search_for(self, seat_to_move(self, state), player)
-        return moves[search.best_index(state, moves, depth_of(self, player))]
+        return moves[search.choose(state, moves, limits_of(self, player))[0]]
 
     def check_player(self, player: Player) -> None:
-        defaults = {} if player.fixed else {"depth": self.options["depth"], "ties": "first"}
-        options = with_defaults(player.options, defaults, player.fixed or f"a player of {self.name}")
-        if options:
-            whole(options, "depth", 1, MAX_DEPTH)
+        defaults = {} if player.fixed else {"depth": 1, "nodes": 1, "ties": "first"}
+        if options := with_defaults(player.options, defaults, player.fixed or f"a player of {self.name}"):
+            for key, ends in _SEARCH_RANGES.items():
+                whole(options, key, *ends)
             one_of(options, "ties", ("first", "seeded"))
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
@@ -81,23 +80,24 @@ class TurnGame(Rules[State, Move], Game):
         return replace(_results(games), transcripts=[transcript_of(game) for game in games])
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ValueExamples]:
-        return [value_examples(self, transcripts, weights.layout, self.options["depth"])]
+        depth, nodes, _ = limits_of(self, Player())
+        lags = (1, 2) if nodes or not depth else (2 - depth % 2,)
+        return [value_examples(self, transcripts, weights.layout, lags)]
+
+    def _feature_weights(self, player: Player) -> FeatureWeights:
+        weights = player.weights
+        assert weights is not None
+        return FeatureWeights(lambda key: weights.vector.item(cell_of(key, weights.layout)))
 
     def _overrides(self, method: str) -> bool:
         return getattr(type(self), method) is not getattr(TurnGame, method)
 
 
-def has_features(game: TurnGame[State, Move]) -> bool:
-    """Is its evaluation the weighted sum of its features?"""
-    return not game._overrides("evaluate")
-
-
-def depth_of(game: TurnGame[State, Move], player: Player) -> int:
-    return int(player.options.get("depth", game.options["depth"]))
-
-
-def search_for(game: TurnGame[State, Move], seat: int, player: Player) -> Search[State, Move]:
-    return Search(game, seat, _evaluator(game, seat, player))
+def limits_of(game: TurnGame[State, Move], player: Player) -> Limits:
+    """A player that has a limit of its own has none of the game's."""
+    if player.options.keys() & _SEARCH_RANGES.keys():
+        return Limits(player.options.get("depth"), player.options.get("nodes"))
+    return Limits(game.options.get("depth"), None if game._has_own_nodes else game.options.get("nodes"))
 
 
 def play_pairing(game: TurnGame[State, Move], pairing: Pairing) -> PlayedGame:
@@ -106,25 +106,15 @@ def play_pairing(game: TurnGame[State, Move], pairing: Pairing) -> PlayedGame:
     return play_game(game, choosers, game.options["opening_moves"], game.options["max_moves"], rng)
 
 
-def _evaluator(game: TurnGame[State, Move], seat: int, player: Player) -> Callable[[State], float]:
-    assert player.weights is not None
-    weighted_sum, features, is_linear = FeatureWeights(player.weights).weighted_sum, game.features, has_features(game)
-
-    def evaluate(state: State) -> float:
-        value = weighted_sum(features(state, seat)) if is_linear else game.evaluate(state, seat, player)
-        if math.isnan(value):
-            raise RulesError(f"{'features' if is_linear else 'evaluate'} gave NaN. Give only finite numbers.")
-        return value
-
-    return evaluate
-
-
 def _chooser(game: TurnGame[State, Move], seat: int, player: Player, rng: Random) -> Chooser[State, Move]:
     if player.fixed == "random":
         return lambda state, moves: rng.randrange(len(moves))
     if name := player.fixed:
         return lambda state, moves: _place_of_fixed_move(game, game.fixed_move(state, name, rng), moves)
-    best_index = partial(search_for(game, seat, player).best_index, depth=depth_of(game, player))
+    search, limits = search_for(game, seat, player), limits_of(game, player)
+
+    def best_index(state: State, moves: Sequence[Move]) -> int:
+        return search.choose(state, moves, limits)[0]
 
     def with_seeded_ties(state: State, moves: Sequence[Move]) -> int:
         order = rng.sample(range(len(moves)), len(moves))

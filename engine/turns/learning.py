@@ -31,10 +31,12 @@ class _Trajectory(NamedTuple):
 
 
 def value_examples(
-    rules: Rules[State, Move], transcripts: Sequence[bytes], layout: Layout, depth: int
+    rules: Rules[State, Move], transcripts: Sequence[bytes], layout: Layout, lags: Sequence[int]
 ) -> ValueExamples:
     """A game counts once for each seat, since the two seats' features need not mirror each other."""
-    parts = [part for transcript in transcripts for part in _trajectories(rules, transcript, layout, depth)]
+    parts = [
+        part for transcript in transcripts for lag in lags for part in _trajectories(rules, transcript, layout, lag)
+    ]
     features = Features(
         starts=np.cumsum([0, *(length for part in parts for length in part.row_lengths)]),
         cells=np.concatenate([np.zeros(0, np.int32), *(part.cells for part in parts)]),
@@ -45,9 +47,9 @@ def value_examples(
 
 
 @lru_cache(maxsize=512)  # Several children learn from each game.
-def _trajectories(rules: Rules[State, Move], transcript: bytes, layout: Layout, depth: int) -> list[_Trajectory]:
+def _trajectories(rules: Rules[State, Move], transcript: bytes, layout: Layout, lag: int) -> list[_Trajectory]:
     game, cell, trajectories = PlayedGame(*json.loads(transcript)), cache(partial(cell_of, layout=layout)), []
-    for seat, states in enumerate(_horizon_states(rules, game, depth)):
+    for seat, states in enumerate(_horizon_states(rules, game, lag)):
         if rows := [_row(rules.features(state, seat), cell) for state in states]:
             cells = np.array([place for row in rows for place, _ in row], np.int32)
             amounts = np.array([amount for row in rows for _, amount in row], np.float32)
@@ -61,13 +63,13 @@ def _row(features: Mapping[FeatureKey, float], cell: Callable[[FeatureKey], int]
     return sorted([(cell(key), amount) for key, amount in features.items() if amount])
 
 
-def _horizon_states(rules: Rules[State, Move], game: PlayedGame, depth: int) -> tuple[list[State], list[State]]:
+def _horizon_states(rules: Rules[State, Move], game: PlayedGame, lag: int) -> tuple[list[State], list[State]]:
     """Return each seat's states of the kind that its search evaluates.
 
-    At an odd depth those lie one move after each of its turns, and at an even depth two, whoever is then to move.
+    Those lie `lag` moves after each of its turns, whoever is then to move: one at an odd depth, and two at an even.
     """
     states: tuple[list[State], list[State]] = ([], [])
-    path, lag = [before for before, _, _ in steps_of(rules, game.choices)], 2 - depth % 2
+    path = [before for before, _, _ in steps_of(rules, game.choices)]
     for number in range(max(game.opening_moves, lag), len(path)):
         states[seat_to_move(rules, path[number - lag])].append(path[number])
     return states

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from engine.errors import InputError, shown
-from engine.turns.rules import Move, Rules, State, legal_moves
+from engine.turns.rules import MAX_MOVES, Move, Rules, State, legal_moves
 
 _MOST_LISTED = 40
 _SEPARATORS = (",", ";")
@@ -15,9 +15,9 @@ def tokens_of(text: str) -> list[str]:
     return re.findall(r"\w+|\S", text)
 
 
-def state_after(rules: Rules[State, Move], lines: Iterable[tuple[str, str]], limit: int) -> State:
+def state_after(rules: Rules[State, Move], state: State, lines: Iterable[tuple[str, str]]) -> State:
     """Play the moves on each line, which comes with its place for a message. Raises InputError."""
-    state, count = rules.start(), 0
+    count = 0
     for place, line in lines:
         tokens, position = tokens_of(line), 0
         while position < len(tokens):
@@ -31,8 +31,8 @@ def state_after(rules: Rules[State, Move], lines: Iterable[tuple[str, str]], lim
                 rest = line[list(re.finditer(r"\w+|\S", line))[position].start() :].strip()
                 cure = "The game is over by then. Remove it." if is_over else legal_moves_sentence(rules, moves)
                 raise InputError(f"{place}: move {count + 1}, at {shown(rest)}, is not legal. {cure}")
-            if count > limit:
-                raise InputError(f"{place}: more than the limit of {limit:,} moves. Give one game.")
+            if count > MAX_MOVES:
+                raise InputError(f"{place}: more than the limit of {MAX_MOVES:,} moves. Give one game.")
     return state
 
 

@@ -10,6 +10,7 @@ Move = TypeVar("Move")
 
 FeatureKey = str | tuple[Any, ...]  # A gene's name, or a table's name followed by a cell's indices.
 
+MAX_MOVES = 100_000
 REQUIRED_METHODS = ("start", "to_move", "moves", "after", "scores")
 
 

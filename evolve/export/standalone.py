@@ -63,23 +63,23 @@ def standalone_bot(file: WeightsFile) -> str:
 def bot_text(file: WeightsFile, modules: Modules, about: str, ending: str) -> str:
     """`ending` is source that defines `main(arguments)`, with the help of BUNDLE and WEIGHTS."""
     modules.add("engine.weights")
-    needs = _requirements(modules)
+    needs = requirements(modules)
     about = f"{about.strip()}\n\nExported by Yenilmez {__version__}. It needs Python 3.11 or later, {', '.join(needs)}."
     return _BOT.format(
         dependencies=json.dumps(needs),
-        docstring=_literal(about + "\n"),
+        docstring=literal(about + "\n"),
         loader=_without_docstring(inspect.getsource(loader)),
         modules="\n\n".join(
-            f"{_RULE} {name}\n\nBUNDLE.module({json.dumps(name)}, {_literal(source)})"
+            f"{_RULE} {name}\n\nBUNDLE.module({json.dumps(name)}, {literal(source)})"
             for name, source in sorted(modules.sources.items())
         ),
         rule=_RULE,
-        weights=_literal(file.as_json()),
+        weights=literal(file.as_json()),
         ending=ending,
     )
 
 
-def _requirements(modules: Modules) -> list[str]:
+def requirements(modules: Modules) -> list[str]:
     libraries = modules.libraries - {"llvmlite"}  # Numba picks its own.
     owners = packages_distributions() if libraries - set(TESTED_RANGES) else {}
     return sorted({owners.get(name, [name])[0] + TESTED_RANGES.get(name, "") for name in libraries})
@@ -89,7 +89,7 @@ def _without_docstring(source: str) -> str:
     return source.split("\n", ast.parse(source).body[1].lineno - 1)[-1]
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Quote text line for line, and letter for letter if a raw string can hold it."""
     if "'''" not in text and not text.endswith(("'", "\\")):
         return f"r'''\n{text}'''"

@@ -1,13 +1,15 @@
 """`engine FILE.py:Class` and `engine play FILE.py:Class`."""
 
+import itertools
 import os
 import re
 import shutil
+import time
 
 import pytest
 
 from engine.game import Setup
-from engine.turns.bot import Bot
+from engine.turns.cli import bot_of
 from engine.weights import WeightsFile
 from tests.support import turn_games
 from tests.support.turn_games import Coins, Noughts, random_player, random_positions
@@ -39,7 +41,7 @@ def test_it_reads_the_moves_so_far_as_people_write_them(engine, stdin, arguments
 def test_names_that_begin_alike_or_differ_only_in_case_are_told_apart():
     names = {"left": "b", "right": "B", None: "b 1"}
     game = type("Named", (Coins,), {"move_name": lambda game, move: names[move]})(Setup())
-    bot = Bot(game, WeightsFile("named", {}))
+    bot = bot_of(game, WeightsFile("named", {}))
     for state, history in random_positions(game, 30):
         assert bot.unfinished_state([("here", " ".join(history))]) == state
 
@@ -60,6 +62,21 @@ def test_names_that_begin_alike_or_differ_only_in_case_are_told_apart():
 )
 def test_bad_input_is_refused(engine, stdin, arguments, message):
     assert message in engine(stdin, *arguments, status=2).err
+
+
+def test_the_loop_answers_each_line_and_ends_with_the_game(engine):
+    lines = "\n(0,1)\r\n(0,2)\n\n"
+    printed = engine(lines, NOUGHTS, "--weights", "centre.json", "--loop", "--depth", "1").out
+    assert printed == "(1, 1)\n(0, 0)\n(2, 2)\n"
+    assert "stdin, line 2: move 1" in engine("\n(1,1)\n", NOUGHTS, "--weights", "centre.json", "--loop", status=2).err
+
+
+def test_the_clock_ends_a_search_and_python_s_start_counts_against_the_first_move(engine, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(time, "perf_counter", lambda: next(ticks) / 1000)
+    monkeypatch.setattr(time, "process_time", lambda: 0.06)
+    engine("", NOUGHTS, "--ms", "100")
+    assert 40 <= next(ticks) <= 45
 
 
 def test_a_person_plays_and_may_slip(engine):
@@ -94,6 +111,6 @@ def test_an_explanation_gives_the_features_at_the_end_of_the_best_line(engine):
 
 def test_an_explanation_begins_with_the_move_that_is_played():
     game = Noughts(Setup({"depth": 3}))
-    bot = Bot(game, WeightsFile("noughts", random_player(game).weights.plain()))
+    bot = bot_of(game, WeightsFile("noughts", random_player(game).weights.plain()))
     for state, _ in random_positions(game, 16):
-        assert bot.explain(state).splitlines()[1].startswith(game.move_name(bot.best_move(state)))
+        assert bot.explain(state, bot.choose(state)[1]).splitlines()[1].startswith(game.move_name(bot.best_move(state)))

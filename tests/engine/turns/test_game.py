@@ -83,7 +83,9 @@ def test_a_fixed_player_s_move_needs_no_equality_but_must_be_legal():
         game.play([Pairing((Player(fixed="7"),) * 2, 1)])
 
 
-@pytest.mark.parametrize("options", [{"depth": 0}, {"depth": 1.5}, {"depth": "deep"}, {"deep": 2}, {"ties": "last"}])
+@pytest.mark.parametrize(
+    "options", [{"depth": 0}, {"depth": 1.5}, {"depth": "deep"}, {"deep": 2}, {"nodes": 0}, {"ties": "last"}]
+)
 def test_bad_options_are_refused(options):
     with pytest.raises(SettingError):
         Coins(Setup(options))

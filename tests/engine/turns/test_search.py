@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from engine.game import Player, Setup, Weights
-from engine.turns.game import search_for
+from engine.turns.evaluation import search_for
+from engine.turns.game import limits_of
+from engine.turns.search import Limits
 from tests.support.turn_games import Coins, Noughts, breakthrough, minimax, random_player, random_positions
 
 
@@ -68,3 +70,62 @@ def test_a_move_may_be_an_array():
     game, plain = Arrays(Setup({"depth": 3})), Noughts(Setup({"depth": 3}))
     for board, _ in random_positions(plain, 12):
         assert tuple(game.best_move(board, random_player(game))) == plain.best_move(board, random_player(game))
+
+
+class Counted(Coins):
+    """Counts the states that a search visits. The last may be made, and then not looked at."""
+
+    made = 0
+
+    def after(self, state, move):
+        self.made += 1
+        return super().after(state, move)
+
+
+@pytest.mark.parametrize("nodes", [1, 2, 7, 40, 300])
+def test_deepening_keeps_within_its_nodes_and_plays_a_best_move_of_the_depth_that_it_reached(nodes):
+    game = Counted(Setup({"coins": 14, "nodes": nodes}))
+    player = random_player(game)
+    for state, _ in list(random_positions(game, 20)):
+        seat, moves, game.made = game.to_move(state), game.moves(state), 0
+        place, depth = search_for(game, seat, player).choose(state, moves, Limits(nodes=nodes))
+        assert game.made <= nodes + 1
+        assert game.best_move(state, player) == moves[place]
+        evaluate = functools.partial(game.evaluate, seat=seat, player=player)
+
+        def value(move, depth, state=state, seat=seat, evaluate=evaluate):
+            return minimax(game, game.after(state, move), seat, depth - 1, evaluate)
+
+        if depth > 1:  # It is no worse than one of the last whole step's best moves.
+            best = max(value(move, depth - 1) for move in moves)
+            assert value(moves[place], depth) >= min(value(m, depth) for m in moves if value(m, depth - 1) == best)
+
+
+def test_deepening_ends_once_the_game_is_solved_and_plays_perfectly():
+    game = Counted(Setup({"coins": 6, "nodes": 10**9}))
+    for state, _ in list(random_positions(game, 20)):
+        margins = {m: round(minimax(game, game.after(state, m), state[3], 20, None) / 1e9) for m in game.moves(state)}
+        game.made = 0
+        assert margins[game.best_move(state, random_player(game))] == max(margins.values())
+        assert game.made < 1000
+
+
+def test_what_one_step_learnt_makes_the_next_cheaper_than_a_search_from_nothing():
+    game = Counted(Setup({"coins": 40}))
+    counts = []
+    for limits in ({"depth": 11}, {"depth": 11, "nodes": 10**9}, {"depth": 10, "nodes": 10**9}):
+        game.made = 0
+        for state, _ in random_positions(game, 8):
+            game.best_move(state, random_player(game, **limits))
+        counts.append(game.made)
+    assert counts[1] - counts[2] < 0.8 * counts[0]
+
+
+def test_a_player_s_own_limit_replaces_the_game_s_and_a_game_s_own_nodes_limit_nothing():
+    plain = Player()
+    assert limits_of(Coins(Setup({"nodes": 50})), plain) == Limits(nodes=50)
+    assert limits_of(Coins(Setup({"nodes": 50, "depth": 3})), plain) == Limits(3, 50)
+    assert limits_of(Coins(Setup({"nodes": 50})), Player(options={"depth": 3})) == Limits(3)
+    assert "nodes" not in Coins(Setup()).options  # Stored games are named by the options.
+    graph = type("Graph", (Coins,), {"options": {**Coins.options, "nodes": 12}})
+    assert limits_of(graph(Setup({"nodes": 5})), plain) == Limits(2)

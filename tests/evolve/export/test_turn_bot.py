@@ -8,25 +8,27 @@ import sys
 import numpy as np
 import pytest
 
-from engine.game import Player, Weights
+from engine.game import Pairing, Player, Weights
 from engine.weights import WeightsFile
 from tests.support import turn_games
 from tests.support.turn_games import EXAMPLES, breakthrough, random_positions
 
 IMPORTS_THE_BOT = """
 import json, sys
-sys.modules.update(dict.fromkeys(["engine", "evolve", "numba", "breakthrough"]))
 sys.path.insert(0, ".")
 import bot
 print(json.dumps([bot.move(names) for names in json.load(sys.stdin)]))
 """
 
 
-def python(*arguments, stdin=""):
-    return subprocess.run([sys.executable, "-I", *arguments], input=stdin, capture_output=True, text=True)
+def python(*arguments, stdin="", bare=True):
+    """A bare Python can import no package."""
+    return subprocess.run(
+        [sys.executable, "-I", *["-S"] * bare, *arguments], input=stdin, capture_output=True, text=True
+    )
 
 
-def test_it_makes_the_trained_player_s_moves_without_yenilmez(evolve, tmp_path):
+def test_it_makes_the_trained_player_s_moves_with_no_package(evolve, tmp_path):
     game, rng = breakthrough(), np.random.default_rng(1)
     values = {"pawns": 0.7, "squares": np.tile(rng.normal(size=(2, 6, 1)), 6), "contact": rng.normal(size=(2, 6, 3, 3))}
     WeightsFile(game.name, values).write(tmp_path / "w.json")
@@ -36,6 +38,15 @@ def test_it_makes_the_trained_player_s_moves_without_yenilmez(evolve, tmp_path):
     expected = [game.move_name(game.best_move(state, player)) for state in states]
     assert json.loads(python("-c", IMPORTS_THE_BOT, stdin=json.dumps(histories)).stdout) == expected
     assert python("bot.py", stdin=" ".join(histories[7]).upper()).stdout == expected[7] + "\n"
+    assert len((tmp_path / "bot.py").read_text()) < 25_000
+    deeper = Player(player.weights, options={"nodes": 300})
+    (record,) = game.record([Pairing((deeper, deeper), 1)]).records
+    names = record.text.split()
+    looped = python(
+        "bot.py", "--loop", "--nodes", "300", "--explain", stdin="\n".join([" ".join(names[:4]), *names[5::2]])
+    )
+    assert looped.stdout.split() == names[4::2]
+    assert "best line" in looped.stderr
     refusal = python("bot.py", "a1a6")
     assert (refusal.returncode, refusal.stdout) == (2, "")
 
@@ -65,8 +76,24 @@ def export_with(evolve, tmp_path, monkeypatch):
 def test_it_takes_in_helper_modules_and_the_job_s_options_and_genes(export_with, tmp_path):
     export_with("")
     shutil.rmtree(tmp_path / "game")
-    assert python("bot.py", "left", "left", "left").stdout == "left\n"
-    assert "the game is over" in python("bot.py", "left left left left").stderr
+    assert python("bot.py", "left", "left", "left", bare=False).stdout == "left\n"
+    assert "the game is over" in python("bot.py", "left left left left", bare=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_bare"),
+    [
+        ("    def evaluate(self, state, seat, player): return player['contact'][0, 1][len(state[0]) % 3][1]", True),
+        ("    def evaluate(self, state, seat, player): return player['squares'][seat].sum()", False),
+        ("from engine.learning import LearningPlan", False),
+    ],
+)
+def test_only_a_game_that_uses_more_of_the_engine_needs_numpy(evolve, tmp_path, lines, is_bare):
+    (tmp_path / "mine.py").write_text((EXAMPLES / "breakthrough/breakthrough.py").read_text() + lines)
+    (tmp_path / "job.yaml").write_text("game: mine.py:Breakthrough\noptions: {depth: 1}")
+    evolve("export", EXAMPLES / "breakthrough/counter.json", "--job", "job.yaml", "--output", "bot.py")
+    assert python("bot.py", "b2b3", bare=is_bare).stdout == "a5b4\n"
+    assert ("numpy" in (tmp_path / "bot.py").read_text()) != is_bare
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from engine.game import Setup
-from engine.turns.bot import Bot
+from engine.turns.cli import bot_of
 from engine.weights import read_weights
 from tests.support import turn_games
 from tests.support.turn_games import Nim
@@ -66,7 +66,7 @@ def test_learning_needs_no_setting_whatever_the_scales(evolve, tmp_path, options
     lines = ["game: turn_games.py:Nim", f"options: {json.dumps(options)}", "learning: {from: self_play}"]
     (tmp_path / "job.yaml").write_text("\n".join([*lines, "generations: 5", "tournament: {rounds: 16}", SMALL]))
     evolve("run", "job.yaml", "--out", "run")
-    bot = Bot(Nim(Setup(options)), read_weights(tmp_path / "run"))
+    bot = bot_of(Nim(Setup(options)), read_weights(tmp_path / "run"))
     assert [bot.best_move((heap, heap % 2)) for heap in range(1, 20) if heap % 4] == [1, 2, 3] * 5
 
 
