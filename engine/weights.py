@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -99,7 +100,7 @@ def read_weights(path: Path) -> WeightsFile:
         raise InputError(f"{path}: NumPy's arrays are not a weights file. Give a .json file, or the run's folder.")
     if not path.is_dir():
         return parse_weights(read_text(path, _MAX_BYTES), path)
-    found = next((path / name for name in _BEST_OF_A_RUN if (path / name).exists()), None)
+    found = weights_of_run(path)
     if found is None:
         raise InputError(f"{path}: holds no weights. Give a run that has finished a generation, or a weights file.")
     if found.name != CHAMPION_FILE:
@@ -110,6 +111,21 @@ def read_weights(path: Path) -> WeightsFile:
         if not (path / "checkpoint.npz").exists():
             raise
         raise InputError(f"{error} Or have it written afresh: evolve resume {path}") from None
+
+
+def weights_of_run(folder: Path) -> Path | None:
+    """Return the file of a run's champion, or of its latest weights if it has trained on since, or has no champion."""
+    found = [folder / name for name in _BEST_OF_A_RUN if os.path.exists(folder / name)]
+    if [path.name for path in found[:2]] == list(_BEST_OF_A_RUN[:2]):
+        with suppress(InputError, LookupError, TypeError):
+            at_end, at_last = (_training_games(path, path.stat().st_ctime_ns) for path in found[:2])
+            return found[at_last > at_end]
+    return next(iter(found), None)
+
+
+@functools.cache
+def _training_games(file: Path, changed: int) -> int:
+    return int(_parse(file, read_text(file, _MAX_BYTES))["provenance"]["training_games"])
 
 
 @functools.cache

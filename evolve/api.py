@@ -94,6 +94,7 @@ def resume(
     generations: int | None = None,
     budget: Mapping[str, Any] | None = None,
     game: Callable[..., Game] | None = None,
+    same_play: bool = False,
     jobs: int | None = None,
     quiet: bool = False,
 ) -> Champion:
@@ -114,7 +115,7 @@ def resume(
             if trained.startswith(PASSED_MODULE):
                 stack.enter_context(passing(game))
         with Progress(quiet).live() as progress:
-            resume_run(folder, overrides, jobs, None, progress, began=began)
+            resume_run(folder, overrides, jobs, None, progress, began=began, same_play=same_play)
     return _champion(folder)
 
 

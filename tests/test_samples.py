@@ -129,6 +129,10 @@ def test_a_killed_run_ends_as_it_would_have_and_plays_no_kept_game_again(evolve,
 @pytest.mark.parametrize("project", ["budget", "learning", "source"])
 def test_a_killed_run_with_the_defaults_of_5d118dd_ends_as_it_would_have(evolve, tmp_path, project):
     shutil.unpack_archive(SAMPLES / "release-5d118dd.zip", tmp_path)
+    game = tmp_path / project / ("puzzle.py" if project == "source" else "nim.py")
+    game.write_text((sound := game.read_text()) + "edited = True\n")
+    assert "can't be mixed" in evolve("resume", f"{project}/stopped", status=2).err
+    game.write_text(sound)
     evolve("resume", f"{project}/stopped")
     unbroken = json.loads((tmp_path / project / "unbroken.json").read_text())
     assert_same_end(champion(tmp_path / project / "stopped"), unbroken)

@@ -18,6 +18,7 @@ from evolve.errors import LearningDiverged, RunError
 commands = typer.Typer()
 
 _LIMITS_HELP = "A new total: generations=N, budget.games=N or budget.time=2h."
+_SAME_PLAY_HELP = "Go on although the game's files have changed, because no game's result has."
 
 
 @commands.command()
@@ -53,6 +54,7 @@ def resume(
     sets: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help=_LIMITS_HELP)] = None,
     scheduler: Scheduler = None,
     job: Annotated[str | None, typer.Option("--job", metavar="JOB", help="The run's job, with more stages.")] = None,
+    same_play: Annotated[bool, typer.Option("--same-play", help=_SAME_PLAY_HELP)] = False,
 ) -> None:
     """Continue a run that stopped, or extend one that finished."""
     from evolve.jobs.job import find_job
@@ -61,9 +63,8 @@ def resume(
     from evolve.run.lifecycle import resume_run
 
     with _resumable(folder), Progress().live() as progress:
-        had_work = resume_run(
-            folder, sets or (), jobs, scheduler, progress, find_job(job) if job else None, context.obj
-        )
+        longer = find_job(job) if job else None
+        had_work = resume_run(folder, sets or (), jobs, scheduler, progress, longer, context.obj, same_play)
     cure = "To extend it, add --set generations=N, or a budget.games or budget.time above what it has used."
     print_result(summarise(folder) if had_work else f"{folder} is already finished. {cure}")
 

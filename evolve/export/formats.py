@@ -17,7 +17,8 @@ from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.source.found import found_in_run
 from evolve.source.tokens import LANGUAGES
-from evolve.store.folder import JOB_FILE
+from evolve.store.folder import JOB_FILE, is_run
+from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.stored_job import job_in
 from evolve.text.outputs import writing
 
@@ -101,7 +102,10 @@ def _bot(it: Export) -> str:
     """A weights file never chooses code to run, so a user's game comes from `job` or from the run's folder."""
     champion, source, job = it.champion, it.origin, it.job
     if job or (champion.trained_game() not in BUILT_IN_GAMES and (source / JOB_FILE).exists()):
-        stage = (load_job(find_job(job)) if job else job_in(source)).stages[-1]
+        loaded = load_job(find_job(job)) if job else job_in(source)
+        if is_run(run := source if source.is_dir() else source.parent):
+            check_game_is_unchanged(run, loaded, "export the weights as .json, and make a bot of those with --job")
+        stage = loaded.stages[-1]
         weights = champion.weights_for(stage.game.name, stage.genes)
         if isinstance(stage.game, TurnGame):
             return turn_game_bot(replace(champion, values=dict(weights)), stage.spec, stage.game, it.output)

@@ -1,17 +1,12 @@
 """Finding the modules that a bot needs, by following its import statements."""
 
-import ast
-import site
 import sys
-from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.metadata import packages_distributions
-from importlib.util import decode_source, find_spec, resolve_name
+from importlib.util import decode_source, find_spec
 from pathlib import Path
 
 from engine.errors import InputError
-
-_NEVER_TRUE = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'")  # In a bundled module.
+from engine.imports import import_statements, imported_names, is_installed, live_code
 
 
 class Modules:
@@ -43,8 +38,8 @@ class Modules:
     def add_file(self, name: str, path: Path, package: str = "") -> None:
         self.sources[name] = decode_source(path.read_bytes())
         self.paths.append(path)
-        for statement, is_deferred in _import_statements(ast.parse(self.sources[name], path)):
-            for imported in _imported_names(statement, package):
+        for statement, is_deferred in import_statements(live_code(self.sources[name])):
+            for imported in imported_names(statement, package):
                 top = imported.partition(".")[0]
                 if top == "evolve":
                     if not is_deferred:
@@ -54,29 +49,10 @@ class Modules:
                         )
                 elif top in sys.stdlib_module_names or not (spec := _spec_of(top)):
                     continue
-                elif top in self.packages or not _is_installed(spec):
+                elif top in self.packages or not is_installed(spec):
                     self.add(imported)
                 elif not is_deferred:
                     self.libraries.add(top)
-
-
-def _import_statements(node: ast.AST, is_deferred: bool = False) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool]]:
-    """Yield each import that can run, and whether it waits inside a function."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        yield node, is_deferred
-    is_dead = isinstance(node, ast.If) and ast.unparse(node.test) in _NEVER_TRUE
-    for child in node.orelse if isinstance(node, ast.If) and is_dead else ast.iter_child_nodes(node):
-        yield from _import_statements(child, is_deferred or isinstance(node, ast.FunctionDef))
-
-
-def _imported_names(statement: ast.Import | ast.ImportFrom, package: str) -> list[str]:
-    """In `from a import b`, b may be a module too."""
-    if isinstance(statement, ast.Import):
-        return [alias.name for alias in statement.names]
-    if statement.level and not package:
-        return []  # It fails in training as well, so the module has a way round it.
-    origin = resolve_name("." * statement.level + (statement.module or ""), package)
-    return [f"{origin}.{alias.name}" for alias in statement.names]
 
 
 def _spec_of(name: str) -> ModuleSpec | None:
@@ -88,9 +64,3 @@ def _spec_of(name: str) -> ModuleSpec | None:
         return find_spec(name)
     except ValueError:  # It was made in memory, as __main__ is.
         return None
-
-
-def _is_installed(spec: ModuleSpec) -> bool:
-    place = Path(spec.origin or next(iter(spec.submodule_search_locations or ()), ""))
-    usual_folders = [*site.getsitepackages(), site.getusersitepackages()]
-    return any(map(place.is_relative_to, usual_folders)) or spec.name in packages_distributions()

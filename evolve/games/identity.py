@@ -3,16 +3,18 @@
 import hashlib
 import shutil
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
 from engine.game import Player
 from engine.genes import Gene, Weights
 from evolve.games.digests import digest_of, named_files
+from evolve.games.scripts import with_imports
 
 
 def identity(player: Player, added: Sequence[Gene] = ()) -> str:
-    """Return a digest that changes when the player does. A program is its command and the files that it names.
+    """Return a digest that changes when the player does. A program is its command and its files.
 
     `added` are a game's younger genes. At their defaults, they leave the digest as it was without them.
     """
@@ -21,10 +23,16 @@ def identity(player: Player, added: Sequence[Gene] = ()) -> str:
         digest.update(_values(player.weights, added))
     if player.program:
         digest.update(repr((player.program.protocol, player.program.command)).encode())
-        program, *arguments = player.program.command
-        files = named_files([shutil.which(program) or program, *arguments], player.program.folder)
-        digest.update(digest_of(files).encode())
+        digest.update(digest_of(program_files(player)).encode())
     return digest.hexdigest()[:16]
+
+
+def program_files(player: Player) -> list[Path]:
+    """Return the files that a player's command names, and those that they import."""
+    if not player.program:
+        return []
+    program, *arguments = player.program.command
+    return with_imports(named_files([shutil.which(program) or program, *arguments], player.program.folder))
 
 
 def _values(weights: Weights, added: Sequence[Gene]) -> bytes:

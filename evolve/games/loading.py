@@ -2,21 +2,26 @@
 
 import functools
 import gc
+import hashlib
 import json
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.conformance import declaration_problem
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Game, Setup
 from engine.options import UnknownOption
-from engine.user_code import import_source
-from evolve.games.digests import OWN_CODE, digest_of, source_digest
+from engine.user_code import files_read, import_code
+from evolve.games.digests import OWN_CODE, code_digest, digest_of, file_digest
 from evolve.games.errors import describe_error
 from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
+from evolve.games.scripts import with_imports
 
 _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.external.script:ScriptGame",
@@ -52,9 +57,29 @@ class GameSpec:
         return _NAMED_GAMES.get(self.reference, self.reference).rpartition(":")[0]
 
 
-@functools.lru_cache(maxsize=16)
+class _Loaded(NamedTuple):
+    game: Game
+    sources: Mapping[Path, bytes]  # Of the user's modules.
+    read: Sequence[Path]  # The other files that it read as it loaded.
+
+
+@dataclass(frozen=True)
+class GameFiles:
+    """Digests of the user's files behind a game. A built-in game has none, and only its version to go by."""
+
+    digest: str  # Of every byte.
+    meanings: dict[Path, str]  # Of each module, program, book and so on. A comment in a module doesn't count.
+    read: dict[Path, str]  # Of each other file that the game read as it loaded.
+    old_digest: str  # As the checkpoints of releases up to 5d118dd have it.
+
+
 def load_game(spec: GameSpec) -> Game:
     """Raises SettingError, keyed as in a job."""
+    return _load(spec).game
+
+
+@functools.lru_cache(maxsize=16)
+def _load(spec: GameSpec) -> _Loaded:
     if spec.reference.endswith(".py"):
         raise SettingError(("game",), f"name the class too, as in {spec.reference}:MyGame.")
     if not spec.module:
@@ -66,9 +91,14 @@ def load_game(spec: GameSpec) -> Game:
         cure = f"Pass it again, as in evolve.resume(DIR, game={name}). A command needs it in a .py file."
         raise SettingError(("game",), f"{name} was passed from Python, and a run keeps no code. {cure}")
     try:
-        factory = spec.passed.factory if spec.passed else _factory_in(_game_module(spec), name)
+        code = None if spec.passed or spec.reference in _NAMED_GAMES else import_code(spec.module, Path(spec.folder))
+        if spec.passed:
+            factory = spec.passed.factory
+        else:
+            factory = _factory_in(code.module if code else import_module(spec.module), name)
         setup = Setup(json.loads(spec.options_json), Path(spec.folder), json.loads(spec.source_json))
-        game: Game = factory(setup)
+        with files_read(spec.reference not in _NAMED_GAMES) as read:
+            game: Game = factory(setup)
         _check_unset(factory, setup, [key for key in spec.unset if key not in getattr(game, "options", ())])
     except SettingError as error:
         raise SettingError(("options", *error.key), error.problem) from None
@@ -76,7 +106,9 @@ def load_game(spec: GameSpec) -> Game:
         raise SettingError(("game",), f"can't load {spec.reference}: {describe_error(error)}") from None
     if problem := declaration_problem(game):
         raise SettingError(("game",), f"{spec.reference} {problem}")
-    return game
+    if code:
+        return _Loaded(game, code.sources, [*code.data, *read])
+    return _Loaded(game, {path: path.read_bytes() for path in (spec.passed.modules() if spec.passed else ())}, read)
 
 
 def _factory_in(module: ModuleType, name: str) -> Any:
@@ -111,36 +143,43 @@ def has_built_in_version(game: Game) -> bool:
 @functools.cache
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
-    game = load_game(spec)
-    code = spec.passed.key if spec.passed else _module_digest(_game_module(spec))
-    return f"{OWN_CODE} {code} {digest_of(_files_of(spec))} {game.version}"
+    return f"{OWN_CODE} {' '.join(game_files(spec).meanings.values())} {load_game(spec).version}"
 
 
 @functools.cache
-def _module_digest(module: ModuleType) -> str:
-    """Taken once, since a module that is loaded stays as it was."""
-    return source_digest([Path(module.__file__ or __file__)])
+def game_files(spec: GameSpec) -> GameFiles:
+    game, sources, read = _load(spec)
+    declared = [Path(file) for file in game.files()]
+    others = with_imports(declared)
+    read = [path for path in dict.fromkeys(read) if path not in others and _is_users(path, spec, sources)]
+    passed = spec.passed.digest if spec.passed else ""
+
+    def digest(modules: Sequence[bytes], files: Sequence[Path]) -> str:
+        parts = [*(hashlib.sha256(source).digest() for source in modules), *map(file_digest, files)]
+        return passed + hashlib.sha256(b"".join(parts)).hexdigest()
+
+    meanings = {Path(spec.reference): passed} if passed else {}
+    meanings |= {path: code_digest(source) for path, source in sources.items()}
+    return GameFiles(
+        digest(list(sources.values()), [*others, *read]),
+        meanings | {path: digest_of([path]) for path in others},
+        {path: digest_of([path]) for path in read},
+        digest([] if passed else list(sources.values())[:1], [path for path in declared if path.suffix != ".build"]),
+    )
 
 
-@functools.cache
-def files_digest(spec: GameSpec) -> str:
-    """Return a digest of the user's files behind a game. A built-in game has only its version to go by."""
-    if spec.passed:
-        return spec.passed.digest + digest_of(_files_of(spec))
-    module = [] if spec.reference in _NAMED_GAMES else [Path(_game_module(spec).__file__ or __file__)]
-    return digest_of([*module, *_files_of(spec)])
-
-
-def _files_of(spec: GameSpec) -> list[Path]:
-    return [Path(file) for file in load_game(spec).files()]
+def _is_users(path: Path, spec: GameSpec, modules: Iterable[Path]) -> bool:
+    """A library may read its settings and caches too, but from the system's folders or hidden ones."""
+    for folder in (Path(spec.folder), *(module.parent for module in modules)):
+        with suppress(ValueError):  # On Windows, they may be on different drives.
+            shared = Path(os.path.commonpath([path.resolve(), folder.resolve()]))
+            if shared.name and not any(part.startswith(".") for part in path.resolve().relative_to(shared).parts):
+                return True
+    return False
 
 
 def forget_games() -> None:
     """End their programs, and load them afresh when they are next wanted: their files may be edited meanwhile."""
-    for cached in (load_game, fingerprint, files_digest):
+    for cached in (_load, fingerprint, game_files):
         cached.cache_clear()
     gc.collect()
-
-
-def _game_module(spec: GameSpec) -> ModuleType:
-    return import_source(spec.module, Path(spec.folder))

@@ -6,15 +6,18 @@ It reaches the workers by value, and is never stored: a run keeps only its name.
 import hashlib
 import pickletools
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
 from engine.errors import InputError
+from engine.imports import own_modules
 
 PASSED_MODULE = "<python>"  # Stands for the file in a job's `game`.
 
@@ -42,8 +45,14 @@ class PassedGame:
             last = remembered[int(value or 0)] if operation.name.endswith("BINGET") else value
             is_incidental = operation.name == "FRAME" or (isinstance(last, str) and _INCIDENTAL.fullmatch(last))
             if last is not None and not is_incidental:
-                digest.update(last if isinstance(last, bytes | bytearray) else repr(last).encode())
+                word = "engine.game" if last == "engine.interface" else last  # Users know it by that name.
+                digest.update(word if isinstance(word, bytes | bytearray) else repr(word).encode())
         return digest.hexdigest()
+
+    def modules(self) -> list[Path]:
+        """Return the files of the user's modules that it refers to, and of those that they import."""
+        words = {value for _, value, _ in pickletools.genops(self.pickled) if isinstance(value, str)}
+        return list(own_modules(words & sys.modules.keys(), {}).values())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PassedGame, (self.key, self.pickled)

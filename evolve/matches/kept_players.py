@@ -11,11 +11,13 @@ from engine.errors import InputError
 from engine.game import Player
 from engine.genes import Weights
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
+from evolve.games.loading import game_files
 from evolve.jobs.job import Job, load_job
 from evolve.matches.lineup import Lineup
 from evolve.report.curves import run_names
 from evolve.store.csv_import import open_history
 from evolve.store.folder import JOB_FILE, is_run
+from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.history import History, HistoryRow, Place
 from evolve.store.snapshots import snapshot_files
 from evolve.store.stored_job import job_in
@@ -23,6 +25,7 @@ from evolve.training.snapshots import START_SNAPSHOT
 
 MAX_RUNS = 20
 _SNAPSHOTS = 6  # Of a run, between its start and its champion.
+_PLAY_A_MATCH = "play the champions in one game with `evolve match`"
 
 
 class SavedPlayer(NamedTuple):
@@ -59,11 +62,18 @@ def line_up_runs(
         if trained.name != game.name or run.job.start.layout != job.start.layout:
             problem = f"trained {trained.name}, not {game.name}" if trained.name != game.name else "has other genes"
             raise InputError(f"{run.folder}: {problem}, unlike {folders[0]}. Compare runs of one game and its genes.")
+        check_game_is_unchanged(run.folder, run.job, _PLAY_A_MATCH)
+        if _code_of(run.job) != _code_of(job):
+            raise InputError(f"{run.folder}: its game has other code than {folders[0]}'s. Instead, {_PLAY_A_MATCH}.")
         if changed := [key for key, value in game.options.items() if trained.options.get(key) != value]:
             played = ", ".join(f"{key} {game.options[key]}" for key in changed)
             warn(f"{run.folder} ended its training with other options. All the games here have {played}.")
     champions = [run.saved_players[-1].player for run in runs]
     return Lineup(job.stages[-1], job.settings.seed, champions, None), runs
+
+
+def _code_of(job: Job) -> set[str]:
+    return {digest for path, digest in game_files(job.stages[-1].spec).meanings.items() if path.suffix == ".py"}
 
 
 def _kept_run(folder: Path, name: str, warn: Callable[[str], None]) -> KeptRun:

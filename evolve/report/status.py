@@ -1,21 +1,17 @@
 """`evolve status`: how a run is doing. It only reads, and imports little, so that it answers at once."""
 
-import json
 import math
 import shlex
 import time
-import zipfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.report.next_steps import extension, resumption
 from evolve.stats.elo import Elo, Estimate
-from evolve.store.folder import CURRENT, PREVIOUS, is_locked, is_run
+from evolve.store.folder import is_locked, is_run, stored_header
 from evolve.store.history import Entry, History
 from evolve.store.status_file import StatusData, read_status_data
 from evolve.text.durations import format_duration
@@ -27,7 +23,8 @@ Status = dict[str, Any]  # docs/runs.md lists its keys.
 def read_status(folder: Path) -> Status:
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
-    is_running, saved, notes = is_locked(folder), _saved(folder) or _as_ended(folder), read_status_data(folder)
+    is_running, notes = is_locked(folder), read_status_data(folder)
+    saved = stored_header(folder) or _as_ended(folder)
     recipe, outcomes = saved.get("recipe", {}), saved.get("outcomes", [])
     entries = History(folder).recent_entries() if History(folder).exists() else []
     stages = recipe.get("stages", [recipe] * (1 + max((entry.row.stage for entry in entries), default=0)))
@@ -80,17 +77,6 @@ def format_status(status: Status) -> str:
     }
     lines = aligned([[name, words] for name, words in rows.items() if words], left=(0, 1), indent="  ")
     return "\n".join([f"{status['name']}: {status['state']}", *lines])
-
-
-def _saved(folder: Path) -> dict[str, Any]:
-    """Return the newest sound checkpoint's header, without reading its arrays. A run that has just begun has none."""
-    for name in (CURRENT, PREVIOUS):
-        with (
-            suppress(OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile),
-            np.load(folder / name) as content,
-        ):
-            return dict(json.loads(content["json"].tobytes()))
-    return {}
 
 
 def _as_ended(folder: Path) -> dict[str, Any]:

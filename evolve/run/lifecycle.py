@@ -7,7 +7,6 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
-from evolve.games.loading import files_digest
 from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.job_warnings import job_warnings, opening_warnings, rule_warnings
 from evolve.jobs.overrides import apply_overrides
@@ -18,11 +17,19 @@ from evolve.run.budget.limits import Sizes, limits_of
 from evolve.run.budget.schedule import Clock, Schedule
 from evolve.run.budget.shares import planned_stages
 from evolve.run.budget.trial import sizes_in_time
-from evolve.run.resume_checks import accept_new_genes, accept_new_version, check_is_same_game, check_is_same_job, shapes
+from evolve.run.resume_checks import (
+    accept_new_genes,
+    accept_new_version,
+    check_has_same_files,
+    check_is_same_game,
+    check_is_same_job,
+    shapes,
+)
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
 from evolve.store.folder import JOB_FILE, check_is_free, is_run, locked
+from evolve.store.game_files import write_game_files
 from evolve.store.history import History
 from evolve.store.stored_job import fill, job_in, read_stored, restore_asked, write_job
 from evolve.training.state import StageState
@@ -40,6 +47,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
+        write_game_files(folder, job)
         Trainer(job, folder, replace(_first_state(job), sizes=sizes), pool, progress, clock).train()
 
 
@@ -51,8 +59,12 @@ def resume_run(
     progress: Progress,
     longer: Path | None = None,
     began: float | None = None,
+    same_play: bool = False,
 ) -> bool:
-    """Carry a run on to its end, or to the end of a `longer` form of its job. Return False if it was there already."""
+    """Carry a run on to its end, or to the end of a `longer` form of its job. Return False if it was there already.
+
+    `same_play` is the user's word that no change to the game's files alters a result.
+    """
     began = began or time.monotonic()
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
@@ -60,7 +72,7 @@ def resume_run(
         state = load_checkpoint(folder, progress.warn)
         import_history(folder, folder, progress.warn)
         if longer:
-            _adopt(longer, state or _first_state(job_in(folder)), folder)
+            _adopt(longer, state or _first_state(job_in(folder)), folder, same_play)
         document = read_stored(folder)
         set_limits(document, overrides, state)
         job = build_job(document, folder / JOB_FILE)
@@ -71,24 +83,24 @@ def resume_run(
         if _goes_further(job, state, clock, folder):
             del state.outcomes[state.stage :]
         if len(state.outcomes) == len(job.stages) and _has_champion(folder):
+            if same_play:
+                write_game_files(folder, job)
             return False
         check_is_same_game(job, state, folder)
+        check_has_same_files(job, state, folder, same_play)
         accept_new_version(job, state, progress)
         accept_new_genes(job, state, progress)
-        if state.game_files != (files := files_digest(job.stages[0].spec)):
-            changed = f"the game's files have changed, in {resolved.folder}"
-            progress.warn(f"{changed}. If its play has too, this run now mixes old and new games.")
-            state.game_files = files
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             state.sizes |= _fit_budgets(job, state, pool, progress, clock)
             if overrides:
                 write_job(folder, resolved)
+            write_game_files(folder, job)
             state.recipe = resolved.recipe
             Trainer(job, folder, state, pool, progress, clock).train()
     return True
 
 
-def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
+def _adopt(path: Path, state: Checkpoint, folder: Path, same_play: bool) -> None:
     """Make a job the run's own, if it only adds to the one that the run has."""
     stored = ResolvedJob(job_in(folder))
     document = restore_asked(read_job(path))
@@ -103,6 +115,7 @@ def _adopt(path: Path, state: Checkpoint, folder: Path) -> None:
         job, state, Clock(state.seconds, time.monotonic()), folder
     ):
         check_is_same_game(job, state, folder)
+        check_has_same_files(job, state, folder, same_play)
         write_job(folder, given)
 
 
@@ -113,9 +126,8 @@ def holds_job(folder: Path, job: Job) -> bool:
 
 
 def _first_state(job: Job) -> Checkpoint:
-    version = job.stages[0].game.version
-    recipe, files = ResolvedJob(job).recipe, files_digest(job.stages[0].spec)
-    return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), files, tables=shapes(job))
+    version, recipe = job.stages[0].game.version, ResolvedJob(job).recipe
+    return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), tables=shapes(job))
 
 
 def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progress, clock: Clock) -> Sizes:

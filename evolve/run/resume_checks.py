@@ -12,6 +12,7 @@ from evolve.jobs.schema import StageSettings
 from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint
 from evolve.store.folder import JOB_FILE, LATEST_FILE
+from evolve.store.game_files import changed_files
 
 _NAMES_SHOWN = 10
 
@@ -69,14 +70,27 @@ def check_is_same_game(job: Job, state: Checkpoint, folder: Path) -> None:
         )
 
 
+def check_has_same_files(job: Job, state: Checkpoint, folder: Path, same_play: bool) -> None:
+    """A run that has no generation yet has nothing to mix, since the journal names each game by its files."""
+    if same_play or (state.stage, state.generation) == (0, 0):
+        return
+    if names := changed_files(folder, job, state.stage, with_inputs=True):
+        raise InputError(
+            f"{folder}: was trained before a change to {names}, so old and new games can't be mixed. Undo the change, "
+            "or add --same-play (same_play=True in Python) if it alters no game's result, or begin anew: "
+            f"evolve run {folder / JOB_FILE} --set start={folder}"
+        )
+
+
 def accept_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
     """The journal names each game by its version too, so no game of the old play is used again."""
     game = job.stages[0].game
     if game.version != state.game_version:
         progress.warn(
             f"this release plays {game.name} differently (version {game.version}, not {state.game_version}). "
-            "The run goes on from its last checkpoint with the new play, so its curves may jump here."
+            "The run goes on from its last checkpoint, and its ratings from here on count only games of the new play."
         )
+        state.current.forget_games()
         state.game_version = game.version
 
 

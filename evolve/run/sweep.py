@@ -11,14 +11,15 @@ from matplotlib.axes import Axes
 
 from engine.errors import InputError, shown
 from engine.files import write_atomically
-from engine.weights import read_weights
+from engine.weights import CHAMPION_FILE, read_weights, weights_of_run
 from evolve.jobs.job import Job, load_job
 from evolve.report.charts import lay_out, render
 from evolve.report.outcome import Outcome, gain_of
 from evolve.report.progress import Progress
 from evolve.run.budget.shares import planned_stages
 from evolve.run.lifecycle import holds_job, resume_run, start_run
-from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked
+from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked, stored_header
+from evolve.store.game_files import changed_files
 from evolve.text.outputs import file_name
 from evolve.text.tables import Table, aligned, as_csv
 from evolve.workers.pools import open_pool
@@ -49,9 +50,20 @@ def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[
             raise InputError(
                 f"{shown(value)}: shares the folder {run_folder} with another value. Give each value once."
             )
-        if (run_folder / JOB_FILE).exists() and not holds_job(run_folder, job):
-            raise InputError(f"{run_folder}: holds a run of a different job. Give another --out.")
+        if (run_folder / JOB_FILE).exists():
+            _check_is_comparable(run_folder, job)
     return sweep
+
+
+def _check_is_comparable(run: Path, job: Job) -> None:
+    if not holds_job(run, job):
+        raise InputError(f"{run}: holds a run of a different job. Give another --out.")
+    made = stored_header(run) or (read_weights(run).provenance if weights_of_run(run) else {})
+    if made.get("game_version", version := job.stages[0].game.version) != version:
+        raise InputError(f"{run}: holds a run of version {made['game_version']} of the game. Give another --out.")
+    for number in range(len(job.stages)) if weights_of_run(run) else ():
+        if names := changed_files(run, job, number, with_inputs=True):
+            raise InputError(f"{run}: was trained before a change to {names}. Undo the change, or give another --out.")
 
 
 def run_sweep(sweep: Sweep, workers: int | None, scheduler: str | None, progress: Progress) -> str:
@@ -62,11 +74,11 @@ def run_sweep(sweep: Sweep, workers: int | None, scheduler: str | None, progress
         for value, job in sweep.jobs.items():
             progress.say(f"{sweep.key} = {value}")
             folder = sweep.run_folder(value)
-            if (folder / JOB_FILE).exists():
-                resume_run(folder, (), workers, scheduler, progress)
-            else:
+            if not (folder / JOB_FILE).exists():
                 with open_pool(workers, scheduler or job.settings.scheduler) as pool:
                     start_run(job, folder, pool, progress)
+            elif stored_header(folder) or weights_of_run(folder) != folder / CHAMPION_FILE:
+                resume_run(folder, (), workers, scheduler, progress)
             outcomes[value] = read_weights(folder).provenance["stages"][-1]
         write_atomically(sweep.folder / TABLE_FILE, as_csv(_numbers(sweep.key, outcomes)))
         write_atomically(sweep.folder / PLOT_FILE, _plot(sweep.key, outcomes))

@@ -11,7 +11,8 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.files import open_atomically
-from evolve.store.folder import CURRENT, PREVIOUS
+from engine.weights import CHAMPION_FILE
+from evolve.store.folder import CURRENT, JOB_FILE, LATEST_FILE, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
 
@@ -24,7 +25,7 @@ class Checkpoint:
     game_version: int
     gene_names: list[str]
     current: StageState
-    game_files: str = ""  # A digest of the user's own.
+    game_files: str = ""  # Only in runs that were begun before there was game-files.json.
     stage: int = 0
     games: int = 0  # Of every kind, before the last stage's playoff.
     training_games: int = 0
@@ -51,7 +52,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
 
 
 def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | None:
-    """Return the newest sound checkpoint, or None if the run never wrote one."""
+    """Return the newest sound checkpoint, or None if the run has nothing to lose by starting again."""
     damaged: list[Path] = []
     for path in (folder / CURRENT, folder / PREVIOUS):
         if not path.exists():
@@ -67,9 +68,11 @@ def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | N
             warn(f"{bad} is damaged. Going on from the checkpoint before it.")
             bad.replace(bad.with_suffix(".damaged"))  # Or the next save would keep it, and drop the sound one.
         return checkpoint
-    if damaged:
-        names = " and ".join(path.name for path in damaged)
-        raise InputError(f"{folder}: no sound checkpoint is left. Delete {names}, and resume plays from the start.")
+    if any((folder / name).exists() for name in (CHAMPION_FILE, LATEST_FILE)):
+        raise InputError(
+            f"{folder}: no sound checkpoint is left, so it can't go on. Begin a new run with its weights as `start:`, "
+            f"as in: evolve run {folder / JOB_FILE} --set start={folder}"
+        )
     return None
 
 

@@ -1,11 +1,15 @@
 """Naming and holding a run's folder. It imports little, so that `status` starts at once."""
 
 import itertools
+import json
 import sys
+import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from engine.errors import InputError
@@ -44,6 +48,17 @@ def check_is_empty(folder: Path, unless: str) -> None:
         return
     if not folder.is_dir() or any(path.name != _LOCK_FILE for path in folder.iterdir()):
         raise InputError(f"{folder}: exists and is not an empty folder. Give another --out.")
+
+
+def stored_header(folder: Path) -> dict[str, Any]:
+    """Return the newest sound checkpoint's header, without reading its arrays. A run that has just begun has none."""
+    for name in (CURRENT, PREVIOUS):
+        with (
+            suppress(OSError, ValueError, LookupError, EOFError, zipfile.BadZipFile),
+            np.load(folder / name) as content,
+        ):
+            return dict(json.loads(content["json"].tobytes()))
+    return {}
 
 
 def is_locked(folder: Path) -> bool:

@@ -80,7 +80,7 @@ class CurveGames:
         record = self._record
         *earlier, newest = record.kept
         players = {generation: player for generation in record.kept if (player := self._player(generation))}
-        rivals = [generation for generation in earlier[1:] if generation in players]
+        rivals = [generation for generation in earlier[1:] if generation in players and generation >= record.rated_from]
         on_panel, on_ratings = self._spare()
         spare = max(on_ratings + min(on_panel, 0), 0) // 2  # In pairs.
         meetings = [(newest, rivals[-lag]) for lag in _LAGS if lag <= len(rivals)][:spare]

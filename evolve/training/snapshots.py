@@ -23,6 +23,7 @@ class ProgressRecord:
     usual_games: int = 0  # Of training, and against the yardsticks.
     panel_games: int = 0  # Added, for the population against the panel.
     rating_games: int = 0  # Added, between snapshots.
+    rated_from: int = 0  # Earlier snapshots were rated under other rules, and meet no later one.
 
 
 class SnapshotStore(Protocol):

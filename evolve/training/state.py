@@ -33,6 +33,10 @@ class StageState:
     learning: LearningState = field(default_factory=LearningState)
     new_genes: NDArray[np.bool_] | None = None  # Genes that the game gained during the stage, which stay frozen.
 
+    def forget_games(self) -> None:
+        """Let no game so far count with those to come, whose rules are others."""
+        self.progress.rated_from, self.learning.games = self.generation, []
+
     def add_genes(self, is_old: NDArray[np.bool_], defaults: Weights) -> None:
         """Widen every player to a game that has gained genes. `is_old` marks the genes that it had before."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from engine.game import Pairing
 from evolve.games.identity import identity
-from evolve.games.loading import GameSpec, files_digest, load_game
+from evolve.games.loading import GameSpec, game_files, load_game
 from evolve.workers.playing import Row, players_by_id
 
 FORMAT = 1
@@ -49,7 +49,8 @@ class Journal:
 def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
     """Name each game by all that decides its result."""
     game = load_game(spec)
-    rules = json.dumps([game.name, game.version, dict(game.options), files_digest(spec)], sort_keys=True, default=str)
+    facts = [game.name, game.version, dict(game.options), game_files(spec).digest]
+    rules = json.dumps(facts, sort_keys=True, default=str)
     prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
     added = [gene for gene in game.genes if gene.added]
     names = {key: identity(player, added) for key, player in players_by_id(pairings).items()}

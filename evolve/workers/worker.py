@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
+from engine import user_code
 from engine.external.processes import guarded_group
 from engine.game import Game
 from evolve.games.errors import RunError, describe_error
@@ -44,6 +45,7 @@ class TaskFailed(RunError):
 def start_worker(trainer: int) -> None:
     """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
     os.dup2(2, 1)  # What a game prints is no result.
+    user_code.notes_reads = False
     gc.set_threshold(100_000)  # A batch makes many objects and little garbage.
     process_executor._MAX_MEMORY_LEAK_SIZE = _LEAK_BYTES
     os.environ.update(_ONE_THREAD)  # For the libraries that are yet to be loaded.

@@ -55,8 +55,9 @@ def test_a_class_from_inside_a_function_trains_and_resumes_when_it_is_passed_aga
     assert everything_but_times(resumed.folder) == everything_but_times(whole.folder)
     assert [row["generation"] for row in resumed.history] == list(range(6))
     assert "warning" not in capsys.readouterr().err
-    trainer.resume(part.folder, generations=7, game=local_game(2))
-    assert "mixes old and new games" in capsys.readouterr().err
+    with pytest.raises(trainer.InputError, match="can't be mixed"):
+        trainer.resume(part.folder, generations=7, game=local_game(2))
+    assert len(trainer.resume(part.folder, generations=7, game=local_game(2), same_play=True).history) == 7
 
 
 def test_a_game_that_cannot_be_sent_to_a_worker_says_why():

@@ -15,7 +15,7 @@ from engine.exhibits import ExhibitingGame
 from engine.files import write_atomically
 from engine.game import Player, TurnGame
 from engine.turns.replay import text_replay
-from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
+from engine.weights import CHAMPION_FILE, WeightsFile, read_weights, weights_of_run
 from evolve.games.errors import describe_error
 from evolve.jobs.job import Job
 from evolve.report.charts import lay_out, render
@@ -45,7 +45,7 @@ class Watched(NamedTuple):
 
 def has_finished(folder: Path) -> bool:
     """A run that is being extended still has its old champion."""
-    return (folder / CHAMPION_FILE).exists() and not is_locked(folder)
+    return weights_of_run(folder) == folder / CHAMPION_FILE and not is_locked(folder)
 
 
 def write_report(folder: Path, output: Path, warn: Callable[[str], None], watched: Watched | None = None) -> None:

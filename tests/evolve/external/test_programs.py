@@ -57,7 +57,7 @@ def test_a_changed_program_plays_its_games_again(evolve, job):
     with (path.parent / "fake_engine.py").open("a") as source:
         source.write("# Rebuilt.\n")
     assert new_games() == 200
-    assert "files have changed" in evolve("resume", "run", "--set", "generations=3", "--jobs", 1).err
+    assert "a change to fake_engine.py" in evolve("resume", "run", "--set", "generations=3", status=2).err
 
 
 def test_a_program_in_a_process_group_of_its_own_is_ended_too(evolve, job):

@@ -74,7 +74,8 @@ def test_a_run_goes_on_when_its_game_gains_a_gene(evolve, small_job, tmp_path, k
     evolve("run", job, "--out", "run", "--jobs", 1)
     game.write_text(game.read_text().replace('Gene("count"', 'Gene("spin", 0, 9, default=4), Gene("count"'))
     for generations, is_warned in ((13, True), (15, False)):
-        assert ("new genes" in evolve("resume", "run", "--set", f"generations={generations}").err) == is_warned
+        printed = evolve("resume", "run", "--set", f"generations={generations}", *["--same-play"] * is_warned)
+        assert ("new genes" in printed.err) == is_warned
     assert champion(tmp_path / "run")["weights"] == champion(tmp_path / "long")["weights"] | {"spin": 4}
     assert rows(tmp_path / "run/genes.csv") == [row | {"spin": "4"} for row in rows(tmp_path / "long/genes.csv")]
 
@@ -84,9 +85,9 @@ def test_a_gene_that_broke_the_game_can_be_taken_out_again(evolve, small_job, tm
     game, before = tmp_path / "toy_game.py", rows(tmp_path / "run/genes.csv")
     sound = game.read_text()
     game.write_text(sound.replace('Gene("count"', 'Gene("spin", 0, 9), Gene("count"').replace("leads = []", "1 / 0"))
-    assert "division by zero" in evolve("resume", "run", "--set", "generations=13", status=1).err
+    assert "division by zero" in evolve("resume", "run", "--set", "generations=13", "--same-play", status=1).err
     game.write_text(sound)
-    evolve("resume", "run", "--jobs", 1)
+    evolve("resume", "run", "--same-play")
     assert rows(tmp_path / "run/genes.csv")[:-1] == before
 
 

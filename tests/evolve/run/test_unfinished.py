@@ -1,7 +1,9 @@
 """The weights of a run that has no sound champion."""
 
 import json
+import signal
 
+from evolve.training.stage import StageTraining
 from tests.support.runs import SMALL_PLAYOFF, champion
 
 
@@ -14,6 +16,18 @@ def test_a_stopped_run_gives_its_latest_weights_with_a_note(evolve, toy_job, tmp
     evolve("match", "run", "zero", "--pairs", 1)
     evolve("run", toy_job("generations: 1", "start: run", SMALL_PLAYOFF), "--out", "next")
     assert champion(tmp_path / "next")["provenance"]["start"] == latest["provenance"]
+
+
+def test_so_does_one_that_was_stopped_as_it_was_extended(evolve, toy_job, tmp_path, monkeypatch):
+    evolve("run", toy_job("generations: 2", SMALL_PLAYOFF), "--out", "run")
+    with monkeypatch.context() as patch:
+        patch.setattr(StageTraining, "select_champion", lambda *arguments: signal.raise_signal(signal.SIGINT))
+        evolve("resume", "run", "--set", "generations=5", status=130)
+    assert "its latest weights are used" in evolve("export", "run", "--output", "out.json").err
+    assert (tmp_path / "out.json").read_text() == (tmp_path / "run/latest.json").read_text()
+    evolve("resume", "run")
+    assert "latest" not in evolve("export", "run", "--output", "out.json").err
+    assert json.loads((tmp_path / "out.json").read_text()) == champion(tmp_path / "run")
 
 
 def test_a_truncated_champion_is_rebuilt(evolve, toy_job, tmp_path):

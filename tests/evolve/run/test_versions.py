@@ -7,12 +7,18 @@ import pytest
 from engine.game import Pairing, Player
 from engine.tictactoe.game import TicTacToe
 from evolve.games.loading import GameSpec, has_built_in_version, load_game
+from evolve.store.history import History
 from evolve.workers.journal import Journal
 from evolve.workers.pools import LocalPool
 from evolve.workers.runner import GameRunner
 from tests.support.runs import champion
 
-JOB = {"game": "tictactoe", "generations": 1, "optimizer": {"population": 4}, "yardsticks": {"pairs": 2}}
+JOB = {
+    "game": "tictactoe",
+    "generations": 3,
+    "optimizer": {"population": 4},
+    "yardsticks": {"pairs": 2, "every": 1, "share": 0.5},
+}
 
 
 def test_a_run_goes_on_when_a_built_in_games_version_is_raised(evolve, tmp_path, monkeypatch):
@@ -20,10 +26,13 @@ def test_a_run_goes_on_when_a_built_in_games_version_is_raised(evolve, tmp_path,
     evolve("run", "job.yaml", "--out", "run", "--jobs", 1)
     old = TicTacToe.version
     monkeypatch.setattr(TicTacToe, "version", old + 1)
-    assert "plays tictactoe differently" in evolve("resume", "run", "--set", "generations=2", "--jobs", 1).err
+    assert "plays tictactoe differently" in evolve("resume", "run", "--set", "generations=6", "--jobs", 1).err
     assert champion(tmp_path / "run")["provenance"]["game_version"] == old + 1
+    met = {tuple(match[:2]) for entry in History(tmp_path / "run").entries() for match in entry.notes["matches"]}
+    assert {(2, 1), (5, 4)} <= met
+    assert not any(newer >= 3 and 0 <= older < 3 for newer, older in met)
     monkeypatch.setattr(TicTacToe, "version", old)
-    assert "can't be mixed" in evolve("resume", "run", "--set", "generations=3", status=2).err
+    assert "can't be mixed" in evolve("resume", "run", "--set", "generations=7", status=2).err
 
 
 @pytest.mark.parametrize(("step", "played"), [(0, 0), (1, 1)])
