@@ -10,6 +10,7 @@ import numpy as np
 from engine.errors import shown
 from engine.game import LOSS, WIN, Game, Pairing, Player, Results, TurnGame
 from engine.genes import Gene, Table, Weights
+from engine.interface import MAX_SEATS
 from engine.turns.checks import rule_problems
 
 __all__ = ["check_game"]
@@ -51,8 +52,10 @@ def declaration_problem(game: object) -> str | None:
         return "is not a Game. Subclass engine.game.Game."
     if not game.name:
         return "has no name. Give it one, or call super().__init__(setup)."
-    if game.seats not in (1, 2):
-        return f"has {game.seats} seats. Give it 1 or 2."
+    if game.seats not in range(1, MAX_SEATS + 1):
+        return f"has {game.seats} seats. Give it from 1 to {MAX_SEATS}."
+    if isinstance(game, TurnGame) and game.seats != 2:
+        return f"has {game.seats} seats, and a TurnGame has 2. Subclass engine.game.Game instead."
     if isinstance(game.fixed_players, str) or any(name != str(name).lower() for name in game.fixed_players):
         return "must list its fixed players, each as a name in lower case."
     if not isinstance(game.genes, Sequence) or not all(isinstance(gene, Gene) for gene in game.genes):
@@ -81,8 +84,11 @@ def check_results(game: Game, results: Results, count: int) -> None:
         if values.shape != shape or not np.isfinite(values).all():
             raise ValueError(f"the game's `{name}` must be finite numbers in the shape {shape}")
     odds = results.odds
-    if game.seats == 2 and max(abs(odds.sum(axis=2) - 1).max(), abs(odds[:, 0, WIN] - odds[:, 1, LOSS]).max()) > 1e-9:
-        raise ValueError("a seat's `odds` must add up to 1, and its win must be the other's loss")
+    if (
+        game.seats > 1
+        and max(abs(odds.sum(axis=2) - 1).max(), abs((odds[..., WIN] - odds[..., LOSS]).sum(axis=1)).max()) > 1e-9
+    ):
+        raise ValueError("a seat's `odds` must add up to 1, and its win must be another's loss")
 
 
 def outcome_of(results: Results, game: int) -> tuple[bytes, ...]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple, Protocol, SupportsFloat, runtime_checkable
@@ -17,6 +18,7 @@ from engine.genes import Gene, Vector, Weights
 from engine.options import Options, with_defaults
 
 WIN, DRAW, LOSS = 0, 1, 2
+MAX_SEATS = 4
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Figure(NamedTuple):
 class Results:
     """The results of a batch, indexed by game and then by seat."""
 
-    odds: Vector  # Of a WIN, a DRAW and a LOSS: one is 1, or they are exact odds, or a puzzle leaves all at 0.
+    odds: Vector  # Of a WIN, a DRAW and a LOSS: shares of its rivals, or exact odds. A puzzle leaves all at 0.
     scores: Vector  # A puzzle's score, which is added to the reward. 0 in other games.
     margins: Vector  # How far ahead the seat finished. It only breaks ties.
     capped: NDArray[np.bool_]  # By game alone: was it cut off at the move cap?
@@ -92,6 +94,7 @@ class Results:
     transcripts: Sequence[bytes] = ()  # For learning; see engine.learning.
     digests: Sequence[int] = ()  # Equal where two players repeat a game, such as a hash of its moves. 0 if unknown.
     out_of_time: Sequence[int | None] = ()  # In a game with clocks, the seat whose time ran out.
+    forfeits: Sequence[Sequence[int]] = ()  # 1 where a program lost by a crash, a timeout or an illegal move.
 
     @classmethod
     def from_leads(cls, leads: Sequence[float], capped: Sequence[bool]) -> "Results":
@@ -102,17 +105,19 @@ class Results:
 
     @classmethod
     def from_scores(cls, scores: Sequence[Sequence[float]]) -> "Results":
-        """Build results from each game's scores, one a seat. Of two the higher wins, and one alone is the fitness."""
+        """Build results from each game's scores, one a seat. Of each two the higher wins. One alone is the fitness."""
         for given in scores:
-            if np.ndim(given) != 1 or len(given) not in (1, 2) or len(given) != len(scores[0]):
+            if np.ndim(given) != 1 or not 1 <= len(given) <= MAX_SEATS or len(given) != len(scores[0]):
                 raise ValueError(f"a game returned {shown(given)}. Return a list of scores, one for each seat")
             if not all(isinstance(score, SupportsFloat) and math.isfinite(score) for score in given):
                 raise ValueError(f"a game returned the scores {shown(given)}. Each must be a finite number")
         table = np.array(scores, dtype=np.float64)
-        capped = [False] * len(table)
-        if table.shape[1] == 2:
-            return cls.from_leads((table[:, 0] - table[:, 1]).tolist(), capped)
-        return cls(np.zeros((len(table), 1, 3)), table, np.zeros_like(table), np.array(capped))
+        capped = np.zeros(len(table), np.bool_)
+        if (rivals := table.shape[1] - 1) == 0:
+            return cls(np.zeros((len(table), 1, 3)), table, np.zeros_like(table), capped)
+        leads = table[:, :, np.newaxis] - table[:, np.newaxis, :]
+        outcomes = [(leads > 0).sum(axis=2), (leads == 0).sum(axis=2) - 1, (leads < 0).sum(axis=2)]
+        return cls(np.stack(outcomes, axis=-1) / rivals, np.zeros_like(table), leads.sum(axis=2) / rivals, capped)
 
 
 class Game:
@@ -123,17 +128,21 @@ class Game:
 
     name: str = ""
     version: int = 1  # Goes up whenever the same pairing could give another result.
-    seats: int = 2
+    seats: int = 2  # Up to MAX_SEATS.
     genes: Sequence[Gene] = ()  # If there are none, the job declares them.
     gene_kind: Literal["real", "integer"] = "real"  # Of those that a job declares without a kind.
     fixed_players: Sequence[str] = ()
     options: Options = {}  # In the class, the defaults; in an instance, with the job's laid over them.
     exact: bool = False  # Results don't depend on the seed, so one game says all.
-    games_a_pairing: int = 1  # More if a result is the mean of that many games.
 
     def __init__(self, setup: Setup) -> None:
         self.name = self.name or type(self).__name__.lower()
         self.options = with_defaults(setup.options, self.options, self.name)
+
+    @cached_property
+    def games_a_pairing(self) -> int:
+        """Return how many games a result is the mean of. With more than two seats, a player takes each in turn."""
+        return self.seats if self.seats > 2 else 1
 
     def play_one(self, players: Sequence[Player], rng: Random) -> Sequence[float]:
         """Play a game, with all its chance drawn from `rng`, and return a score for each seat."""

@@ -11,6 +11,7 @@ from engine.errors import SettingError
 from engine.external.pipes import Subprocess
 from engine.game import Game, Pairing, Results, Setup
 from engine.genes import Gene
+from engine.interface import MAX_SEATS
 from engine.options import Options, flag, number, whole, with_defaults
 from evolve.external.programs import Programs, command_of
 
@@ -23,7 +24,7 @@ class ScriptGame(Game):
 
     def __init__(self, setup: Setup) -> None:
         given = with_defaults(setup.options, _DEFAULTS, "a script")
-        self.seats, self._seconds = whole(given, "seats", 1, 2), number(given, "game_seconds", 0.01, 10**6)
+        self.seats, self._seconds = whole(given, "seats", 1, MAX_SEATS), number(given, "game_seconds", 0.01, 10**6)
         restart = flag(given, "restart")
         self.options = {
             "command": command_of(given),
@@ -33,8 +34,10 @@ class ScriptGame(Game):
         }
         self._programs = Programs(setup.folder, restart, setup.source)
         self.builds = self._programs.builds
-        if self.builds and self.seats == 2:
-            raise SettingError(("seats",), "one build of a script holds one player's numbers. With `source`, give 1.")
+        if self.builds and self.seats > 1:
+            raise SettingError(
+                ("seats",), "one build of a script holds one player's numbers. Give 1, or use `referee`."
+            )
         self.fixed_players = ("defaults",) if self.builds else ()
 
     def files(self) -> Sequence[Path]:
@@ -75,7 +78,7 @@ class ScriptGame(Game):
         except (ValueError, LookupError, TypeError, RecursionError):
             is_sound = False
         if not is_sound:
-            wanted = json.dumps({"scores": [1, 0][: self.seats]})
+            wanted = json.dumps({"scores": [1] + [0] * (self.seats - 1)})
             raise program.fault(f"gave no answer like {wanted}, with a finite number a seat (log to standard error)")
         if answer.get("seed", seed) != seed:
             raise program.fault("answered for another seed")

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.game import Player
 from evolve.games.identity import identity
+from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.kept_players import KeptRun
 from evolve.stats.cycles import find_cycles
@@ -73,7 +74,8 @@ def _by_elo(context: MatchContext, runs: Sequence[KeptRun], pairs: int) -> tuple
         for first, second, count in meetings
         for pairing in paired(players[first], players[second], list(itertools.islice(seeds, count)))
     ]
-    context.progress.show(f"playing {len(pairings):,} games")
+    total = len(pairings) * rotations(context.lineup.stage.game.seats)
+    context.progress.show(f"playing {total:,} games")
     results, edges = context.play(pairings), itertools.accumulate((2 * count for *_, count in meetings), initial=0)
     scores = [score_of(context.lineup.stage.game, results, range(*games, 2)) for games in itertools.pairwise(edges)]
     matches = [
@@ -88,7 +90,7 @@ def _by_elo(context: MatchContext, runs: Sequence[KeptRun], pairs: int) -> tuple
         context.progress.warn(warning)
     fit = fit_ratings(matches, lines[0][0])
     described = dict(zip(duels, map(describe, scores), strict=False))
-    return {player: fit.of(player) for player in players}, described, len(pairings)
+    return {player: fit.of(player) for player in players}, described, total
 
 
 def _neighbours(lines: Sequence[Sequence[str]]) -> list[tuple[str, str]]:

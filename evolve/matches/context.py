@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.files import write_atomically
 from engine.game import Pairing, Results
+from evolve.games.seats import rotations
 from evolve.matches.incidents import Pair
 from evolve.matches.lineup import Lineup
 from evolve.matches.recorder import MatchRecorder
@@ -52,7 +53,7 @@ class MatchContext:
         """Add the setting to a result, and keep it in the folder."""
         game = self.lineup.stage.game
         setting = {"format": FORMAT, "game": game.name, "options": dict(game.options), "seed": self.lineup.seed}
-        result = {**setting, **result, "new_games": self.runner.games_played}
+        result = {**setting, **result, "new_games": self.runner.games_played * rotations(game.seats)}
         if self.folder:
             write_atomically(self.folder / _RESULT_FILE, json.dumps(result, indent=1) + "\n")
         return result

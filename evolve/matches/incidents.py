@@ -18,7 +18,7 @@ class Pair(NamedTuple):
 class Incidents:
     def __init__(self) -> None:
         self.forfeits: list[dict[str, Any]] = []
-        self._out_of_time = Counter[str]()
+        self._out_of_time, self.faults = Counter[str](), Counter[str]()
         self._failures: list[GameFailed] = []
 
     def add(self, pair: Pair) -> None:
@@ -33,6 +33,8 @@ class Incidents:
                 self.forfeits.append({**names, "reason": reason})
             if results.out_of_time and (seat := results.out_of_time[game]) is not None:
                 self._out_of_time[players[seat].name] += 1
+            for player, count in zip(players, results.forfeits[game] if results.forfeits else (), strict=False):
+                self.faults[player.name] += count
 
     def check_some_are_scored(self, games: int) -> None:
         if not games:
@@ -44,7 +46,7 @@ class Incidents:
             for failure in self._failures
             for pairing in [failure.pairing]
         ]
-        rare = {"out_of_time": dict(self._out_of_time), "unscored_pairs": unscored}
+        rare = {"out_of_time": dict(self._out_of_time), "forfeited": dict(+self.faults), "unscored_pairs": unscored}
         return {"forfeits": self.forfeits} | {key: value for key, value in rare.items() if value}
 
 
@@ -52,6 +54,8 @@ def format_incidents(result: dict[str, Any]) -> list[str]:
     lines = ["{player} forfeited to {opponent} at {reason}".format(**forfeit) for forfeit in result["forfeits"]]
     for name, games in result.get("out_of_time", {}).items():
         lines.append(f"{name} ran out of time in {games:,} game{'s' * (games > 1)}")
+    for name, games in result.get("forfeited", {}).items():
+        lines.append(f"{name} lost {games:,} game{'s' * (games > 1)} by a crash, a timeout or an illegal move")
     for pair in result.get("unscored_pairs", ()):
         lines.append(
             f"Not scored: the pair with seed {pair['seed']} of {' and '.join(pair['players'])}: {pair['reason']}"

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from engine.errors import InputError, shown
 from engine.game import Game
+from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, Pair, format_incidents
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
@@ -38,7 +41,7 @@ class _Tally:
 
     def __init__(self, game: Game, hypotheses: Hypotheses | None) -> None:
         self._game, self._hypotheses = game, hypotheses
-        self.score, self.ratio, self.pairs_drawn = MatchScore(0, 0, 0, (0,) * 5), 0.0, 0
+        self.score, self.ratio, self.pairs_drawn = MatchScore.of(np.zeros((0, 2, 3)), game.seats), 0.0, 0
         self.incidents, self._repeats = Incidents(), Repeats(game)
         self._stale, self._has_digests = 0, False
         self._margins: set[bytes] = set()
@@ -55,7 +58,7 @@ class _Tally:
         games, distinct = [pair.first, pair.first + 1], self._repeats.distinct
         self._repeats.add(pair.results, games)
         self._stale = 0 if self._repeats.distinct > distinct else self._stale + 1
-        self.score = (self.score + MatchScore.of(pair.results.odds[games])).without(self._repeats)
+        self.score = (self.score + MatchScore.of(pair.results.odds[games], self._game.seats)).without(self._repeats)
         self._has_digests |= bool(pair.results.digests and pair.results.digests[pair.first])
         if len(self._margins) < 2:
             self._margins.add(pair.results.margins[games].tobytes())
@@ -69,7 +72,7 @@ class _Tally:
         return self._repeats.warning()
 
     def describe(self) -> dict[str, Any]:
-        result = {"pairs": self.score.games // 2, "score": self.score.score, **describe(self.score)}
+        result = {"pairs": self.score.pairs, "score": self.score.score, **describe(self.score)}
         if self._hypotheses:
             verdict = "undecided" if abs(self.ratio) < SPRT_BOUND else "H1" if self.ratio > 0 else "H0"
             result["sprt"] = {**self._hypotheses._asdict(), "llr": self.ratio, "bound": SPRT_BOUND, "verdict": verdict}
@@ -82,15 +85,15 @@ def play_match(context: MatchContext, pairs: int | None, hypotheses: Hypotheses 
     """Pairs are judged one by one in their order, so the result doesn't depend on the workers or on a stop."""
     (first, second), game = context.lineup.players, context.lineup.stage.game
     seeds, tally = context.seeds(_most_pairs(game, pairs, hypotheses)), _Tally(game, hypotheses)
-    context.progress.show("playing" if hypotheses else f"playing {2 * len(seeds):,} games")
+    context.progress.show("playing" if hypotheses else f"playing {2 * len(seeds) * rotations(game.seats):,} games")
     while (done := tally.pairs_drawn) < len(seeds) and not tally.is_over:
         block = max(min(done // 4 if hypotheses else _LARGEST_BLOCK, _LARGEST_BLOCK), 2 * context.runner.pool.size)
         for pair in context.play_pairs(paired(first, second, seeds[done : done + block])):
             if not tally.is_over:
                 tally.add(pair)
-        if games := tally.score.games:
+        if scored := tally.score.pairs:
             ratio = f" | LLR {tally.ratio:+.2f}" * bool(hypotheses)
-            context.progress.show(f"{games // 2:,} pairs | Elo {tally.score.elo}{ratio}")
+            context.progress.show(f"{scored:,} pairs | Elo {tally.score.elo}{ratio}")
     tally.incidents.check_some_are_scored(tally.score.games)
     if warning := tally.warning():
         context.progress.warn(warning)
@@ -120,7 +123,9 @@ def format_match(result: dict[str, Any]) -> str:
         "{} against {}: ".format(*result["players"]) + format_setting(result),
         f"{tally.games:,} games: {round(tally.wins, 1):g} won, {round(tally.draws, 1):g} drawn, "
         f"{round(tally.losses, 1):g} lost ({tally.score:.1%})" + reused,
-        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, _rounded(tally.pair_counts)))}",
+        f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, _rounded(tally.pair_counts)))}"
+        if "pentanomial" in result
+        else f"On each of {tally.pairs:,} seeds, each player took every seat in turn against copies of the other.",
         f"Elo (95% interval): {tally.elo}"
         + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),
     ]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError
+from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, format_incidents
 from evolve.stats.pairs import paired, score_of
@@ -41,7 +42,8 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     players, seeds = context.lineup.players, context.seeds(pairs)
     game_pairs = list(itertools.combinations(range(len(players)), 2))
     pairings = [pairing for first, second in game_pairs for pairing in paired(players[first], players[second], seeds)]
-    context.progress.show(f"playing {len(pairings):,} games")
+    turns = rotations(context.lineup.stage.game.seats)
+    context.progress.show(f"playing {turns * len(pairings):,} games")
     played, incidents, game = context.play_pairs(pairings), Incidents(), context.lineup.stage.game
     for pair in played:
         incidents.add(pair)
@@ -52,10 +54,10 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             tally = score_of(game, played[0].results, firsts)
             wins[first, second], wins[second, first] = tally.wins, tally.losses
             draws[first, second] = draws[second, first] = tally.draws
-            worth[first, second] = worth[second, first] = 1 - tally.repeated / len(firsts)
+            worth[first, second] = worth[second, first] = (1 - tally.repeated / len(firsts)) / turns
             scored, distinct = scored + len(firsts), distinct + len(firsts) - tally.repeated
-    incidents.check_some_are_scored(games := 2 * int(scored))
-    if warning := few_openings(game.opening_count(), pairs) or repeated_games(distinct, games // 2):
+    incidents.check_some_are_scored(games := 2 * turns * int(scored))
+    if warning := few_openings(game.opening_count(), pairs) or repeated_games(distinct, int(scored)):
         context.progress.warn(warning)
     points = wins + draws / 2
     standings: list[dict[str, Any]] = [
@@ -66,7 +68,8 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             "wins": round(wins[row].sum()),
             "draws": round(draws[row].sum()),
             "losses": round(wins[:, row].sum()),
-            "forfeits": sum(forfeit["player"] == player.name for forfeit in incidents.forfeits),
+            "forfeits": sum(forfeit["player"] == player.name for forfeit in incidents.forfeits)
+            + incidents.faults[player.name],
             "elo": round(elo.value, 1) + 0.0,
             "elo_low": round(elo.low, 1),
             "elo_high": round(elo.high, 1),

@@ -1,7 +1,10 @@
-"""Intervals and the sequential test. Paired games come as counts of pairs that scored 0, 1/2, 1, 3/2 and 2."""
+"""Intervals and the sequential test.
+
+Paired games come as counts of pairs by their score, in even steps: 0, 1/2, 1, 3/2 and 2 for two seats.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Self
@@ -13,7 +16,6 @@ from engine.genes import Vector
 Z95 = NormalDist().inv_cdf(0.975)
 SPRT_BOUND = math.log(0.95 / 0.05)  # For false verdicts of 5% either way.
 
-_PAIR_SCORES = np.linspace(0, 1, 5)
 _EMPTY_COUNT = 0.001
 _LEAST_SCORE = 0.001
 _FEW_PAIRS = 3
@@ -84,6 +86,11 @@ def _students_t(count: float) -> float:
     return float(stdtrit(count - 1, 0.975)) * math.sqrt(count / (count - 1))
 
 
+def pair_scores(counts: Sized) -> Vector:
+    """Return the share of the points that each count stands for."""
+    return np.linspace(0, 1, len(counts))
+
+
 def elo_of_score(score: float) -> float:
     if not 0 < score < 1:
         return math.copysign(math.inf, score - 0.5)
@@ -93,8 +100,8 @@ def elo_of_score(score: float) -> float:
 def normal_elo(counts: Sequence[float], deviations: float = Z95) -> Elo:
     """Return logistic Elo with the usual normal interval, which is too narrow when nearly all pairs agree."""
     shares, pairs = _shares(counts)
-    score = float(shares @ _PAIR_SCORES)
-    half_width = deviations * math.sqrt(shares @ (_PAIR_SCORES - score) ** 2 / pairs)
+    score = float(shares @ pair_scores(counts))
+    half_width = deviations * math.sqrt(shares @ (pair_scores(counts) - score) ** 2 / pairs)
     ends = (min(max(end, _LEAST_SCORE), 1 - _LEAST_SCORE) for end in (score, score - half_width, score + half_width))
     return Elo(*map(elo_of_score, ends))
 
@@ -105,7 +112,7 @@ def estimate_elo(counts: Sequence[float]) -> Elo:
     No pair varies more than a single won or lost game does, so Wilson's interval errs on the wide side.
     """
     pairs = sum(counts)
-    score = float(np.dot(counts, _PAIR_SCORES)) / pairs
+    score = float(np.dot(counts, pair_scores(counts))) / pairs
     if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
         return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_t(pairs))
     pull = Z95**2 / pairs
@@ -130,7 +137,7 @@ def _likeliest(shares: Vector, elo: float) -> Vector:
     """Return the distribution of pair scores that best explains `shares`, among those worth `elo`."""
     from scipy.optimize import brentq  # Slow to import, and only the sequential test needs it.
 
-    gaps = _PAIR_SCORES - 1 / (1 + 10 ** (-elo / 400))
+    gaps = pair_scores(shares) - 1 / (1 + 10 ** (-elo / 400))
     inside = 1 - 1e-14
     multiplier = brentq(lambda x: shares @ (gaps / (1 + x * gaps)), -inside / gaps[-1], -inside / gaps[0], xtol=1e-15)
     likeliest: Vector = shares / (1 + multiplier * gaps)

@@ -14,12 +14,11 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from engine.genes import Vector
-from evolve.stats.elo import Z95, Elo
+from evolve.stats.elo import Z95, Elo, pair_scores
 
 Name = TypeVar("Name", bound=Hashable)
 
 _ELO = 400 / math.log(10)  # In one unit of log odds.
-_PAIR_SCORES = np.linspace(0, 1, 5)
 _PRIOR_VARIATION = 0.25  # That of two pairs of even, independent games.
 _MAX_STEPS, _TOLERANCE = 60, 1e-5
 _DISPERSION_ROUNDS = 4
@@ -28,7 +27,7 @@ _DISPERSION_ROUNDS = 4
 class Match(NamedTuple, Generic[Name]):
     first: Name
     second: Name
-    pair_counts: tuple[float, ...]  # Pairs in which the first scored 0, 1/2, 1, 3/2 and 2.
+    pair_counts: tuple[float, ...]  # Pairs by the first's score, as in MatchScore.
     repeated: float = 0  # How many pairs fewer these are worth, because games repeat.
 
 
@@ -93,12 +92,12 @@ class CrossTable(Generic[Name]):
             a, b = self.places[first], self.places[second]
             effective = np.multiply(pair_counts, 1 - repeated / sum(pair_counts))
             key, ordered = ((a, b), effective) if a < b else ((b, a), effective[::-1])
-            merged[key] = merged.get(key, np.zeros(5)) + ordered
+            merged[key] = merged.get(key, 0) + ordered
         self.first, self.second = np.array(list(merged), np.int64).reshape(-1, 2).T
-        counts = np.array(list(merged.values())).reshape(-1, 5)
+        counts = np.array(list(merged.values())) if merged else np.zeros((0, 5))
         self.pairs = pairs = counts.sum(axis=1)
-        self.scores: Vector = np.clip(counts @ _PAIR_SCORES / pairs, 0, 1)
-        seen = (counts * (_PAIR_SCORES - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
+        self.scores: Vector = np.clip(counts @ pair_scores(counts.T) / pairs, 0, 1)
+        seen = (counts * (pair_scores(counts.T) - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
         if_independent = np.maximum(pairs - 1, 0) * self.scores * (1 - self.scores) / 2
         self.games: Vector = 2 * pairs * (if_independent + _PRIOR_VARIATION) / (seen + _PRIOR_VARIATION)  # Effective.
 

@@ -4,6 +4,7 @@ import base64
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -16,11 +17,16 @@ from engine.genes import Weights
 from engine.learning import LearningGame
 from evolve.games.errors import ATTEMPTS, describe_error
 from evolve.games.loading import GameSpec
+from evolve.games.seats import play_rotated
 
 # One game's odds, scores, margins, whether it was capped, any record and any extras, as JSON can hold them.
 Row = list[Any]
 
-_EXTRAS = {"digests": 0, "out_of_time": None}  # The fields of Results that a game may leave out, with their blanks.
+_EXTRAS = {
+    "digests": 0,
+    "out_of_time": None,
+    "forfeits": (),
+}  # The fields of Results that a game may leave out, with their blanks.
 _COPIED_BYTES = 32 * MIB  # At a time.
 
 
@@ -67,6 +73,9 @@ class PlayGames(NamedTuple):
         return _unpack_games, (self.spec, list(players.values()), seats, seeds, self.record, self.transcribe)
 
     def _play(self, game: Game, pairings: Sequence[Pairing]) -> list[Row]:
+        return _rows_of(play_rotated(partial(self._checked_results, game), pairings, game.seats))
+
+    def _checked_results(self, game: Game, pairings: Sequence[Pairing]) -> Results:
         pairings = [Pairing(tuple(map(_private, players)), seed) for players, seed in pairings]
         if self.transcribe:
             results = cast(LearningGame, game).transcribe(pairings)
@@ -75,7 +84,7 @@ class PlayGames(NamedTuple):
         check_results(game, results, len(pairings))
         if self.transcribe and [isinstance(text, bytes) for text in results.transcripts] != [True] * len(pairings):
             raise ValueError("`transcribe` must give a transcript of each game, as bytes")
-        return _rows_of(results)
+        return results
 
 
 def players_by_id(pairings: Sequence[Pairing]) -> dict[int, Player]:
@@ -113,9 +122,7 @@ def _rows_of(results: Results) -> list[Row]:
     records: Sequence[Record | None] = results.records or [None] * len(results.odds)
     rows = [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]
     extras: dict[str, list[Any]] = {
-        name: [None if value is None else int(value) for value in values]
-        for name in _EXTRAS
-        if len(values := getattr(results, name))
+        name: [_plain(value) for value in values] for name in _EXTRAS if len(values := getattr(results, name))
     }
     if results.transcripts:
         extras["transcript"] = [base64.b64encode(transcript).decode() for transcript in results.transcripts]
@@ -123,6 +130,10 @@ def _rows_of(results: Results) -> list[Row]:
         for row, *values in zip(rows, *extras.values(), strict=True):
             row.append(dict(zip(extras, values, strict=True)))
     return rows
+
+
+def _plain(value: Any) -> Any:
+    return list(map(int, value)) if isinstance(value, list | tuple) else None if value is None else int(value)
 
 
 def results_of(rows: Sequence[Row]) -> Results:

@@ -79,6 +79,7 @@ class GameRunner:
     deaths: int = 0  # Of workers.
     _seconds_a_game: float = math.inf
     _on_time: int = 0
+    _forfeits: int = 0
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
         """Raises RunError if a game keeps failing."""
@@ -160,6 +161,7 @@ class GameRunner:
         if report.failure:
             return batch.fail(share[len(rows)], report.failure)
         self._count_losses_on_time(report.rows)
+        self._count_forfeits(report.rows)
         if report.retried_error:
             self.retries += 1
             if self.retries.bit_count() == 1:  # Ever more rarely.
@@ -177,6 +179,14 @@ class GameRunner:
             if self._on_time > max(_MANY_ON_TIME * games, 1):
                 message += " So many distort the result. Give a longer clock, a larger time_margin, or fewer --jobs."
             self.on_warning(message)
+
+    def _count_forfeits(self, rows: Sequence[Row]) -> None:
+        before = self._forfeits
+        self._forfeits += sum(sum(row[5].get("forfeits", ())) for row in rows if len(row) > 5)
+        if self._forfeits.bit_length() > before.bit_length():  # Ever more rarely.
+            self.on_warning(
+                f"games that a bot lost by a crash, a timeout or an illegal move: {self._forfeits:,} so far."
+            )
 
     def _play_suspects(self, batch: _Batch, games: list[int]) -> None:
         """Play games with nothing else running, in ever smaller parts, until a death can be laid on one."""

@@ -10,7 +10,7 @@ from engine.game import Game, Gene, Setup
     ("members", "fault"),
     [
         ({"genes": [Gene("size", 1, 9)]}, "'size' with a bad default"),
-        ({"seats": 3}, "3 seats"),
+        ({"seats": 5}, "5 seats"),
         ({"play_one": lambda game, players, rng: [1]}, "returned 1 score for 2 seats"),
         ({"play_one": lambda game, players, rng: 1.0}, "a list of scores"),
         ({"play_one": lambda game, players, rng: [random.random(), 0]}, "doesn't repeat"),
