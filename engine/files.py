@@ -1,7 +1,7 @@
 """Reading text as people save it, writing files whole or not at all, and finding shipped files."""
 
-import codecs
 import io
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -14,18 +14,17 @@ from engine.errors import InputError
 MIB = 1 << 20
 MAX_LINE = 4 * MIB
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+encoding_of = json.detect_encoding  # UTF-8, UTF-16 or UTF-32, by the first four bytes of any text.
 
 
-def read_text(path: Path, limit: int, fallback: str | None = None) -> str:
+def decode(data: bytes, errors: str = "replace") -> str:
+    """Turn bytes into text, without the byte order marks that begin a file, or that joining files leaves within it."""
+    return data.decode(encoding_of(data), errors).replace("\ufeff", "")
+
+
+def read_text(path: Path, limit: int, errors: str = "strict") -> str:
     """Return a file's text as `read_stream` does."""
-    return read_stream(io.BytesIO(read_bytes(path, limit)), str(path), limit, fallback)
+    return read_stream(io.BytesIO(read_bytes(path, limit)), str(path), limit, errors)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -36,20 +35,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path}: can't be read ({error.strerror}). Check the path.") from None
 
 
-def read_stream(stream: BinaryIO, name: str, limit: int, fallback: str | None = None) -> str:
-    """Return UTF-8 text, or UTF-16 with a BOM, or else in the `fallback` encoding, with plain newlines."""
+def read_stream(stream: BinaryIO, name: str, limit: int, errors: str = "strict") -> str:
+    """Return text with plain newlines. Where only ASCII matters, `errors` can let other encodings pass."""
     data = _read_within(limit, stream, name)
-    encoding = _encoding_of(data)
     try:
-        text = data.decode(encoding)
+        text = decode(data, errors)
     except UnicodeDecodeError as error:
-        if fallback is None:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{name}, line {line}: not {encoding.upper()} text. Save it as UTF-8.") from None
-        text = data.decode(fallback)
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: not {error.encoding.upper()} text. Save it as UTF-8.") from None
     if "\0" in text:
-        raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16 without a BOM. Save it as UTF-8.")
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff"))
+        raise InputError(f"{name}: holds NUL bytes, so it is not plain text. Save it as UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text)
 
 
 def _read_within(limit: int, stream: BinaryIO, name: str) -> bytes:
@@ -62,16 +58,12 @@ def _read_within(limit: int, stream: BinaryIO, name: str) -> bytes:
 def read_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     """Yield each line that isn't blank, with its number, as soon as it arrives."""
     buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, stream))
-    text = io.TextIOWrapper(buffered, _encoding_of(buffered.peek(4)), errors="replace")
+    text = io.TextIOWrapper(buffered, encoding_of(buffered.peek(4)), errors="replace")
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             raise InputError(f"{name}, line {number}: longer than the limit of {MAX_LINE // MIB} MiB. Shorten it.")
         if line := line.lstrip("\ufeff").strip():
             yield number, line
-
-
-def _encoding_of(data: bytes) -> str:
-    return next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
 
 
 def write_atomically(

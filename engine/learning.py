@@ -80,6 +80,19 @@ class LearningPlan:
                 raise ValueError(f"a plan's `feature_sizes` must be finite and above 0, and those of {name!r} are not")
 
 
+class Bundle(bytes):
+    """One transcript for several of a file's records, since a labelled position is too small for its own."""
+
+    records: int
+    used: int  # Those of them that it holds. The others were sound, and of no use to learning.
+
+    @classmethod
+    def of(cls, transcript: bytes, records: int, used: int) -> "Bundle":
+        bundle = cls(transcript)
+        bundle.records, bundle.used = records, used
+        return bundle
+
+
 @runtime_checkable
 class LearningGame(Protocol):
     def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:

@@ -13,7 +13,7 @@ def ask(question: str, read: Callable[[str], Answer]) -> Answer:
     """Ask until `read` takes the answer without an InputError. Raises EOFError if the person leaves."""
     while True:
         try:
-            answer = input(f"{question} ").strip().lstrip("\ufeff")
+            answer = input(f"{question} ").strip()
             if answer.lower() in ("quit", "exit", "resign"):
                 raise EOFError
             return read(answer)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from engine.external.processes import ProgramFault, ProgramTimeout, guarded_group, start_guarded
-from engine.files import MAX_LINE, MIB
+from engine.files import MAX_LINE, MIB, decode
 
 _MOST_FOR_ONE_QUESTION = 16 * MIB
 _LAST_WORDS = 400
@@ -61,9 +61,9 @@ class Subprocess:
             self._wait(0.05)
         if not 0 <= end <= MAX_LINE:
             raise self.fault(f"flooded its output with a line of over {MAX_LINE // MIB} MiB")
-        line = self._unread[:end].decode(errors="replace")
+        line = decode(bytes(self._unread[:end]))
         del self._unread[: end + 1]
-        return line.lstrip("\ufeff").strip()
+        return line.strip()
 
     def hear_until(self, word: bytes) -> tuple[str, str]:
         """Return all that comes before a line that begins with `word`, and that line. `hear` would be much slower."""

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from engine.files import MIB
+from engine.files import MIB, decode
 from engine.game import Program
 
 _GUARD = """
@@ -79,7 +79,7 @@ def ask_once(program: Program, question: str, seconds: float) -> str:
         raise ProgramFault(
             f"crashed with status {process.returncode}" + (f", saying {last_words!r}" * bool(last_words))
         )
-    return output.decode(errors="replace")
+    return decode(bytes(output))
 
 
 def _collect(process: subprocess.Popen[bytes], seconds: float) -> tuple[bytes, bytes]:

@@ -7,7 +7,7 @@ from typing import Literal, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import shown
+from engine.errors import shown, suggest
 
 MAX_GENES = 100_000  # A table counts as one.
 MAX_WEIGHTS = 10_000_000  # Each cell of a table counts.
@@ -31,6 +31,7 @@ class Gene:
     choices: tuple[float, ...] = ()
     frozen: bool = False  # It keeps its starting value, unless a job frees it.
     added: bool = False  # It is younger than some kept games, which stay valid while it has its default.
+    words: tuple[str, ...] = ()  # What a program calls the choices 0, 1, 2 and so on.
     shape = cast(Shape, ())  # Only a Table has one, so here it is no field.
 
     def __post_init__(self) -> None:
@@ -55,6 +56,8 @@ class Gene:
         value = _plain(value)
         if isinstance(value, list | np.ndarray):
             return "found a table, but this gene is one number. Give one."
+        if self.words and isinstance(value, str):
+            return None if value in self.words else f"{shown(value)} is not a choice. {suggest(value, self.words)}"
         if isinstance(value, bool) or not isinstance(value, int | float):
             return f"{shown(value)} is not a number. Write it without quotes, with a point for decimals."
         if isinstance(value, float) and not math.isfinite(value):

@@ -46,6 +46,7 @@ class Table(Gene):
         added: bool = False,
         symmetry: Literal["mirror", "square"] | ArrayLike | None = None,
         choices: tuple[()] = (),
+        words: tuple[()] = (),
     ) -> None:
         super().__init__(name, low, high, default, kind, meaning, group, step, choices, frozen, added)  # type: ignore[arg-type]
         object.__setattr__(self, "shape", tuple(np.atleast_1d(shape).tolist()))

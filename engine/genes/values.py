@@ -19,12 +19,18 @@ LARGE = 10_000  # Players with tables, and more weights than this, are shared an
 class Layout:
     """Where each gene is in a vector. A table takes a place for every cell, row by row."""
 
-    def __init__(self, names: tuple[str, ...], tables: Mapping[str, Shape] | None = None) -> None:
-        self.names, self.tables = names, dict(tables or {})
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        tables: Mapping[str, Shape] | None = None,
+        words: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> None:
+        self.names, self.tables, self.words = names, dict(tables or {}), dict(words or {})
 
     @classmethod
     def of(cls, genes: Sequence[Gene]) -> "Layout":
-        return cls(tuple(gene.name for gene in genes), {gene.name: gene.shape for gene in genes if gene.shape})
+        tables = {gene.name: gene.shape for gene in genes if gene.shape}
+        return cls(tuple(gene.name for gene in genes), tables, {gene.name: gene.words for gene in genes if gene.words})
 
     @cached_property
     def shapes(self) -> dict[str, Shape]:
@@ -54,13 +60,13 @@ class Layout:
         return np.repeat(by_gene, self.sizes)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Layout) and (self.names, self.tables) == (other.names, other.tables)
+        return isinstance(other, Layout) and self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
         return hash(self.names)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Layout, (self.names, self.tables)
+        return Layout, (self.names, self.tables, self.words)
 
 
 class Weights(Mapping[str, Any]):
@@ -79,6 +85,7 @@ class Weights(Mapping[str, Any]):
             if problem := by_name[name].problem(value):
                 raise SettingError((name,), problem)
         layout = Layout.of(genes)
+        values = {name: layout.words[name].index(v) if isinstance(v, str) else v for name, v in values.items()}
         vector = layout.by_place([0 if gene.shape else values.get(gene.name, gene.default) for gene in genes])
         vector = vector.astype(np.float64, copy=False)
         for name, shape in layout.tables.items():
@@ -120,10 +127,9 @@ class Weights(Mapping[str, Any]):
         return self.keys() == other.keys() and all(np.array_equal(self[name], other[name]) for name in self)
 
     def plain(self) -> dict[str, Any]:
-        """Return the values as JSON can hold them, with tables as nested lists."""
-        return {
-            name: narrowest(value).tolist() if name in self.layout.tables else value for name, value in self.items()
-        }
+        """Return the values as a program gets them, with tables as nested lists, and any choices as their words."""
+        values = {name: narrowest(v).tolist() if name in self.layout.tables else v for name, v in self.items()}
+        return values | {name: words[self[name]] for name, words in self.layout.words.items()}
 
     @cached_property
     def compact(self) -> NDArray[Any]:

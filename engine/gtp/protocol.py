@@ -9,7 +9,7 @@ from typing import TextIO
 
 from engine import __version__
 from engine.errors import InputError
-from engine.files import MAX_LINE
+from engine.files import MAX_LINE, decode
 
 Handler = Callable[..., object]
 
@@ -54,7 +54,7 @@ def _commands() -> Iterator[str]:
         is_too_long = len(line) > MAX_LINE
         while len(line) > MAX_LINE and not line.endswith(b"\n"):
             line = sys.stdin.buffer.readline(MAX_LINE + 1)
-        yield "?" if is_too_long else line.decode(errors="surrogateescape").lstrip("\ufeff")
+        yield "?" if is_too_long else decode(line, "surrogateescape")
 
 
 def serve(lines: Iterable[str], output: TextIO, handlers: Mapping[str, Handler]) -> None:

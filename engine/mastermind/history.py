@@ -11,6 +11,7 @@ from engine.mastermind.palette import Palette, take_code, words_of
 from engine.mastermind.rules import Code, Codes, Numbers, Reply, Shape
 
 _KINDS = {"b": 0, "black": 0, "r": 0, "red": 0, "exact": 0, "w": 1, "white": 1}  # Places in a Reply.
+_COMMENT = re.compile(r"(?!#N/A|#[A-Z]+(?:/0)?[!?][,;\t])#.*")  # Not a spreadsheet's error, as in #REF!.
 _LABEL = re.compile(r"^\s*((guess|turn|row)\b\s*(#?\d\d?\s*[.):])?|#\d\d?[.):]?\s|\d\d?[.)]\s)", re.IGNORECASE)
 _NUMBERING = ("turn", "row", "round", "no")
 _GUESSES = ("guess", "guesses", "code")
@@ -87,7 +88,7 @@ def read_history(lines: Sequence[tuple[str, str]], shape: Shape, palette: Palett
     written, columns = [], _Columns()
     lines, titles = _without_extras(lines)
     for number, (place, line) in enumerate(lines):
-        text = _LABEL.sub("", line).partition("#")[0].strip()
+        text = _COMMENT.sub("", _LABEL.sub("", line)).strip()
         if headed := _columns_named(line):
             columns = headed
         elif words := columns.guess_first(words_of(text), is_labelled=bool(_LABEL.match(line))):

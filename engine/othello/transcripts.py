@@ -1,4 +1,4 @@
-"""Game records: transcripts such as f5d6c3..., a game to a line or in PGN, and the WTHOR database's files."""
+"""Game records: transcripts such as f5d6c3..., a game to a line or in PGN, GGF, and the WTHOR database's files."""
 
 import itertools
 import re
@@ -17,14 +17,18 @@ from engine.othello.evaluation.evaluate import Position, set_position
 from engine.othello.rules import BLACK, BLACK_START, PASS, WHITE_START
 from engine.othello.selfplay import advance
 
-SUFFIXES = (".txt", ".csv", ".tsv", ".gam", ".pgn", ".wtb")
+SUFFIXES = (".txt", ".csv", ".tsv", ".gam", ".pgn", ".ggf", ".wtb")
 _MAX_BYTES = 128 * MIB
 
 _SQUARE = re.compile("[a-h][1-8]")
 # Between two squares may come spaces, commas, the signs of Logistello's files, move numbers and passes.
-_MOVES = re.compile(r"[a-h][1-8](?:(?:[\s,+-]|\d{1,2}\.+|pass|pa|ps){0,16}+[a-h][1-8])*+")
+_MOVES = re.compile(r"[a-h][1-8](?:(?:[\s,;+-]|\d{1,2}\.+|pass|pa|ps){0,16}+[a-h][1-8])*+")
+_NO_GAME = re.compile(r'\s*[#%;]|[\s,;"]*$')  # A comment, or an empty row.
 _PGN_TAG = re.compile(r'\s*\[\w+\s+".*\]\s*')
-_PGN_COMMENT = re.compile(r"\{[^{}]*\}")
+_PGN_COMMENT = re.compile(r"\{[^}]*\}")
+_GGF_START = re.compile(r"\(\s*;\s*(?=[a-z]{2}\[)")
+_GGF_PROPERTY = re.compile(r"([a-z]+)\s*\[([^\]]*)\]")
+_GGF_USUAL_BOARD = f"8{'-' * 27}o*------*o{'-' * 27}*"
 
 _WTHOR_HEADER, _WTHOR_GAME, _WTHOR_FIRST_MOVE = 16, 68, 8  # In bytes. A move is ten times its row, plus its column.
 _WTHOR_SQUARES = bytes(
@@ -43,8 +47,10 @@ def read_games(path: Path) -> Iterator[bytes | InputError]:
     """Yield the squares of each game, or the reason why it can't be used. Raises InputError for a whole file."""
     position = Position()
     for place, squares in _wthor_games(path) if path.suffix.lower() == ".wtb" else _text_games(path):
-        legal = compiled(_count_legal)(position, np.frombuffer(squares, np.uint8))
-        if not squares:
+        legal = compiled(_count_legal)(position, np.frombuffer(squares or b"", np.uint8))
+        if squares is None:
+            problem = "the game is not standard Othello from the usual start. Remove it"
+        elif not squares:
             problem = "there are no moves. Write a game as its squares, as in f5d6c3d3c4"
         elif legal < len(squares):
             problem = f"move {legal + 1}, {square_name(squares[legal])}, is illegal. Mend it, or remove the game"
@@ -56,17 +62,36 @@ def read_games(path: Path) -> Iterator[bytes | InputError]:
         yield InputError(f"{path}, {place}: {problem}.")
 
 
-def _text_games(path: Path) -> Iterator[tuple[str, bytes]]:
+def _text_games(path: Path) -> Iterator[tuple[str, bytes | None]]:
+    text = read_text(path, _MAX_BYTES, "replace").lower()
+    return _ggf_games(text) if _GGF_START.search(text) else _transcripts(text.split("\n"))
+
+
+def _ggf_games(text: str) -> Iterator[tuple[str, bytes | None]]:
+    """Give None for a game with another board, or with the rules of anti-Othello."""
+    before, *games = _GGF_START.split(text)
+    number = 1 + before.count("\n")
+    for game in games:
+        properties = _GGF_PROPERTY.findall(game)
+        tags = dict(properties)
+        board = "".join(tags.get("bo", _GGF_USUAL_BOARD).split())
+        moves = " ".join(value.partition("/")[0] for name, value in properties if name in ("b", "w"))
+        yield f"line {number}", _squares(moves) if board == _GGF_USUAL_BOARD and "a" not in tags.get("ty", "") else None
+        number += game.count("\n")
+
+
+def _squares(moves: str) -> bytes:
+    return bytes(read_square(name) or 0 for name in _SQUARE.findall(moves))
+
+
+def _transcripts(lines: list[str]) -> Iterator[tuple[str, bytes]]:
     """A game is the longest run of moves in its text, so names, numbers and results may stand around it."""
-    lines = read_text(path, _MAX_BYTES, fallback="latin-1").lower().split("\n")
-    numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()[:1] not in "#%;"]
+    numbered = [(number, line) for number, line in enumerate(lines, 1) if not _NO_GAME.match(line)]
     if numbered and _PGN_TAG.fullmatch(numbered[0][1]):
         numbered = list(_pgn_move_texts(numbered))
-    elif len(numbered) > 1 and not _SQUARE.search(numbered[0][1]):  # A table's heading.
-        del numbered[0]
-    for number, text in numbered:
-        moves = max(_MOVES.findall(text), key=len, default="")
-        yield f"line {number}", bytes(read_square(name) or 0 for name in _SQUARE.findall(moves))
+    games = [(f"line {number}", _squares(max(_MOVES.findall(text), key=len, default=""))) for number, text in numbered]
+    first = next((place for place, (_, squares) in enumerate(games) if len(squares) > 1), 0)  # After any heading.
+    return iter(games[first:])
 
 
 def _pgn_move_texts(numbered: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:

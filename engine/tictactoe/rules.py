@@ -71,7 +71,7 @@ def all_boards() -> list[str]:
 
 def read_board(text: str) -> str:
     """Return a board on which there is a move to make. Rows may be parted by spaces, slashes or bars."""
-    board = "".join(text.upper().split()).translate(str.maketrans("-_0", "..O", "/|,\ufeff"))
+    board = "".join(text.upper().split()).translate(str.maketrans("-_0", "..O", "/|,"))
     if len(board) != 9 or board.strip("XO."):
         raise InputError(f"found {shown(text.strip())}. A board is nine of X, O and '.', as in X...O....")
     if board.count("X") - board.count("O") not in (0, 1):

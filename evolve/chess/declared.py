@@ -36,6 +36,12 @@ def as_value(option: Option, value: str | float) -> str:
     return np.format_float_positional(value, trim="-") if isinstance(value, float) else str(value)
 
 
+def as_gene_value(option: Option, value: str, gene: Gene) -> float | None:
+    if not gene.words:
+        return as_number(option, value)
+    return next((place for place, word in enumerate(gene.words) if word.lower() == value.lower()), None)
+
+
 def as_number(option: Option, value: str) -> float | None:
     """Return an int for a check box or a spin, a float for a string that holds a number, and otherwise None."""
     try:
@@ -63,12 +69,14 @@ def _gene_problem(option: Option, gene: Gene) -> str | None:
         return "a UCI option is one number, not a table. Give a gene for each option, or tune the engine's `source`."
     if option.kind == "check":
         return None if gene.is_flag else "the engine's option is on or off. Declare the gene as {kind: flag}."
-    if option.kind not in ("spin", "string"):
-        return f"the engine's option is a {option.kind}, not a number. Fix it under options.settings."
+    if option.kind == "button":
+        return "the engine's option is a button, not a number. Press it under options.settings."
+    if option.kind == "combo" and not gene.choices:
+        return f"the engine's option is a choice. Declare the gene as {{choices: [{', '.join(option.choices)}]}}."
     if option.kind == "spin" and gene.kind == "real":
         return "the engine's option is a whole number. Remove `kind: real`."
-    values = (_value_problem(option, f"{value:.15g}") for value in gene.choices or (gene.low, gene.high))
-    return next(filter(None, values), None)
+    values = gene.words or [f"{value:.15g}" for value in gene.choices or (gene.low, gene.high)]
+    return next(filter(None, (_value_problem(option, value) for value in values)), None)
 
 
 def _value_problem(option: Option, value: str) -> str | None:

@@ -25,7 +25,8 @@ class Engines:
     """Its methods raise ProgramFault."""
 
     def __init__(self, setup: Setup, options: Options) -> None:
-        self._options = options
+        self._options, self.restart = options, options["restart"]
+        self.are_used = False  # Has any that is running played a game?
         self.programs = Programs(setup.folder, options["restart"], setup.source)
         self._guests: dict[Guest, Programs] = {}
         self._engines: dict[Subprocess, UciEngine] = {}
@@ -61,10 +62,12 @@ class Engines:
         except BaseException:
             self.close()
             raise
-        if self._options["restart"]:
+        self.are_used = True
+        if self.restart:
             self.close()
 
     def close(self) -> None:
+        self.are_used = False
         with ExitStack() as stack:
             for programs in (self.programs, *self._guests.values()):
                 stack.callback(programs.close)
@@ -74,7 +77,7 @@ class Engines:
         engine, search = self.running(player, place), self.search_of(player)
         values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
         # The genes of a source are built in.
-        genes: Mapping[str, Any] = {} if self.programs.builds else player.weights or {}
+        genes: Mapping[str, Any] = player.weights.plain() if player.weights and not self.programs.builds else {}
         given = [*search.settings.items(), *genes.items(), *[("UCI_Chess960", "true")] * chess960]
         for name, value in given:
             if not (option := engine.options.get(option_key(name))):

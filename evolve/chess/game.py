@@ -13,7 +13,7 @@ from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Layout, Weights
 from engine.learning import LearningPlan, ValueExamples
-from evolve.chess.declared import Declared, as_number, gene_problems, setting_problems
+from evolve.chess.declared import Declared, as_gene_value, gene_problems, setting_problems
 from evolve.chess.notation.files import PACKED_SUFFIXES
 from evolve.chess.protocol import option_key
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from evolve.chess.learning.teaching import Teaching
 
 _OPENINGS_PROBED = 500
+_GAMES_REPLAYED = 3
 
 
 class UciGame(Game):
@@ -44,6 +45,8 @@ class UciGame(Game):
         self._rules = Adjudication(*(options[key] for key in Adjudication._fields))
         self._folder, self._engines = setup.folder, Engines(setup, options)
         self.builds = self._engines.programs.builds
+        self._trials_left = _GAMES_REPLAYED
+        self._last_players: Sequence[Player] = ()
 
     @cached_property
     def _book(self) -> Book | None:
@@ -113,8 +116,11 @@ class UciGame(Game):
         except (ProgramFault, OSError):
             return {}  # The first game reports it.
         settings = {option_key(name): value for name, value in self.options["settings"].items()}
-        options = {gene.name: declared[key] for gene in genes if (key := option_key(gene.name)) in declared}
-        values = {name: as_number(o, settings.get(option_key(name), o.default)) for name, o in options.items()}
+        values = {
+            gene.name: as_gene_value(declared[key], settings.get(key, declared[key].default), gene)
+            for gene in genes
+            if (key := option_key(gene.name)) in declared
+        }
         return {name: value for name, value in values.items() if value is not None}
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
@@ -143,6 +149,21 @@ class UciGame(Game):
         return self._teaching.problems(genes, start) if self.options.get("tables") else ()
 
     def _play_one(self, pairing: Pairing) -> PlayedGame:
+        """Some engines keep scores from earlier games, even under other options. So fresh engines play the first few
+        games again, and if one of those goes differently, every game gets fresh engines.
+        """
+        is_trial = self._trials_left > 0 and self._engines.are_used and pairing.players != self._last_players
+        game, self._last_players = self._referee(pairing), pairing.players
+        if is_trial and game.ending.reason != ON_TIME:
+            self._engines.close()
+            used, game = game, self._referee(pairing)
+            self._trials_left -= 1
+            if (used.digest, used.scores) != (game.digest, game.scores):
+                self._engines.restart = True
+                self._engines.close()
+        return game
+
+    def _referee(self, pairing: Pairing) -> PlayedGame:
         board = opening(self._book, self.options["opening_moves"], pairing.seed)
         if not board.chess960 and any(map(self._engines.wants_chess960, pairing.players)):
             board = as_chess960(board)

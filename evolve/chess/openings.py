@@ -10,7 +10,7 @@ import chess
 
 from engine.errors import InputError, shown
 from engine.game import book_place
-from evolve.chess.notation.epd import position_lines, read_position
+from evolve.chess.notation.epd import heading_of, position_lines, read_position, rows
 from evolve.chess.notation.files import ChessFile, NotationError
 from evolve.chess.notation.pgn import PgnGame, pgn_games
 from evolve.chess.referee import ending_by_rule
@@ -43,7 +43,7 @@ class Book:
                 assert isinstance(game, PgnGame)
                 board = self._opening_of(game)
             else:
-                board, _ = read_position(next(position_lines(lines))[1])
+                board = read_position(next(position_lines(lines))[1])
             if not board.is_valid() or ending_by_rule(board):
                 raise ValueError(f"{shown(board.fen())} can't be played on")
         except ValueError as error:
@@ -52,7 +52,8 @@ class Book:
 
     def _starts(self) -> Iterator[int]:
         if not self._file.is_pgn:
-            yield from (offset for offset, _ in position_lines(self._file.lines()))
+            heading, start = heading_of(self._file.lines())
+            yield from (offset for offset, _ in rows(self._file.lines(start), heading))
             return
         for game in pgn_games(self._file.lines()):
             if isinstance(game, NotationError):

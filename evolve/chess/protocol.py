@@ -12,7 +12,7 @@ EMPTY = "<empty>"  # As UCI spells an empty value.
 _OPTION = re.compile(r"option\s+name\s+(.*?)\s+type\s+(check|spin|combo|button|string)\b(.*)")
 _FIELDS = {"string": r"\s(default)(?!\S)", "combo": r"(?:^\s+(default)|\s(var))(?!\S)"}
 _SCORE = re.compile(r"score\s+(cp|mate)\s+([-+]?\d{1,9})")
-_NOT_THE_SCORE = re.compile(r"\s(?:(?:lower|upper)bound|multipv\s+(?![01]\b))")
+_NOT_THE_SCORE = re.compile(r"\s(?:(?:lower|upper)bound|multipv\s++(?!0*[01]\b))")
 _FREE_TEXT = re.compile(r"\sstring\b.*")
 _START_SECONDS = 10  # At the least. An engine may have tables to load.
 

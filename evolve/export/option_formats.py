@@ -29,7 +29,12 @@ def _gtp_lines(file: WeightsFile) -> list[str]:
 
 
 def _values(file: WeightsFile) -> dict[str, str]:
-    return {one_line(name, name): one_line(as_text(value), name) for name, value in file.values.items()}
+    values = dict(file.values)
+    for name, rule in file.trained_settings("genes").items():
+        words = [choice for choice in rule.get("choices", ()) if isinstance(choice, str)]
+        if words and values.get(name) in range(len(words)):
+            values[name] = words[int(values[name])]
+    return {one_line(name, name): one_line(as_text(value), name) for name, value in values.items()}
 
 
 OPTION_FORMATS: dict[str, Callable[[WeightsFile], list[str]]] = {"uci": _uci_lines, "gtp": _gtp_lines}

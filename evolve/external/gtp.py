@@ -97,7 +97,7 @@ class GtpGame(Game):
         return replace(Results.from_leads(leads, capped), digests=digests, records=records)
 
     def _seated(self, seat: int, player: Player, seed: int) -> GtpEngine:
-        values = {_SEED: engine_seed(seed), **(player.weights or {})}
+        values = {_SEED: engine_seed(seed), **(player.weights.plain() if player.weights else {})}
         command = [filled(word, values) for word in self.options["command"]]
         program, _ = self._programs.running(seat, command, player.weights)
         engine = GtpEngine(program, self.options["move_seconds"], self.options["size"], self.options["komi"])

@@ -83,6 +83,18 @@ def apply_rules(game: Game, rules: Mapping[str, GeneRule], freed: Container[str]
     return list(genes.values())
 
 
+def with_untuned_defaults(rules: Mapping[str, GeneRule], game: Game, genes: Sequence[Gene]) -> dict[str, GeneRule]:
+    """Start each gene that has no `default` at its program's own value, or as near to that as its range allows."""
+    started = {name for s, rule in rules.items() if rule.default is not None for name in matching(s, rules)}
+    unstarted = [gene for gene in genes if gene.name in rules and gene.name not in started and not game.genes]
+    untuned, defaults = game.untuned_values(unstarted) if unstarted else {}, {}
+    for gene in (gene for gene in unstarted if gene.name in untuned):
+        value = min(max(untuned[gene.name], gene.low), gene.high)
+        if not gene.problem(value := float(round(value) if gene.kind == "integer" else value)):
+            defaults[gene.name] = rules[gene.name].model_copy(update={"default": value})
+    return {**rules, **defaults}
+
+
 def matching(selector: str, names: Collection[str]) -> list[str]:
     """Return the names that a name or a pattern means. Brackets are a set of characters or, failing that, plain."""
     if selector in names:
@@ -107,7 +119,7 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
         raise SettingError(("genes", name, "symmetry"), "only a table has one. Give the gene a `shape`.")
     if kind == "flag":
         return Gene(name, 0, 1, rule.default or 0, "choice", rule.meaning or "", choices=(False, True))
-    choices = tuple(rule.choices or ())
+    choices = tuple(range(len(rule.words)) or rule.choices or ())
     if (kind == "choice") != bool(choices):
         raise SettingError(("genes", name), "a choice gene, and no other, lists its `choices`.")
     low, high = (min(choices), max(choices)) if choices else (rule.low, rule.high)
@@ -121,7 +133,7 @@ def _declare(name: str, rule: GeneRule, game: Game) -> Gene:
     middle = (low + high) // 2 if kind == "integer" else (low + high) / 2
     default = rule.default if rule.default is not None else choices[0] if choices else middle
     if not is_table or kind == "choice":
-        return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices)
+        return Gene(name, low, high, default, kind, rule.meaning or "", choices=choices, words=rule.words)
     shape = np.array(default, dtype=object).shape if rule.shape is None else rule.shape
     table = Table(name, shape, low, high, default, kind, rule.meaning or "", symmetry=rule.symmetry)
     if fault := table.declaration_problem():

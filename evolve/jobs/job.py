@@ -14,7 +14,7 @@ from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.command_line import with_command_line_paths, without_defaults
-from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes
+from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes, with_untuned_defaults
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge
 from evolve.jobs.parameter_lists import expand_gene_list
@@ -91,8 +91,8 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, tra
     A job that `trains` nothing, and only sets up a match, needs no genes.
     """
     document = read_job(path)
-    if {"format", "folder"} <= document.data.keys() and any("options" in override for override in overrides):
-        stages = build_job(read_job(path), path, trains=trains).stages  # It is a run's own job.
+    if _is_stored(document) and any("options" in override for override in overrides):
+        stages = build_job(read_job(path), path, trains=trains).stages
         for keys, stage in zip(document.data.get("stages") or [document.data], stages, strict=True):
             keys["options"] = without_defaults(stage.spec)
     apply_overrides(document, overrides)
@@ -116,6 +116,8 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
         place = _Place(document, path.parent, ("stages", number) if settings.stages else ())
         with place.locate_errors():
             stage_settings = place.with_typed_records(_stage_settings(merge(defaults, stage_keys), settings))
+            for name in (name for name, rule in stage_settings.genes.items() if rule.words and settings.source):
+                raise SettingError(("genes", name, "choices"), "a gene in the source is a number. List numbers.")
             if settings.source and not source:
                 source = read_source(settings.source, stage_settings.genes, folder, path.parent)
             options = with_command_line_paths(stage_settings.options, document, folder)
@@ -125,6 +127,12 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                 check_follows(stages[-1].genes, stages[-2].genes)
             if probe:
                 _probe(stages[-1], place)
+            if probe and not source and not _is_stored(document):
+                genes = [configured.gene for configured in stages[-1].configured_genes]
+                rules = with_untuned_defaults(stage_settings.genes, stages[-1].game, genes)
+                if rules != stage_settings.genes:
+                    stage_settings = stage_settings.model_copy(update={"genes": rules})
+                    stages[-1] = _build_stage(stage_settings, spec, None, place, trains)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
     for number, stage in enumerate(stages if probe and trains else ()):
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).locate_errors():
@@ -132,6 +140,11 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                 probe_records(stage.learning, start)
     refuse_typos(document)
     return Job(settings.name or path.stem, settings, stages, start, start_file, document, source)
+
+
+def _is_stored(document: Document) -> bool:
+    """Is it a run's own job?"""
+    return bool({"format", "folder"} <= document.data.keys())
 
 
 def _stage_settings(keys: dict[str, Any], job: JobSettings) -> StageSettings:

@@ -21,18 +21,12 @@ def job_warnings(job: Job) -> Iterator[str]:
     untuned = stage.game.untuned_values(stage.genes)
     rules = [(rule, set(matching(selector, untuned))) for selector, rule in stage.settings.genes.items() if untuned]
     for gene in (gene for gene in stage.genes if gene.name in untuned and not gene.shape):
-        name, usual, start = gene.name, untuned[gene.name], job.start[gene.name]
+        name, usual = gene.name, untuned[gene.name]
         given = {key for rule, names in rules if name in names for key in rule.model_dump(exclude_none=True)}
         if isinstance(usual, float) and gene.kind == "integer" and "kind" not in given:
             yield (
                 f"{name} is tuned in whole numbers, but the engine takes decimals for it (its default is {usual:g}). "
                 "Give the gene `kind: real`, or `kind: integer` if you mean it."
-            )
-        is_started = name in job.start_file.values if job.start_file else job.settings.start is not None
-        if start != usual and not is_started and not given & {"default", "value"}:
-            yield (
-                f"{name} has no `default`, so it starts at {start:g} where the engine has {usual:g}, and gains are "
-                f"measured over an engine that you never had. Give the gene `default: {usual:g}`."
             )
 
 

@@ -1,10 +1,12 @@
-"""`genes: FILE`: the parameter lists of OpenBench, Fishtest and weather-factory, as a job's gene rules."""
+"""`genes: FILE`: the parameter lists of OpenBench, Fishtest, weather-factory and chess-tuning-tools."""
 
 import csv
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +15,23 @@ from engine.files import read_text
 from evolve.text.document import MAX_BYTES, Document, parse_yaml
 
 _KINDS = {"int": "integer", "float": "real"}
-_JSON_KEYS = ("value", "min_value", "max_value", "step")
+_JSON_KEYS = ("value", "min_value", "max_value")
+_RANGE = re.compile(r"\s*(integer|real|categorical)?\s*[(\[](.*)[)\]]\s*", re.IGNORECASE | re.DOTALL)
+_JSON = re.compile(r"(?:\s*+(?://|#).*+)*+\s*+\{")
+_COLUMNS = {  # As headings name them.
+    "name": "name|param(eter)?(name)?|option",
+    "type": "(data)?type|kind",
+    "start": "(start|initial|default|current)(value)?|value",
+    "min": "(min(imum)?|low(er)?)(value)?",
+    "max": "(max(imum)?|high|upper)(value)?",
+    "c_end": "cend|step(size)?",
+}
+_DECIMAL_COMMA = re.compile(r"-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))")  # 1,500 could be either.
+_FLAG = re.compile("true|false", re.IGNORECASE)
 _FORMS = "Write OpenBench's `name, int, start, min, max, c_end, r_end`, or Fishtest's, which leaves out the type."
 
 Rule = dict[str, Any]
+_Entries = Iterator[tuple[int, str, Callable[[], Rule]]]  # A line, a name, and what makes its rule.
 
 
 def expand_gene_list(document: Document, folder: Path) -> None:
@@ -31,11 +46,11 @@ def expand_gene_list(document: Document, folder: Path) -> None:
 def read_parameter_list(path: Path) -> dict[str, Rule]:
     """Raises InputError."""
     text, rules = read_text(path, MAX_BYTES), dict[str, Rule]()
-    for line, name, kind, numbers in (_json_entries if text.lstrip().startswith("{") else _rows)(text, path):
+    for line, name, rule in (_json_entries if _JSON.match(text) else _rows)(text, path):
         try:
             if name in rules:
                 raise ValueError("is listed twice. Keep one of them.")
-            rules[name] = _rule(kind, numbers)
+            rules[name] = rule()
         except ValueError as error:
             raise InputError(f"{path}, line {line}: {shown(name)} {error}") from None
     if not rules:
@@ -43,49 +58,97 @@ def read_parameter_list(path: Path) -> dict[str, Rule]:
     return rules
 
 
-def _rows(text: str, path: Path) -> Iterator[tuple[int, str, str | None, Sequence[object]]]:
-    is_first = True
-    for number, line in enumerate(text.split("\n"), 1):
-        delimiter = max(",;\t", key=lambda mark: (line.count(mark) >= 5, mark == ";", mark == ","))
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-        while cells and not cells[-1]:
-            cells.pop()
-        if not cells or cells[0].startswith(("#", "//")):
-            continue
+def _rows(text: str, path: Path) -> _Entries:
+    """A heading may give the columns in any order, and a title may stand above it."""
+    lines = [(number, line, _cells(line)) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line, cells) for number, line, cells in lines if cells and not cells[0].startswith(("#", "//"))]
+    preamble = list(takewhile(lambda row: not re.search(r"\d", "".join(row[2][1:])), lines))
+    headings = [cells for _, _, cells in preamble if len(cells) > 4]
+    columns = next(filter(None, map(_named_columns, headings)), None)
+    is_titled = headings or (preamble and preamble[0][1].startswith("sep="))
+    for number, line, cells in lines[len(preamble) if is_titled else 0 :]:
+        if columns and max(columns) < len(cells) <= len(max(headings, key=len)):
+            cells = [*(cells[column] for column in columns), "r_end"]
         name, *numbers = cells
-        is_header, is_first = is_first and len(numbers) > 4 and not re.search(r"\d", "".join(numbers)), False
         kind = _KINDS.get(numbers.pop(0).lower()) if numbers and numbers[0].lower() in _KINDS else None
-        if not is_header and (len(numbers) != 5 or not name):
+        if len(numbers) != 5 or not name:
             raise InputError(f"{path}, line {number}: found {shown(line.strip())}. {_FORMS} Use a point for decimals.")
-        if not is_header:
-            yield number, name, kind, numbers[:4]
+        yield number, name, partial(_rule, kind, numbers[:4])
 
 
-def _json_entries(text: str, path: Path) -> Iterator[tuple[int, str, str | None, Sequence[object]]]:
-    document = parse_yaml(text.replace("\t", " "), str(path))
+def _cells(line: str) -> list[str]:
+    delimiter = max(",;\t", key=lambda mark: (line.count(mark) >= 4, mark == ";", mark == "\t"))
+    delimiter = "," if line.count(delimiter) < 4 or ",\t" in line else delimiter
+    cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _named_columns(heading: list[str]) -> list[int] | None:
+    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in heading]
+    found = {key: [n for n, name in enumerate(names) if re.fullmatch(p, name)] for key, p in _COLUMNS.items()}
+    is_whole = all(columns for key, columns in found.items() if key != "type")
+    return [columns[0] for columns in found.values() if columns] if is_whole else None
+
+
+def _json_entries(text: str, path: Path) -> _Entries:
+    document = parse_yaml(re.sub(r"(?m)^ *//", "#", text.replace("\t", " ")), str(path))
+    if isinstance(ranges := document.data.get("parameter_ranges"), dict):
+        for name, text in ranges.items():
+            yield document.lines.get(("parameter_ranges", name), 1), name, partial(_range_rule, str(text))
+        return
     for name, entry in document.data.items():
         if not isinstance(entry, dict) or not entry.keys() >= set(_JSON_KEYS):
-            raise document.error((name,), f"give it weather-factory's keys: {', '.join(_JSON_KEYS)}.")
-        yield document.lines.get((name,), 1), name, None, [entry[key] for key in _JSON_KEYS]
+            cure = "or give the file chess-tuning-tools' parameter_ranges"
+            raise document.error((name,), f"give it weather-factory's keys ({', '.join(_JSON_KEYS)}), {cure}.")
+        numbers = [entry[key] for key in (*_JSON_KEYS, "step") if entry.get(key) is not None or key in _JSON_KEYS]
+        yield document.lines.get((name,), 1), name, partial(_rule, None, numbers)
+
+
+def _range_rule(text: str) -> Rule:
+    """Read scikit-optimize's Integer(0, 16), Real(0.0, 1.0), Categorical(['a', 'b']), or a bare pair."""
+    found = _RANGE.fullmatch(text)
+    kind = ((found and found[1]) or "").lower()
+    inside = re.sub(r",\s*(?!high\b)\w+\s*=[^,]*|\w+\s*=", "", found[2]) if found else ""
+    words = [word.strip() for word in inside.strip(" []()").split(",") if word.strip()]
+    if words and (kind == "categorical" or (not kind and (words[0][0] in "'\"" or _FLAG.fullmatch(words[0])))):
+        return _choice_rule([word.strip("'\"") for word in words])
+    if len(words) < 2:
+        raise ValueError(f"has the range {shown(text)}. Give one such as Integer(0, 16) or Real(0.0, 1.0).")
+    low, high = sorted(map(_number, words[:2]))
+    kind = kind or ("integer" if all(word.lstrip("+-").isdigit() for word in words[:2]) else "real")
+    return {"low": low, "high": high, "kind": kind}
+
+
+def _choice_rule(words: list[str]) -> Rule:
+    if {word.lower() for word in words} == {"true", "false"}:
+        return {"kind": "flag"}
+    try:
+        return {"choices": [_number(word) for word in words]}
+    except ValueError:
+        return {"choices": words}
 
 
 def _rule(kind: str | None, numbers: Sequence[object]) -> Rule:
-    """Without a kind, a parameter is whole if its range is, and if its step can change a whole number."""
-    start, low, high, step = map(_number, numbers)
+    """Without a kind, a parameter is whole if its range is, and if its step, or else its start, suits whole numbers."""
+    start, low, high, *steps = map(_number, numbers)
     if not low <= start <= high:
         raise ValueError(f"starts at {start:g}, outside its range of {low:g} to {high:g}. Check the columns' order.")
-    if step <= 0:
-        raise ValueError(f"has a step of {step:g}. Give one above 0.")
-    kind = kind or ("integer" if low.is_integer() and high.is_integer() and step >= 0.5 else "real")
+    if steps and steps[0] <= 0:
+        raise ValueError(f"has a step of {steps[0]:g}. Give one above 0.")
+    suits_whole = steps[0] >= 0.5 if steps else start.is_integer()
+    kind = kind or ("integer" if low.is_integer() and high.is_integer() and suits_whole else "real")
     if kind == "integer":
         low, high = math.ceil(low), math.floor(high)
-        start, step = min(max(round(start), low), high), max(step, 0.5)
-    return {"low": low, "high": high, "default": start, "step": step, "kind": kind}
+        start, steps = min(max(round(start), low), high), [max(step, 0.5) for step in steps]
+    return {"low": low, "high": high, "default": start, **({"step": steps[0]} if steps else {}), "kind": kind}
 
 
 def _number(value: object) -> float:
+    text = str(value).replace("\u2212", "-")
     try:
-        if math.isfinite(number := float(str(value))):
+        if math.isfinite(number := float(text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text)):
             return number
     except ValueError:
         pass

@@ -1,6 +1,7 @@
 """Every key of a job, with its default and its limits. docs/jobs.md explains them."""
 
 import math
+import re
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
@@ -237,6 +238,18 @@ _NumberOrTable = Annotated[Any, _table_or(float)]
 _FlagOrTable = Annotated[Any, _table_or(bool)]
 
 
+def _are_words(choices: Any) -> bool:
+    return isinstance(choices, list) and any(isinstance(one, str) and not _NUMERAL.fullmatch(one) for one in choices)
+
+
+def _numbers_or_words(choices: Any) -> Any:
+    return [str(one) for one in choices] if _are_words(choices) else _NUMBERS.validate_python(choices)
+
+
+_NUMERAL = re.compile(r"[-+.,\d]+")
+_NUMBERS = TypeAdapter(list[Real], config=ConfigDict(allow_inf_nan=False))
+
+
 class GeneRule(Section):
     low: Real | None = None
     high: Real | None = None
@@ -246,10 +259,28 @@ class GeneRule(Section):
     step: Annotated[Real, Field(gt=0)] | None = None
     group: str | None = None
     kind: Literal["real", "integer", "choice", "flag"] | None = None
-    choices: list[Real] | None = None
+    choices: Annotated[Any, BeforeValidator(_numbers_or_words)] = None
     meaning: str | None = None
     shape: Annotated[list[Whole], BeforeValidator(_as_list)] | None = None
     symmetry: Literal["mirror", "square"] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _words_as_places(cls, data: Any) -> Any:
+        """A choice among words is a number like any other: its place in their list."""
+        if not isinstance(data, dict) or not _are_words(data.get("choices")):
+            return data
+        words, places = [str(word).lower() for word in data["choices"]], {}
+        for key in ("default", "value"):
+            if isinstance(given := data.get(key), str | int):
+                if str(given).lower() not in words:
+                    raise SettingError((key,), f"{shown(given)} is not a choice. {suggest(str(given), words)}")
+                places[key] = words.index(str(given).lower())
+        return data | places
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(self.choices) if _are_words(self.choices) else ()
 
 
 class SourceSettings(Section):

@@ -6,27 +6,32 @@ from collections.abc import Callable, Sequence
 from engine.errors import InputError
 from engine.files import MIB
 from engine.genes import Weights
+from engine.learning import Bundle
 from evolve.jobs.learning_rules import Learning, records_in
 
 MAX_RECORDS, MAX_BYTES = 20_000_000, 1024 * MIB
 
 
-def read_records(learning: Learning, start: Weights, warn: Callable[[str], None]) -> tuple[list[bytes], int]:
-    """Return the transcripts, and how many damaged records were skipped. Raises InputError."""
-    transcripts, size = [], 0
-    skipped, first_error = 0, None
+def read_records(learning: Learning, start: Weights, warn: Callable[[str], None]) -> tuple[list[bytes], dict[str, int]]:
+    """Return the transcripts, and the counts of records for the provenance. Raises InputError."""
+    transcripts, size, first_error = [], 0, None
+    sound = used = held_out = skipped = 0
     for record in records_in(learning, start):
         if isinstance(record, InputError):
             skipped, first_error = skipped + 1, first_error or record
             continue
-        transcripts.append(record)
-        size += len(record)
+        records, usable = (record.records, record.used) if isinstance(record, Bundle) else (1, 1)
+        sound, used, size = sound + records, used + usable, size + len(record)
+        held_out += usable * is_held_out(record, learning.settings.held_out)
+        transcripts += [bytes(record)] * bool(usable)
         if len(transcripts) > MAX_RECORDS or size > MAX_BYTES:
             limit = f"{MAX_RECORDS:,} records, or {MAX_BYTES // MIB:,} MiB once read"
             raise InputError(f"learning.from: passes the limit of {limit}. Name fewer files.")
     if skipped:
-        warn(f"skipped {skipped:,} damaged of {skipped + len(transcripts):,} records. The first: {first_error}")
-    return transcripts, skipped
+        quiet = f" Of the others, {used:,} were quiet enough to use." * (used < sound)
+        warn(f"skipped {skipped:,} damaged of {skipped + sound:,} records.{quiet} The first fault: {first_error}")
+    counts = {"records": sound, "records_held_out": held_out if held_out < used else 0, "records_skipped": skipped}
+    return transcripts, counts | ({"records_used": used} if used < sound else {})
 
 
 def is_held_out(transcript: bytes, share: float) -> bool:

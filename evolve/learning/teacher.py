@@ -42,13 +42,9 @@ class Teacher:
         self._has_warned = False
         self._records: tuple[list[bytes], list[bytes]] = ([], [])
         if stage.learning.paths:
-            records, skipped = read_records(stage.learning, genome.freeze(np.zeros(genome.size)), runner.on_warning)
+            start = genome.freeze(np.zeros(genome.size))
+            records, self.summary = read_records(stage.learning, start, runner.on_warning)
             self._records = split(records, self._settings.held_out)
-            self.summary = {
-                "records": len(records),
-                "records_held_out": len(self._records[1]),
-                "records_skipped": skipped,
-            }
             checksum = zlib.crc32(b"".join(records))
             if state.records_checksum not in (None, checksum):
                 runner.on_warning("the records have changed since this stage began. It goes on with the new ones.")

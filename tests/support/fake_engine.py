@@ -33,7 +33,7 @@ def answer(line, illegal):
         if not Path("troubled").exists():
             Path("troubled").write_text(trouble)
         return os._exit(3) if Path("troubled").read_text() == trouble else say(line)
-    if trouble in ("", "-") or (once == "once" and Path("troubled").exists()):
+    if trouble in ("", "-", "stale") or (once == "once" and Path("troubled").exists()):
         return say(line)
     Path("troubled").touch()
     subprocess.Popen(["sleep", "600"])
@@ -80,12 +80,15 @@ def uci(line, options={}):  # noqa: B006
         say("readyok")
     elif line.startswith("setoption"):
         note(line)
+        if trouble == "stale" and "Skill" in line:  # Its scores keep to the first level that it was given.
+            options.setdefault("score", line.split()[-1])
     elif line.startswith("position"):
         uci.position = line + " "
         options["played"] = len(line.partition("moves")[2].split())
     elif line.startswith("go"):
         note(line)
-        answer(f"info score cp 5\nbestmove {['f2f3', 'e7e5', 'g2g4', 'd8h4'][options['played']]}", "bestmove e1e8")
+        move = ["f2f3", "e7e5", "g2g4", "d8h4"][options["played"]]
+        answer(f"info score cp {options.get('score', 5)}\nbestmove {move}", "bestmove e1e8")
 
 
 def gtp(line):

@@ -85,7 +85,7 @@ def format_move(point: int) -> str:
 
 def read_move(text: str, size: int) -> int | None:
     """Return the move in a program's output, or None if it is not one point of the board or a pass."""
-    words = text.lstrip("\ufeff").lower().split()
+    words = text.lower().split()
     if words == ["pass"]:
         return PASS
     if len(words) == 2 and all(re.fullmatch("[0-9]{1,2}", word) and 1 <= int(word) <= size for word in words):

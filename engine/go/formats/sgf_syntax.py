@@ -12,7 +12,7 @@ from engine.files import MIB, read_text
 SgfNode = dict[str, list[bytes]]
 
 _MAX_BYTES = 16 * MIB
-_WIDE_CHARACTERS = (r"[\x81-\xfe][\x40-\xfe]", r"[\x81-\x9f\xe0-\xfc][\x40-\xfc]")  # GBK and Big5; Shift JIS.
+_WIDE_CHARACTERS = (rb"[\x81-\xfe][\x40-\xfe]", rb"[\x81-\x9f\xe0-\xfc][\x40-\xfc]")  # GBK and Big5; Shift JIS.
 
 _START = re.compile(rb"\(\s*(;|[A-Z]{1,2}\[)")
 _START_OF_A_GAME = re.compile(rb"\(\s*;[^;()]{0,500}\b(GM|FF|SZ)\[")  # And not of a variation.
@@ -28,12 +28,10 @@ def main_lines(path: Path) -> list[list[SgfNode] | InputError]:
     Only ASCII matters here, so the encoding does only where a character's second byte looks like `]` or `\\`. The wrong
     reading swallows values, so the one that finds most is taken.
     """
-    try:
-        texts = [read_text(path, _MAX_BYTES)]
-    except InputError:
-        text = read_text(path, _MAX_BYTES, fallback="latin-1")
-        texts = [text, *(re.sub(wide, "?", text) for wide in _WIDE_CHARACTERS)]
-    return max((list(_games(text.encode(), path)) for text in dict.fromkeys(texts)), key=_value_count)
+    data = read_text(path, _MAX_BYTES, "surrogateescape").encode(errors="surrogateescape")
+    is_utf8 = data.decode(errors="ignore").encode() == data
+    readings = [data, *(re.sub(wide, b"?", data) for wide in _WIDE_CHARACTERS if not is_utf8)]
+    return max((list(_games(reading, path)) for reading in dict.fromkeys(readings)), key=_value_count)
 
 
 def _value_count(games: list[list[SgfNode] | InputError]) -> int:

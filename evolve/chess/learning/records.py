@@ -1,6 +1,8 @@
 """Transcripts of a user's PGN games and labelled positions. The engine scores each position as it is read."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import chess
@@ -9,14 +11,19 @@ import numpy as np
 from engine.errors import InputError, shown
 from engine.external.processes import ProgramFault
 from engine.genes import Vector
+from engine.learning import Bundle
+from evolve.chess.learning.labels import LEVEL, Labels
 from evolve.chess.learning.scoring import Verdict
 from evolve.chess.learning.tables import Tables, bitboards_of, stacked
 from evolve.chess.learning.transcripts import is_quiet, transcript_of
-from evolve.chess.notation.epd import position_lines, read_labelled
+from evolve.chess.notation.epd import board_of, heading_of, rows
+from evolve.chess.notation.fields import read_row
 from evolve.chess.notation.files import ChessFile, NotationError
 from evolve.chess.notation.pgn import PgnGame, pgn_games
 
 _POSITIONS_A_TRANSCRIPT = 32
+_ROWS_SAMPLED = 2000
+_USUAL_VALUES = {chess.PAWN: 100, chess.KNIGHT: 300, chess.BISHOP: 300, chess.ROOK: 500, chess.QUEEN: 900}
 
 _Scored = tuple[tuple[int, ...], float, float]  # The men, the engine's score, and the result.
 
@@ -51,27 +58,56 @@ class RecordReader:
         return self._transcript(scored, is_one_game=True)
 
     def _positions(self, file: ChessFile) -> Iterator[bytes | NotationError]:
+        heading, start = heading_of(file.lines())
+        sample = []
+        for _, line in rows(file.spread(start, _ROWS_SAMPLED), heading):
+            with suppress(ValueError):
+                sample.append(read_row(line))
+        labels = Labels(heading, sample, cache(self._whites_lead))
+        if labels.problem:
+            raise file.error(NotationError(start, f"{labels.problem}."))
         scored: list[_Scored] = []
-        for offset, line in position_lines(file.lines()):
+        count, has_quiet = 0, False
+        for offset, line in rows(file.lines(start), heading):
             try:
-                board, points = read_labelled(line)
+                row = read_row(line)
+                board, result = board_of(row.position), labels.whites_result(row)
                 if not board.is_valid():
                     raise ValueError(f"{shown(board.fen())} is no legal position")
-                scored += self._scored(board, 2 * points - 1) if any(board.legal_moves) else []
+                scored += self._scored(board, result) if any(board.legal_moves) else []
+                count += 1
             except (ValueError, ProgramFault) as error:
                 yield NotationError(offset, f"{error}. Mend or remove that line.")
             if len(scored) == _POSITIONS_A_TRANSCRIPT:
-                yield self._transcript(scored, is_one_game=False)
-                scored = []
-        if scored:
-            yield self._transcript(scored, is_one_game=False)
+                yield Bundle.of(self._transcript(scored, is_one_game=False), count, len(scored))
+                scored, count, has_quiet = [], 0, True
+        if count and not (scored or has_quiet):
+            cause = "each is in check, is decided, or has a capture or a promotion as its best move"
+            raise InputError(f"{file.path}: none of its {count:,} positions is quiet: {cause}. Give others.")
+        if count:
+            yield Bundle.of(self._transcript(scored, is_one_game=False), count, len(scored))
 
-    def _scored(self, board: chess.Board, result: float) -> list[_Scored]:
-        """Return the position if it is quiet. Chess960's castling rights are left out, since few engines read them."""
+    def _whites_lead(self, position: str) -> float:
+        """Where the engine sees no lead, as when its weights are all 0, go by the material."""
+        try:
+            board = board_of(position)
+            score = self._verdict(board).score if board.is_valid() and any(board.legal_moves) else None
+        except (ValueError, ProgramFault):
+            return 0
+        if score is not None and abs(score) > LEVEL:
+            return score
+        return sum(_USUAL_VALUES.get(man.piece_type, 0) * (2 * man.color - 1) for man in board.piece_map().values())
+
+    def _verdict(self, board: chess.Board) -> Verdict:
+        """Chess960's castling rights are left out, since few engines read them."""
         if board.chess960:
             board = board.copy(stack=False)
             board.castling_rights, board.chess960 = chess.BB_EMPTY, False
-        move, score = self._ask(board)
+        return self._ask(board)
+
+    def _scored(self, board: chess.Board, result: float) -> list[_Scored]:
+        """Return the position if it is quiet."""
+        move, score = self._verdict(board)
         return [(bitboards_of(board), score, result)] if score is not None and is_quiet(board, move, score) else []
 
     def _transcript(self, scored: list[_Scored], is_one_game: bool) -> bytes:

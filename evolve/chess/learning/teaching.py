@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 
 import chess
@@ -14,10 +15,10 @@ from engine.learning import Features, LearningPlan, ValueExamples
 from engine.options import Options
 from evolve.chess.engines import Engines
 from evolve.chess.learning.records import RecordReader
-from evolve.chess.learning.scoring import Verdict, ask
+from evolve.chess.learning.scoring import NO_SCORE, Verdict, ask, least_depth
 from evolve.chess.learning.tables import Tables
 from evolve.chess.learning.transcripts import examples_of, transcribe
-from evolve.chess.learning.verification import table_problems
+from evolve.chess.learning.verification import Leaf, table_problems
 from evolve.chess.referee import PlayedGame, Seat
 
 _SCALE = 500.0  # A guess at the centipawns that are worth tanh(1), or 88%. A shallow search needs more.
@@ -54,14 +55,22 @@ class Teaching:
     def read_records(self, path: Path, start: Weights) -> Iterator[bytes | InputError]:
         with closing(self._engines):
             scorer = _Scorer(self._engines, start)
+            try:
+                if not scorer.depth:
+                    raise InputError(NO_SCORE)
+            except ProgramFault as fault:
+                raise InputError(f"on a position that was given as a FEN, {fault}.") from None
             yield from RecordReader(self.tables(start.layout), start.vector, scorer.ask).read(path)
 
     def problems(self, genes: Sequence[Gene], start: Weights) -> list[str]:
-        def survey(weights: Weights, boards: Sequence[chess.Board]) -> list[Verdict]:
+        def survey(weights: Weights, boards: Sequence[chess.Board]) -> list[Leaf]:
             with closing(self._engines):
-                return list(map(_Scorer(self._engines, weights).ask, boards))
+                return list(map(_Scorer(self._engines, weights).leaf, boards))
 
         try:
+            with closing(self._engines):
+                if not _Scorer(self._engines, start).depth:
+                    return [NO_SCORE]
             return list(table_problems(self.tables(start.layout), self._meanings, genes, start, survey))
         except ProgramFault as fault:
             return [f"options.tables can't be tried, because on a position that was given as a FEN, {fault}."]
@@ -74,11 +83,29 @@ class _Scorer:
         self._engines, self._player = engines, Player(weights)
         self._seat: Seat | None = None
 
-    def ask(self, board: chess.Board) -> Verdict:
+    @cached_property
+    def depth(self) -> int | None:
+        seat = self._seated()
+        return least_depth(seat.engine, seat.move_seconds)
+
+    def ask(self, board: chess.Board, depth: int | None = None) -> Verdict:
         try:
-            self._seat = self._seat or self._engines.seat(self._player)
-            return ask(self._seat.engine, board, self._seat.move_seconds)
+            seat = self._seated()
+            return ask(seat.engine, board, depth or self.depth or 1, seat.move_seconds)
         except ProgramFault:
             self._engines.close()
             self._seat = None
             raise
+
+    def leaf(self, board: chess.Board) -> Leaf:
+        """Follow the best line to the position that the score is of."""
+        (move, score), board = self.ask(board), board.copy(stack=False)
+        board.push(move)
+        for depth in range((self.depth or 1) - 1, 0, -1):
+            if any(board.legal_moves):
+                board.push(self.ask(board, depth).move)
+        return Leaf(board, score)
+
+    def _seated(self) -> Seat:
+        self._seat = self._seat or self._engines.seat(self._player)
+        return self._seat

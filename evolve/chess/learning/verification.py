@@ -13,10 +13,15 @@ from scipy.optimize import least_squares
 
 from engine.genes import Gene, Vector, Weights
 from evolve.chess.learning.meanings import ANY_PHASE, ANYWHERE, CORNERS, KING, PHASES, PIECES, Cells
-from evolve.chess.learning.scoring import Verdict
 from evolve.chess.learning.tables import Bitboards, Tables, bitboards_of, stacked, terms_of, terms_of_cells
 
-Survey = Callable[[Weights, Sequence[chess.Board]], list[Verdict]]  # Asks the engine that has these weights.
+
+class Leaf(NamedTuple):
+    board: chess.Board  # At the end of a search's best line.
+    score: int | None  # For White.
+
+
+Survey = Callable[[Weights, Sequence[chess.Board]], list[Leaf]]  # Asks the engine that has these weights.
 
 _POSITIONS = 400
 _PATTERN, _MATERIAL_STEP, _PHASE_STEP = 40, 30, 12  # In the tables' units.
@@ -55,15 +60,12 @@ def table_problems(
     """It takes one more build for all the piece-square tables, and one for all the material."""
     boards = _quiet_positions()
     before = survey(start, boards)
-    if all(verdict.score is None for verdict in before):
-        yield "the engine gives no score, so its tables can't learn. Let it print `info score cp N` before its move."
-        return
     for is_material in (False, True):
         names = [name for name in tables.cells if ("first_square" not in meanings[name]) == is_material]
         if not names:
             continue
         changed = _changed(start, [gene for gene in genes if gene.name in names], tables, is_material)
-        leaves, moved = _score_changes(boards, before, survey(changed, boards))
+        leaves, moved = _score_changes(before, survey(changed, boards))
         terms, parts = terms_of(leaves).toarray(), list(_parts(names, tables, changed, start))
         found = (_material_readings if is_material else _square_readings)(parts, terms, moved)
         for name in names:
@@ -109,16 +111,12 @@ def _changed(start: Weights, genes: Sequence[Gene], tables: Tables, is_material:
     return Weights(start.layout, vector)
 
 
-def _score_changes(
-    boards: Sequence[chess.Board], before: Sequence[Verdict], after: Sequence[Verdict]
-) -> tuple[Bitboards, Vector]:
-    """A score at depth 1 is that of the position after the best move. Leave out outliers, which a tactic decides."""
+def _score_changes(before: Sequence[Leaf], after: Sequence[Leaf]) -> tuple[Bitboards, Vector]:
+    """Leave out outliers, which a tactic decides."""
     leaves, moved = [], []
-    for board, old, new in zip(boards, before, after, strict=True):
+    for old, new in zip(before, after, strict=True):
         if old.score is not None and new.score is not None:
-            leaf = board.copy(stack=False)
-            leaf.push(new.move)
-            leaves.append(bitboards_of(leaf))
+            leaves.append(bitboards_of(new.board))
             moved.append(new.score - old.score)
     sizes = np.abs(moved)
     is_usual = sizes <= _OUTLYING * np.quantile([0, *sizes], 0.75)

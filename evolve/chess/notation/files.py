@@ -1,7 +1,6 @@
 """A large text file whose lines can be found again by their offsets."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -10,13 +9,15 @@ import weakref
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from engine.errors import InputError
-from engine.files import MAX_LINE, MIB
+from engine.files import MAX_LINE, MIB, decode, encoding_of
 
 MAX_BYTES = 2048 * MIB
+_LONG_LINE = 200
 
 Lines = Iterator[tuple[int, str]]  # Each with its offset, and with a character for each of its bytes.
 
@@ -43,10 +44,9 @@ class ChessFile:
         with ExitStack() as stack:
             try:
                 stream = stack.enter_context((unpack or open)(path, "rb"))
-                is_wide = stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-                if unpack or is_wide:
-                    copy = stack.enter_context(tempfile.TemporaryFile())
-                    stream = self._plain_copy(stream, "utf-16" if is_wide else "utf-8", copy)
+                encoding = encoding_of(stream.peek(4))
+                if unpack or encoding != "utf-8":
+                    stream = self._plain_copy(stream, encoding, stack.enter_context(tempfile.TemporaryFile()))
             except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
                 reason = getattr(error, "strerror", None) or error
                 raise InputError(f"{path}: can't be read ({reason}). Check the path, and that it is whole.") from None
@@ -56,12 +56,21 @@ class ChessFile:
 
     def lines(self, offset: int = 0) -> Lines:
         """Yield the lines from an offset on. Only the latest such iterator is valid."""
-        self._text.seek(offset := max(offset, self._start))
+        self._text.seek(offset)
         while line := self._text.readline(MAX_LINE):
             if len(line) == MAX_LINE:
                 raise self.error(NotationError(offset, f"longer than the limit of {MAX_LINE // MIB} MiB. Break it up."))
             yield offset, line
             offset += len(line)
+
+    def spread(self, start: int, count: int) -> Lines:
+        """Yield so many lines from all through the file after an offset, or all those of a small file."""
+        stride = (self._size - start) // count
+        if stride < _LONG_LINE:
+            yield from self.lines(start)
+            return
+        for offset in range(start, self._size, stride):
+            yield from islice((line for line in islice(self.lines(offset), 1, None) if line[1].strip()), 1)
 
     def error(self, fault: NotationError) -> InputError:
         """Return the error that names a fault's line. An iterator of `lines` stays valid."""
@@ -81,18 +90,17 @@ class ChessFile:
         return copy
 
     def _check(self, stream: IO[bytes]) -> None:
-        if stream.seek(0, io.SEEK_END) > MAX_BYTES:
+        self._size = stream.seek(0, io.SEEK_END)
+        if self._size > MAX_BYTES:
             raise InputError(f"{self.path}: larger than the limit of {MAX_BYTES // MIB:,} MiB. Use a part of it.")
         stream.seek(0)
-        head = stream.read(4096)
-        if b"\0" in head:
+        if b"\0" in stream.read(4096):
             raise InputError(
-                f"{self.path}: is not plain text. It may be a zip archive, a Polyglot book, or UTF-16 without a BOM. "
+                f"{self.path}: is not plain text. It may be a zip archive or a Polyglot book. "
                 "Give EPD or PGN, as it is or gzipped with a name that ends in .gz."
             )
-        self._start = len(codecs.BOM_UTF8) * head.startswith(codecs.BOM_UTF8)
 
 
 def decoded(text: str) -> str:
-    """Return a part of a line as its writer saw it, without the BOM that joining files leaves within them."""
-    return text if text.isascii() else text.encode("latin-1").decode(errors="replace").replace("\ufeff", "")
+    """Return a part of a line as its writer saw it."""
+    return text if text.isascii() else decode(text.encode("latin-1"))

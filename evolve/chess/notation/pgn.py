@@ -17,17 +17,21 @@ from evolve.chess.notation.files import Lines, NotationError, decoded
 RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0}
 
 _TAG = r'\[\s*(?P<name>[\w+#=:-]+)\s+"(?P<value>(?:[^\\]|\\.)*?|.*?)"\s*\]'
-_RESULT = r"1-0|0-1|1/2-1/2|1/2|(?:\xc2?\xbd-?){2}|\*"
+_DASH = r"(?:-|\x96|\xe2\x80[\x90-\x94])"  # As an editor may change it.
+_RESULT = rf"1{_DASH}0|0{_DASH}1|1/2{_DASH}1/2|1/2|(?:\xc2?\xbd{_DASH}?){{2}}|\*"
 _FIRST_NUMBER = r"1\s*\.(?!\s*\.)"
 _WORD = r"[^\s{}()\[;*]+"
+_NOISE = r";.*|^%.*|\x1a|[\x80-\xff]+(?=[\s\[\d]|$)"  # Signs beyond ASCII mean nothing outside a word.
 _TOKEN = re.compile(
-    rf"(?P<tag>{_TAG})|(?P<comment>\{{[^{{}}]*\}}|;.*|^%.*|\xef\xbb\xbf|\x1a)|(?P<result>{_RESULT})"
+    rf"(?P<tag>{_TAG})|(?P<result>{_RESULT})|(?P<comment>\{{[^{{}}]*\}}|{_NOISE})"
     rf"|(?P<moves>{_WORD}(?:\s+(?!{_RESULT}|{_FIRST_NUMBER}){_WORD})*)|\S",
     re.ASCII,
 )
 _TAG_LINE, _GAME_START = re.compile(rf"\s*{_TAG}\s*$"), re.compile(_FIRST_NUMBER)
 _NUMBER = re.compile(r"(?<![\w$=-])(\d+)(?:\s*[.\u2026][.\u2026\s]*|(?!\S))")
 _GLYPHS = re.compile(r"(?<!\S)(?!--)[-+=/\u00b1\u2213\u221e]+(?!\S)|\$\d+|[!?+#]|\.\.\.|e\.p\.")
+_SAN = r"(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8](?:=?[QRBN])?|O-O(?:-O)?)[+#!?]*"
+_MOVE_BEFORE_COMMENT = re.compile(rf"(?:\b{_SAN}|\$\d+|\)|\d\.+|{_RESULT})\s*\{{(?![^\w\s]*\s*\}})")
 _UNCLOSED_COMMENT = "a comment that begins here is never closed. Add its }."
 
 
@@ -44,11 +48,13 @@ class PgnGame:
     def white_lead(self) -> int | None:
         """Return 1, 0 or -1, or None if the game has no result."""
         result = self.tags.get("Result", "*") if self.result in ("", "*") else self.result
+        result = re.sub(rf"\s*{_DASH}\s*", "-", result.strip())
         return RESULTS.get(result, 0 if result == "1/2" or "\xbd" in result else None)
 
     def board(self, plies: int | None = None) -> chess.Board:
         """Play the main line, or so many half-moves of it. Raises ValueError."""
-        tags = "".join(f'[{name} "{decoded(self.tags[name]).strip()}"]\n' for name in self._setup_tags())
+        setup = {name: decoded(self.tags[name]).strip(" \t;") for name in ("Variant", "FEN") if self.tags.get(name)}
+        tags = "".join(f'[{name} "{value}"]\n' for name, value in setup.items())
         board = (chess.pgn.read_headers(io.StringIO(tags)) or chess.pgn.Headers()).board()
         if type(board) is not chess.Board:
             raise ValueError(f"{self.tags['Variant']} is not chess or Chess960")
@@ -63,9 +69,6 @@ class PgnGame:
                 raise ValueError("the main line has a null move")
             board.push(move)
         return board
-
-    def _setup_tags(self) -> list[str]:
-        return [name for name in ("Variant", "FEN") if self.tags.get(name)]
 
     def _words(self) -> list[str]:
         text = _GLYPHS.sub(" ", decoded(" ".join(self.movetext)))
@@ -122,26 +125,32 @@ def pgn_games(lines: Lines) -> Iterator[PgnGame | NotationError]:
 
 
 def _tokens(lines: Lines) -> Iterator[tuple[int, re.Match[str] | NotationError]]:
-    """Leave out the comments. One that runs into a tag or into another comment has lost its closing brace."""
+    """Leave out the comments. A { within one means nothing, unless it follows a move as the next comment would.
+
+    A comment that runs into such a one, or into a tag, has lost its closing brace.
+    """
     comment: int | None = None  # The offset of one that is open.
+    before = ""  # The end of its last line.
     for offset, line in lines:
         start = 0
-        if comment is not None:
-            inside, closing, _ = line.partition("}")
-            if "{" in inside or _TAG_LINE.match(line):
-                yield comment, NotationError(comment, _UNCLOSED_COMMENT)
-            elif closing:
-                start = len(inside) + 1
-            else:
-                continue
-            comment = None
-        for token in _TOKEN.finditer(line, start):
-            if token[0] == "{":
-                comment = offset + token.start()
-                if "{" in line[token.end() :]:
+        while True:
+            if comment is not None:
+                inside, closing, _ = line[start:].partition("}")
+                if (not start and _TAG_LINE.match(line)) or _MOVE_BEFORE_COMMENT.search(before + inside + closing):
                     yield comment, NotationError(comment, _UNCLOSED_COMMENT)
+                elif closing:
+                    start += len(inside) + 1
+                else:
+                    before = (before + inside)[-20:]
+                    break
+                comment = None
+            for token in _TOKEN.finditer(line, start):
+                if token[0] == "{":
+                    comment, before, start = offset + token.start(), "", token.end()
+                    break
+                if token.lastgroup != "comment":
+                    yield offset + token.start(), token
+            else:
                 break
-            if token.lastgroup != "comment":
-                yield offset + token.start(), token
     if comment is not None:
         yield comment, NotationError(comment, _UNCLOSED_COMMENT)

@@ -17,6 +17,13 @@ def pgn(names):
     return f'[Event "Open d4"]\n[Black "Ré"]\n[Result "33-31"]\n{turns[:9]}{{ or a1? }}{turns[9:]}\n'
 
 
+def ggf(names):
+    board = "8 " + "-------- " * 3 + "---O*--- ---*O--- " + "-------- " * 3 + "*"
+    passed = [*names[:9], "pa", *names[9:]]
+    moves = "".join(f"{'BW'[ply % 2]}[{name.upper()}/-1.50/1.2]" for ply, name in enumerate(passed))
+    return f"1 (;GM[Othello]PB[b2]PW[Ann]TY[8]RE[+2.00]\nBO[{board}]{moves};)"
+
+
 def wthor(games):
     moves = [bytes(10 * (square // 8 + 1) + square % 8 + 1 for square in game).ljust(60, b"\0") for game in games]
     return bytes(12) + b"\x08\0\0\0" + b"".join(b"\1" * 8 + game for game in moves)
@@ -31,6 +38,9 @@ FORMS = {
     "logistello.gam": each_line(lambda names: f"+{'-'.join(names)}: -14 10"),
     "table.csv": lambda games: b"id,winner,moves\n" + each_line(lambda names: f'7,"b2 Ann",-1,{"".join(names)}')(games),
     "games.pgn": lambda games: each_line(pgn)(games).decode().encode("latin-1"),
+    "games.ggf": each_line(ggf),
+    "ggf.txt": each_line(ggf),
+    "titled.csv": lambda games: b"Games;;\n;;\nmoves;;\n" + plain(games) + b",,\n",
     "WTH_2001.WTB": wthor,
     "ours.txt": lambda games: "".join(as_transcript(game, ["a1\nb2", "c3"], 2) for game in games).encode(),
 }
@@ -53,6 +63,15 @@ def test_a_damaged_game_is_yielded_as_its_error(tmp_path):
         "line 4: there are no moves",
         "line 5: move 10, a1, is illegal",
     ]
+
+
+@pytest.mark.parametrize("change", [("TY[8]", "TY[8a]"), ("O*--- ---*O", "*O--- ---O*")])
+def test_a_ggf_game_of_another_kind_is_named_as_such(tmp_path, change):
+    game = each_line(ggf)(random_games()[:1]).decode()
+    (tmp_path / "a.ggf").write_text(game + game.replace(*change))
+    sound, other = read_games(tmp_path / "a.ggf")
+    assert sound == random_games()[0]
+    assert "line 3: the game is not standard Othello" in str(other)
 
 
 def test_a_damaged_wthor_file(tmp_path):

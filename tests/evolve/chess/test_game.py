@@ -6,14 +6,18 @@ import sys
 import chess.pgn
 import pytest
 
-from engine.game import UNTUNED, Pairing, Setup
+from engine.game import UNTUNED, Pairing, Player, Setup
+from engine.genes import Weights
 from evolve.chess.game import UciGame
+from evolve.games.loading import forget_games
+from evolve.jobs.job import load_job
 from tests.support.programs import heard, program
 from tests.support.runs import champion
 
 
 def test_a_uci_engine_gets_its_options_and_its_games_are_pgn(evolve, job, tmp_path):
-    path = job("uci", options={"settings": {"style": "B"}})
+    genes = {"Skill Level": {"low": 0, "high": 20, "default": 10}, "Bold": {"kind": "flag", "default": True}}
+    path = job("uci", options={"settings": {"style": "B"}}, genes=genes)
     evolve("run", path, "--out", 'a "run"', "--jobs", 1)
     assert {"Skill Level value 10", "Bold value true", "Style value B"} < {line[15:] for _, line in heard(tmp_path)}
     evolve("export", 'a "run"', "--output", "options.txt")
@@ -62,6 +66,9 @@ def test_settings_are_sent_as_uci_spells_them(evolve, job, tmp_path):
         ({"options": {"clock": "8+0,08"}}, "not a time control"),
         ({"genes": {"Cpuct": {"low": 0.5, "high": 3}}}, "`kind: real`"),
         ({"genes": {"Skill Level": {"low": 0, "high": 3, "shape": [2]}}}, "one number, not a table"),
+        ({"genes": {"Style": {"choices": ["A", "C"]}}}, "the engine offers no 'C'"),
+        ({"genes": {"Style": {"choices": ["A", "B"], "default": "C"}}}, "'C' is not a choice"),
+        ({"genes": {"Style": {"low": 0, "high": 1}}}, "{choices: [A, B]}"),
         ({"yardsticks": {"players": ["defaults,Stile=B"]}}, "Did you mean 'Style'?"),
     ],
 )
@@ -69,13 +76,28 @@ def test_what_the_engine_would_misread_is_refused(evolve, job, keys, message):
     assert message in evolve("run", job("uci", **keys), status=2).err
 
 
-def test_a_new_job_is_warned_of_a_start_or_a_kind_that_the_engine_does_not_have(evolve, job):
+def test_a_gene_without_a_default_starts_at_the_engines_own_value(evolve, job, tmp_path):
     genes = {"Skill Level": {"low": 0, "high": 20}, "Cpuct": {"low": 0, "high": 4, "default": 2}}
-    warnings = evolve("run", job("uci", genes=genes), "--out", "run").err
-    assert "Skill Level has no `default`, so it starts at 10 where the engine has 3" in warnings
-    assert "Give the gene `kind: real`" in warnings
-    assert "Cpuct has no" not in warnings
+    assert "Give the gene `kind: real`" in evolve("run", job("uci", genes=genes), "--out", "run").err
     assert "Give the gene" not in evolve("resume", "run", "--set", "generations=3").err
+    assert dict(load_job(tmp_path / "run/job.yaml").start) == {"Skill Level": 3, "Cpuct": 2}
+
+
+def test_a_combo_is_a_choice_among_its_words(evolve, job, tmp_path):
+    evolve("run", job("uci", genes={"Style": {"choices": ["b", "A"]}}), "--out", "run")
+    assert {"setoption name Style value A", "setoption name Style value B"} < set(sent(tmp_path))
+    evolve("resume", "run", "--set", "generations=3")
+    evolve("export", "run", "--output", "options.txt")
+    assert (tmp_path / "options.txt").read_text() == "setoption name Style value A\n"  # No choice plays better.
+
+
+def test_an_engine_that_keeps_scores_from_other_options_is_started_afresh(job):
+    path = job("uci", "stale")
+    stage = load_job(path).stages[0]
+    players = [Player(Weights.of(stage.genes, {"Skill Level": level})) for level in range(5)]
+    games = [stage.game._play_one(Pairing((player, player), 0)) for player in players]
+    forget_games()
+    assert [game.scores[0] for game in games] == list(range(5))
 
 
 @pytest.mark.parametrize(("default", "opponents"), [(3, []), (4, ["defaults"])])
@@ -96,7 +118,7 @@ def test_two_engines_meet_with_no_job_and_each_has_its_own_options(evolve, job, 
     by_process = {}
     for process, line in heard(tmp_path):
         by_process.setdefault(process, set()).add(re.sub(r"setoption name |(?<=time) \d+| movestogo \d+", "", line))
-    assert list(by_process.values()) == [
+    assert list(dict.fromkeys(map(frozenset, by_process.values()))) == [
         {"Bold value true", "Skill Level value 7", "Net File value nets/1.10", "go wtime btime"},
         {"Bold value true", "Cpuct value 1.10", "go nodes 5"},
     ]

@@ -15,8 +15,9 @@ BOOKS = {
     "a.epd": '# Mine\nrnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - bm e5; id "é";\n'
     "rnbqkbnr/pppppppp/8/8/3P4/8/PPP1PPPP/RNBQKBNR b KQkq - 0 1\n",
     "a.PGN": '[White "Réti"]\n[Result "*"]\n\n1. e4 {best\n[by test]} *\n\n[Event "?"]\n\n1. d4 (1. c4) *\n',
+    "a.csv": "Mine\nid,fen\n1,4k3/8/8/8/4P3/8/8/4K3 b - - 0 1\nid,fen\n2,4k3/8/8/8/3P4/8/8/4K3 b - - 0 1\n",
     "bare.pgn": "1. e4! $1 * 1.d4 1/2-1/2\n",
-    "fens.pgn": '[FEN "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1"]\n[FEN "4k3/8/8/8/3P4/8/8/4K3 b - - 0 1"]\n',
+    "fens.pgn": '[FEN "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1"]\n[FEN "4k3/8/8/8/3P4/8/8/4K3 b - - 0 1;"]\n',
 }
 LONG_GAME = (
     "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Nb8 10. d4 Nbd7 "
@@ -59,6 +60,7 @@ def test_books_as_people_save_them(book, name, packed, encoding, newline):
         "1. e4 {a} 1... e5 1. d4 1. ... d5 ; 1. a3\n%1. h3\n1. c4\n\nc5",
         "1. e4 (1. a3 -- 2. Sf3 (2. Z0 *)) e5 += 1-0 1. d4 d5?! ½-½ \ufeff1. c4 1… c5 $14 ± *\x1a",
         '[Event "a ] \\" [b"]\n1. e2-e4 e7e5\n[Event "1. a3 {"]\n1 d4 d5\n[Event "?"]\n*\n[Event "?"]\nc4\nc5',
+        "1. e4 {sad :-{ face} e5 1\u20130\n1. d4 {a {b\n{c} d5 *\n1. c4 {after c4 {} c5",
         "e4 e5 *\nd4 d5 *\nc4 c5 *",
     ],
 )

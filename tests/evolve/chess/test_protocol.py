@@ -12,6 +12,7 @@ from evolve.chess.protocol import MATE_SCORE, Option, last_score
         ("info depth 9 score cp 900 upperbound nodes 5", None),
         ("info\tscore  cp\t+7\r\ninfo string score cp 900\ninfo depth 3 string my score cp 900\nmy score cp 900", 7),
         ("info score cp 3 string no upperbound here", 3),
+        ("info depth 1 multipv  1 score cp 20\ninfo multipv\t 2 score cp 3", 20),
         ("info score mate 2", MATE_SCORE),
         ("info score mate -2", -MATE_SCORE),
     ],

@@ -23,7 +23,8 @@ WEATHER_FACTORY = {
         "\ufeffRook Value[0],500.3,400,600,10,0.0020\r\n\r\n# Search\r\nx,1.5,0,5,0.25,2e-3,,",
         'name;type;start;min;max;c_end;r_end\n"Rook Value[0]";INT;500;400;600;10;0.002\nx;float;1.5;0;5;0.25;0.002',
         "Rook Value[0]\t500\t400\t600\t10\t0.002\nx\t1.5\t0\t5\t0.25\t0.002",
-        json.dumps(WEATHER_FACTORY, indent="\t"),
+        "sep=;\nMine;;\nMax;Min;Name;Value;Note;C end\n600;400;Rook Value[0];500;ok;10\n5;0;x;1,5;;0,25",
+        "// Mine\n" + json.dumps(WEATHER_FACTORY, indent="\t"),
     ],
 )
 def test_each_tuners_list_gives_the_same_genes(tmp_path, text):
@@ -32,10 +33,32 @@ def test_each_tuners_list_gives_the_same_genes(tmp_path, text):
 
 
 @pytest.mark.parametrize(
+    ("given", "rule"),
+    [
+        ("Integer(0, 16)", {"low": 0, "high": 16, "kind": "integer"}),
+        ("Real(low=0.5, high=2, prior='log-uniform')", {"low": 0.5, "high": 2, "kind": "real"}),
+        ("(0.0, 1.0)", {"low": 0, "high": 1, "kind": "real"}),
+        ([1, 9], {"low": 1, "high": 9, "kind": "integer"}),
+        ("Categorical(['Always', 'Fail High'])", {"choices": ["Always", "Fail High"]}),
+        ("Categorical([1, 2, 4])", {"choices": [1, 2, 4]}),
+        ("Categorical(['true', 'false'])", {"kind": "flag"}),
+    ],
+)
+def test_the_ranges_of_chess_tuning_tools_are_genes(tmp_path, given, rule):
+    (tmp_path / "list").write_text(json.dumps({"engines": [{"command": "x"}], "parameter_ranges": {"A b": given}}))
+    assert read_parameter_list(tmp_path / "list") == {"A b": rule}
+
+
+def test_weather_factorys_older_form_has_the_usual_step(tmp_path):
+    (tmp_path / "list").write_text('{"a": {"value": 50, "min_value": 0, "max_value": 100, "elo_per_val": 0.2}}')
+    assert read_parameter_list(tmp_path / "list") == {"a": {"low": 0, "high": 100, "default": 50, "kind": "integer"}}
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("a,1,0,2,1,0.002\nb, float, 1,5, 0, 2, 1, 0.002", "line 2: found"),
-        ("a;1,5;0;2;1;0,002", "has '1,5' in place of a number"),
+        ("a;1,500;0;2;1;0,002", "has '1,500' in place of a number"),
         ("a,0,1,2,1,0.002", "outside its range"),
         ("a,1,0,2,0,0.002", "Give one above 0"),
         ("a,1,0,inf,1,0.002", "in place of a number"),

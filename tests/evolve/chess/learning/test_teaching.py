@@ -53,6 +53,26 @@ def test_tables_learn_from_labelled_positions_games_and_self_play(evolve, job, t
     assert knight[4, 4] > 0 > knight[7, 0]  # On e4 and on a1, in the endgame.
 
 
+def change_search(path, old, new):
+    text = (path.parent / "search.c").read_text()
+    assert old in text
+    (path.parent / "search.c").write_text(text.replace(old, new))
+
+
+def test_an_engine_that_is_silent_at_depth_1_learns_and_its_records_are_counted_one_by_one(evolve, job, tmp_path):
+    path = job(learning={"from": "a.csv"}, generations=1)
+    change_search(path, "int plies_to_mate =", "if (depth < 2) continue;\nint plies_to_mate =")
+    quiet, check = "4k3/pppp4/8/8/4N3/8/PPPP4/4K3 w - -,1.0", "4k3/pppp4/8/8/4r3/8/PPPP4/4K3 w - -,0.0"
+    (path.parent / "a.csv").write_text("\n".join(["fen,result", *[quiet] * 70, "junk", *[check] * 9]))
+    warning = evolve("run", path, "--out", "run").err
+    assert "skipped 1 damaged of 80 records. Of the others, 70 were quiet enough to use." in warning
+    stage = read_weights(tmp_path / "run/champion.json").provenance["stages"][0]
+    assert (stage["records"], stage["records_used"], stage["records_skipped"]) == (79, 70, 1)
+    change_search(path, "depth < 2", "depth")
+    forget_games()
+    assert "the engine gave no score" in evolve("run", path, "--out", "mute", status=2).err
+
+
 def test_check_finds_a_table_that_is_the_wrong_way_up(evolve, job, monkeypatch):
     monkeypatch.setattr("evolve.run.check._TIMING_SECONDS", 1e-3)
     printed = evolve("check", job(), "--set", "options.tables.squares.first_square=a1", status=1).out

@@ -6,9 +6,8 @@ import pytest
 
 from engine.genes import Table, Weights
 from evolve.chess.learning.meanings import resolve_tables
-from evolve.chess.learning.scoring import Verdict
 from evolve.chess.learning.tables import Tables
-from evolve.chess.learning.verification import table_problems
+from evolve.chess.learning.verification import Leaf, table_problems
 
 SQUARES = {"knight": chess.KNIGHT, "bishop": chess.BISHOP, "king": chess.KING, "late_king": chess.KING}
 GENES = [Table(name, shape=(64,), low=-99, high=99) for name in (*SQUARES, "unused")]
@@ -27,14 +26,14 @@ def survey(weights, boards):
     tables, rng, verdicts = dict(weights), np.random.default_rng(int(weights.vector.sum()) % 99), []
     for board in boards:
         leaf, score = board.copy(stack=False), rng.normal(0, 10) + 2000 * (rng.random() < 0.03)
-        leaf.push(move := next(iter(board.legal_moves)))
+        leaf.push(next(iter(board.legal_moves)))
         names = {chess.KNIGHT: "knight", chess.BISHOP: "bishop", chess.KING: "king" if leaf.queens else "late_king"}
         for square, man in leaf.piece_map().items():
             value = tables["material"][man.piece_type - 1] if man.piece_type < chess.KING else 0
             if name := names.get(man.piece_type):
                 value += tables[name][square ^ 56 if man.color else square]
             score += value / 2 if man.color else -value / 2
-        verdicts.append(Verdict(move, int(score)))
+        verdicts.append(Leaf(leaf, int(score)))
     return verdicts
 
 
@@ -62,8 +61,3 @@ def test_a_wrong_meaning_is_named_and_the_other_tables_pass(name, change, messag
     (problem,) = problems({name: change})
     assert problem.startswith(f"options.tables.{name}: ")
     assert message in problem
-
-
-def test_an_engine_without_scores_is_told_to_print_them():
-    (problem,) = problems({}, lambda _, boards: [Verdict(chess.Move.null(), None)] * len(boards))
-    assert "info score cp" in problem
