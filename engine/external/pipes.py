@@ -2,6 +2,7 @@
 
 import os
 import select
+import subprocess
 import time
 import weakref
 from collections.abc import Sequence
@@ -19,22 +20,23 @@ _PIPE_BYTES = 1 << 16  # A larger read would map fresh memory each time.
 class Subprocess:
     """Every method that waits raises ProgramFault, after which the conversation is only fit to be closed."""
 
-    def __init__(self, command: Sequence[str], folder: Path) -> None:
+    def __init__(self, command: Sequence[str], folder: Path, started: subprocess.Popen[bytes] | None = None) -> None:
+        """A program that is `started` already has a guard of its own."""
         self.command = tuple(command)
         self._unsent, self._unread = bytearray(), bytearray()
         self._last_output = self._last_errors = b""
+        self._is_writing = True
         self._heard, self._deadline, self._seconds = 0, 0.0, 0.0
         with ExitStack() as stack:
-            self._process = start_guarded(command, folder, stack.enter_context(guarded_group()))
+            self._process = started or start_guarded(command, folder, stack.enter_context(guarded_group()))
             stack.enter_context(self._process)
             stack.callback(self._process.kill)
             assert self._process.stdin
             assert self._process.stdout
-            assert self._process.stderr
             self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
             os.set_blocking(self._input, False)
             self._pipes = select.poll()  # Much lighter than a selector, and it runs for every move.
-            for stream in (self._process.stdout, self._process.stderr):
+            for stream in filter(None, (self._process.stdout, self._process.stderr)):
                 self._pipes.register(stream, select.POLLIN)
             self._end = weakref.finalize(self, stack.pop_all().close)
 
@@ -48,8 +50,12 @@ class Subprocess:
 
     def say(self, lines: str, seconds: float) -> None:
         """Send lines, and allow so long for all that is heard in answer."""
+        self.send(lines + "\n", seconds)
+
+    def send(self, text: str, seconds: float) -> None:
+        """Do as `say` does, with text that has its line ends, or is empty."""
         self._heard, self._deadline, self._seconds = 0, time.monotonic() + seconds, seconds
-        self._unsent += lines.encode() + b"\n"
+        self._unsent += text.encode()
         while self._write():
             self._wait(0.001)
 
@@ -65,6 +71,17 @@ class Subprocess:
         del self._unread[: end + 1]
         return line.strip()
 
+    def hear_lines(self, count: int) -> str:
+        """Return so many lines as they are, to pass them on."""
+        unread, end = self._unread, 0
+        for _ in range(count):
+            while (found := unread.find(b"\n", end)) < 0:
+                self._wait(0.05)
+            end = found + 1
+        text = unread[:end].decode(errors="replace")
+        del unread[:end]
+        return text
+
     def hear_until(self, word: bytes) -> tuple[str, str]:
         """Return all that comes before a line that begins with `word`, and that line. `hear` would be much slower."""
         unread, searched = self._unread, 0
@@ -79,6 +96,20 @@ class Subprocess:
                 before, line = unread[:start].decode(errors="replace"), unread[found:end].decode(errors="replace")
                 del unread[: end + 1]
                 return before, line
+
+    def hear_all(self, seconds: float) -> str:
+        """Close its input, and return its output once it has ended with status 0. Its children may hold the pipes."""
+        assert self._process.stdin
+        self.send("", seconds)
+        self._process.stdin.close()
+        while self._process.poll() is None:
+            self._read(0.02 if self._is_writing else 0.0002)
+            self._check_limits()
+        while self._read(0) and self._is_writing:
+            self._check_limits()
+        if self._process.returncode:
+            raise self.fault(f"ended with status {self._process.returncode}")
+        return decode(bytes(self._unread))
 
     def expect_silence(self, seconds: float = 0) -> None:
         """A line that nobody asked for would otherwise pass for the next answer."""
@@ -112,6 +143,9 @@ class Subprocess:
         # Its children may still hold the pipes open after it has ended.
         if not self._read(seconds) and self._process.poll() is not None and not self._read(0):
             raise self.fault(f"ended with status {self._process.returncode} before it answered")
+        self._check_limits()
+
+    def _check_limits(self) -> None:
         if self._heard > _MOST_FOR_ONE_QUESTION:
             raise self.fault(f"flooded its output with over {_MOST_FOR_ONE_QUESTION // MIB} MiB")
         if time.monotonic() > self._deadline:
@@ -125,6 +159,7 @@ class Subprocess:
             data = os.read(pipe, _PIPE_BYTES)
             if not data:
                 self._pipes.unregister(pipe)
+                self._is_writing &= pipe != self._output
             elif pipe == self._output:
                 self._unread += data
                 self._heard += len(data)

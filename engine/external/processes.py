@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from engine.files import MIB, decode
 from engine.game import Program
@@ -46,20 +47,23 @@ def guarded_group() -> subprocess.Popen[bytes]:
 
 
 def start_guarded(command: Sequence[str], folder: Path, guard: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
-    """Start a program with three pipes, in the guard's group. Raises ProgramFault."""
-    pipe = subprocess.PIPE
+    """Start a program in the guard's group. Raises ProgramFault."""
+    process = start_program(command, folder, guard.pid)
+    assert guard.stdin
+    os.write(guard.stdin.fileno(), b"%d\n" % process.pid)  # It may make a group of its own, as `timeout` does.
+    return process
+
+
+def start_program(command: Sequence[str], folder: Path, group: int, **settings: Any) -> subprocess.Popen[bytes]:
+    """Start a program with three pipes, unless Popen's `settings` say otherwise. Raises ProgramFault."""
+    settings = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | settings
     try:
-        process = subprocess.Popen(
-            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, process_group=guard.pid
-        )
+        return subprocess.Popen(command, cwd=folder, bufsize=0, process_group=group, **settings)
     except OSError as error:
         if error.errno not in (errno.ENOENT, errno.ENOEXEC, errno.EACCES):
             raise  # The machine's fault, not the program's.
         cure = "A script needs a #! line that names its interpreter, and Unix line ends"
         raise ProgramFault(f"{Path(command[0]).name} can't be started ({error.strerror}). {cure}") from None
-    assert guard.stdin
-    os.write(guard.stdin.fileno(), b"%d\n" % process.pid)  # It may make a group of its own, as `timeout` does.
-    return process
 
 
 def ask_once(program: Program, question: str, seconds: float) -> str:

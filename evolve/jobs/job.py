@@ -206,7 +206,9 @@ def _depth_in(data: Any, key: Key) -> int:
 def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None, place: _Place, trains: bool) -> Stage:
     game = load_game(spec)
     if source and not is_built(game):
-        raise SettingError(("source",), f"{game.name} runs no program of yours. Use uci, gtp or script, or remove it.")
+        raise SettingError(
+            ("source",), f"{game.name} runs no program of yours. Use uci, gtp, referee or script, or remove it."
+        )
     if not (trains or game.genes or settings.genes):
         return Stage(settings, spec, game, (), (), (), ())
     rules = source.rules(settings.genes) if source else settings.genes

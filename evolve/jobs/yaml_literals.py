@@ -15,7 +15,7 @@ _TEXTS = [
     ("learning", "from"),
     *(("source", key) for key in ("files", "build", "root", "exclude")),
 ]
-_PROGRAMS_TEXTS = [("options", key) for key in ("command", "startup", "settings", "book")]
+_PROGRAMS_TEXTS = [("options", key) for key in ("command", "startup", "settings", "book", "bot")]
 _COUNTS = {"generations", "games", "population", "rounds", "pairs", "verdict_pairs", "playouts", "nodes"}
 
 

@@ -1,0 +1,102 @@
+"""The two protocols of cg-brutaltester's referees. A ProgramFault from here is the referee's."""
+
+import functools
+import re
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.external.pipes import Subprocess
+from engine.external.processes import ProgramFault
+from evolve.external.arena import Bout, Launch
+
+_NUMBERS = re.compile(r"(\s*[-+]?\d{1,30}(\.\d+)?(?!\S))+\s*", re.ASCII)
+
+
+class Outcome(NamedTuple):
+    scores: Sequence[float]
+    forfeits: Sequence[bool]
+    output: str
+
+
+def play(bout: Bout, referee: Launch, bots: Sequence[Launch], seed: Sequence[str], seconds: float) -> Outcome:
+    """The referee starts the bots, prints a score for each, and gives a negative one to a bot that fails.
+
+    Its own messages may come before the scores, and the game's settings after them.
+    """
+    players = [word for seat, bot in enumerate(bots, 1) for word in (f"-p{seat}", bout.command_line(bot, referee))]
+    program = bout.start(Launch([*referee.command, *players, *seed], referee.folder))
+    output, scores = program.hear_all(seconds), list[float]()
+    for line in filter(str.strip, output.split("\n")):
+        if _NUMBERS.fullmatch(line):
+            scores += map(float, line.split())
+        elif len(scores) >= len(bots):
+            break
+    if len(scores) != len(bots):
+        raise program.fault(f"printed {len(scores)} scores for {len(bots)} players, where one a line is wanted")
+    return Outcome(scores, [score < 0 for score in scores], output)
+
+
+def play_old(
+    bout: Bout, referee: Launch, bots: Sequence[Launch], seed: Sequence[str], seconds: float, move_seconds: float
+) -> Outcome:
+    """We start the bots, and pass lines between them and the referee, which ends by ranking them.
+
+    A bot that fails comes last. While others play on, it answers with empty lines. They draw if the referee stops.
+    """
+    program, relay = bout.start(referee), _Relay(list(map(bout.start_bot, bots)), move_seconds)
+    program.say("\n".join([" ".join(seed)] * bool(seed) + [f"###Start {len(bots)}"]), seconds)
+    try:
+        ranks = relay.ranks(program, seconds)
+    except ProgramFault:
+        if not relay.faults:
+            raise
+        ranks = ""
+    places = {int(seat): place for place, tied in enumerate(ranks.split()) for seat in tied}
+    scores = [-1 if seat in relay.faults else len(bots) - places.get(seat, 0) for seat in range(len(bots))]
+    lines = [f"player {seat + 1}: {fault}\n" for seat, fault in relay.faults.items()] + [f"ranks {ranks}\n"]
+    return Outcome(scores, [score < 0 for score in scores], "".join(lines))
+
+
+@functools.lru_cache(maxsize=64)
+def _old_command(line: str, seats: int) -> tuple[str, ...] | None:
+    """Return the seat that is spoken to, the seat that must answer and with how many lines, and the final ranks."""
+    seat = f"([0-{seats - 1}])"
+    found = re.fullmatch(rf"###(?:Input {seat}|Output {seat} (\d{{1,6}})|End ([\d ]+)|Error.*)", line.strip())
+    return found.groups("") if found else None
+
+
+class _Relay:
+    def __init__(self, bots: Sequence[Subprocess], move_seconds: float) -> None:
+        self._bots, self._move_seconds, self._unsent = bots, move_seconds, [""] * len(bots)
+        self.faults: dict[int, ProgramFault] = {}
+
+    def ranks(self, referee: Subprocess, seconds: float) -> str:
+        """Return the seats from best to worst, with those that tie in one word, or nothing if only one bot is left."""
+        deadline, seats, listener = time.monotonic() + seconds, list(map(str, range(len(self._bots)))), None
+        while len(self.faults) < len(seats) - 1:
+            text, line = referee.hear_until(b"###")
+            if not (command := _old_command(line, len(seats))):
+                raise referee.fault(f"wrote a line that is no command for {len(seats)} players")
+            if listener:
+                self._unsent[int(listener)] += text
+            listener, speaker, lines, ranks = command
+            if speaker:
+                if time.monotonic() > deadline:
+                    raise referee.fault(f"didn't end its game within {seconds:g} s")
+                referee.send(self._answer(int(speaker), int(lines)), seconds)
+            elif ranks:
+                if sorted(ranks.replace(" ", "")) != seats:
+                    raise referee.fault(f"didn't rank each of the {len(seats)} players once")
+                return ranks
+        return ""
+
+    def _answer(self, seat: int, lines: int) -> str:
+        question, self._unsent[seat] = self._unsent[seat], ""
+        if seat not in self.faults:
+            try:
+                self._bots[seat].send(question, self._move_seconds)
+                return self._bots[seat].hear_lines(lines)
+            except ProgramFault as fault:
+                self.faults[seat] = fault
+        return "\n" * lines

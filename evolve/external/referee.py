@@ -1,0 +1,121 @@
+"""`game: referee`: a contest's own referee plays builds of the user's bot, and other bots, against each other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.errors import SettingError
+from engine.game import Game, Pairing, Player, Record, Results, Setup
+from engine.genes import Gene, Weights
+from engine.interface import MAX_SEATS
+from engine.options import Options, flag, number, whole, with_defaults
+from evolve.external import brutaltester
+from evolve.external.arena import Arena, Launch
+from evolve.external.programs import Programs, command_of, one_line
+from evolve.external.templates import filled
+
+_DEFAULTS: Options = {
+    "command": None,
+    "bot": None,
+    "seats": 2,
+    "seed": None,
+    "old_mode": False,
+    "game_seconds": 600,
+    "move_seconds": 10,
+}
+_SEED, _OLD_SEED = "-d seed={seed}", "###Seed {seed}"
+_SEEDS = 1 << 31  # Some referees read a Java int. The low bits, which keep the streams of seeds apart, remain.
+
+
+class RefereeGame(Game):
+    name = "referee"
+    protocols: Sequence[str] = ("bot",)
+
+    def __init__(self, setup: Setup) -> None:
+        given = with_defaults(setup.options, _DEFAULTS, "a referee's game")
+        self.seats, is_old = whole(given, "seats", 2, MAX_SEATS), flag(given, "old_mode")
+        self.options = {
+            "command": command_of(given),
+            "seats": self.seats,
+            "seed": _seed_template(given, _OLD_SEED if is_old else _SEED),
+            "game_seconds": number(given, "game_seconds", 0.01, 10**6),
+        }
+        if is_old:
+            self.options |= {"old_mode": True, "move_seconds": number(given, "move_seconds", 0.001, 10**6)}
+        elif "move_seconds" in setup.options:
+            raise SettingError(("move_seconds",), "the referee times the moves, unless `old_mode` is on. Remove it.")
+        if setup.source or given["bot"] is not None:
+            try:
+                self.options |= {"bot": command_of({"command": given["bot"]})}
+            except SettingError as error:
+                raise SettingError(("bot", *error.key[1:]), error.problem) from None
+        self._folder, self._arena = setup.folder.absolute(), Arena()
+        self._referees, self._bots = Programs(self._folder, True), Programs(self._folder, True, setup.source)
+        self.builds = self._bots.builds
+        self.fixed_players = ("defaults",) if self.builds else ()
+
+    def files(self) -> Sequence[Path]:
+        own = self._bots.files(self.options["bot"]) if self.builds else []
+        return [*own, *self._referees.files(self.options["command"])]
+
+    def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
+        self._referees.find(self.options["command"][0])
+        if not self.builds:
+            problem = (
+                "they reach a bot through its source. Add `source`, as in source: {files: [bot.cpp], build: [make]}."
+            )
+            return [SettingError(("genes",), problem)] * bool(genes)
+        try:
+            problems = self._bots.probe(self.options["bot"], genes)
+        except SettingError as error:
+            problems = [error]
+        return [SettingError(("options", "bot"), p.problem) if p.key[0] == "options" else p for p in problems]
+
+    def check_player(self, player: Player) -> None:
+        super().check_player(player)
+        if not (player.program or self.builds):
+            raise SettingError(("source",), "the job has none, so only a player such as bot:./my-bot can play.")
+
+    def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
+        outcome = self._play(Pairing((Player(start),) * self.seats, 1), hears_bots=True)
+        said = " ".join(outcome.output.split())[-400:]
+        return [f"the bot crashes, times out or moves illegally against itself: {said!r}"] * any(outcome.forfeits)
+
+    def play(self, pairings: Sequence[Pairing]) -> Results:
+        return replace(self.record(pairings), records=())
+
+    def record(self, pairings: Sequence[Pairing]) -> Results:
+        """A record is what the referee printed, after the seed that plays the game again."""
+        outcomes = list(map(self._play, pairings))
+        texts = [f"seed {pairing.seed % _SEEDS}\n{one.output}" for pairing, one in zip(pairings, outcomes, strict=True)]
+        results = Results.from_scores([outcome.scores for outcome in outcomes])
+        records, forfeits = [Record(text, ".txt") for text in texts], [outcome.forfeits for outcome in outcomes]
+        return replace(results, records=records, forfeits=forfeits)
+
+    def _play(self, pairing: Pairing, hears_bots: bool = False) -> brutaltester.Outcome:
+        program, *arguments = self.options["command"]
+        referee = Launch([self._referees.find(program), *arguments], self._folder)
+        seed = filled(self.options["seed"], {"seed": pairing.seed % _SEEDS}).split()
+        bots, builds = [], []  # Holding a build keeps its folder from being removed.
+        for player in pairing.players:
+            if player.program:
+                bots.append(Launch(player.program.command, player.program.folder))
+            else:
+                assert self.builds
+                builds.append(build := self.builds.of(player.weights))
+                program, *arguments = self.options["bot"]
+                bots.append(Launch([self._bots.find(program, build), *arguments], build.folder))
+        with self._arena.game(hears_bots) as bout:
+            game = (bout, referee, bots, seed, self.options["game_seconds"])
+            if "old_mode" in self.options:
+                return brutaltester.play_old(*game, self.options["move_seconds"])
+            return brutaltester.play(*game)
+
+
+def _seed_template(given: Options, usual: str) -> str:
+    text = usual if given["seed"] is None else one_line(given["seed"], "seed")
+    if text and "{seed}" not in text:
+        raise SettingError(
+            ("seed",), f'say how the referee is told the seed, as in "{usual}", or give "" if it is not.'
+        )
+    return text
