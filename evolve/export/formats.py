@@ -1,17 +1,16 @@
 """Writing a champion to a file of its own. `FORMATS`, at the end, lists the formats by their suffixes."""
 
-import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from engine.errors import InputError, SettingError
-from engine.files import write_atomically
 from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import WeightsFile, read_weights
 from evolve.export.options_text import as_options, as_parameter_list
 from evolve.export.standalone import standalone_bot
-from evolve.export.tables import MARK, Tables, c_header, javascript, npz, rust_module, tables_of
+from evolve.export.tables import Tables, c_header, javascript, npz, rust_module, tables_of
 from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
@@ -20,7 +19,9 @@ from evolve.source.tokens import LANGUAGES
 from evolve.store.folder import JOB_FILE, is_run
 from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.stored_job import job_in
-from evolve.text.outputs import writing
+from evolve.text.outputs import CODE_MARK, has_mark, write_output
+
+_VALUE = re.compile(rb"(?<= value )[^\r\n]*|(?<![\w.[])-?\d[\d.]*(e[-+]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Export:
 class Format:
     contents: str  # What such a file holds, for messages.
     write: Callable[[Export], str | bytes]  # Raises SettingError for a value that the format can't hold.
-    mark: str | None = None  # How its files begin. If given, a file that begins otherwise is never replaced.
+    is_earlier: Callable[[bytes, bytes], bool]  # Given an old file and the new one. No other file is replaced.
     is_executable: bool = False
 
 
@@ -55,33 +56,26 @@ def export(source: Path, output: Path, job: str | None = None) -> None:
             f"{output}: end the name in {known}. To rewrite the numbers in a file of your own, use --into."
         )
     champion = read_weights(source)
-    _check_is_not_users_code(output, chosen, champion)
     if champion.trained_game() in BUILT_IN_GAMES and not job:
         _check_built_in(champion)
     try:
         text = chosen.write(Export(champion, source, job, output))
     except SettingError as error:
         raise InputError(f"{champion.path}: {error}") from None
-    with writing(output):
-        write_atomically(output, text)
-        if chosen.is_executable:
-            output.chmod(output.stat().st_mode | 0o111)
+    new = text.encode() if isinstance(text, str) else text
+    cure = "To rewrite the numbers in it, use --into." * (output.suffix.lower() in LANGUAGES)
+    write_output(output, new, lambda old: chosen.is_earlier(old, new), cure)
+    if chosen.is_executable:
+        output.chmod(output.stat().st_mode | 0o111)
 
 
-def _check_is_not_users_code(output: Path, chosen: Format, champion: WeightsFile) -> None:
-    """--output is easily typed for --into, and would replace the whole file."""
-    if not os.path.isfile(output):
-        return
-    if chosen.mark:
-        mark = chosen.mark.encode()
-        with writing(output), output.open("rb") as stream:
-            is_users = stream.read(len(mark)) not in (mark, b"")
-    else:
-        is_users = output.suffix.lower() in LANGUAGES and any(
-            PurePosixPath(found.file).name == output.name for found in found_in_run(champion).values()
-        )
-    if is_users:
-        raise InputError(f"{output}: is not an earlier export. To rewrite its numbers, use --into. Or else delete it.")
+def _matches(pattern: bytes) -> Callable[[bytes, bytes], bool]:
+    return lambda old, new: bool(re.match(pattern, old, re.DOTALL))
+
+
+def _has_same_names(old: bytes, new: bytes) -> bool:
+    """A list to paste has no room for a mark. An earlier one differs only in its values."""
+    return _VALUE.sub(b"#", old).splitlines() == _VALUE.sub(b"#", new).splitlines()
 
 
 def _real_genes(champion: WeightsFile) -> set[str]:
@@ -118,14 +112,17 @@ def _bot(it: Export) -> str:
     return standalone_bot(champion)
 
 
+_IS_CODE = _matches(re.escape(CODE_MARK.encode()))
+_IS_WEIGHTS = _matches(rb'{\r?\n "format": \d+,\r?\n "game": .*\n "provenance": ')
+_IS_BOT = _matches(rb"#!/usr/bin/env python3\r?\n.*\nBUNDLE = Bundle\(")
 FORMATS = {
-    ".json": Format("weights", lambda it: it.champion.as_json()),
-    ".py": Format("a bot", _bot, is_executable=True),
-    ".txt": Format("engine options", lambda it: as_options(it.champion)),
-    ".csv": Format("OpenBench's list", lambda it: as_parameter_list(it.champion)),
-    ".h": Format("C constants", lambda it: c_header(it.tables, it.champion.game), MARK),
-    ".rs": Format("Rust constants", lambda it: rust_module(it.tables, it.champion.game), MARK),
-    ".js": Format("JavaScript constants", lambda it: javascript(it.tables, it.champion.game), MARK),
-    ".mjs": Format("an ES module", lambda it: javascript(it.tables, it.champion.game, is_module=True), MARK),
-    ".npz": Format("NumPy arrays", lambda it: npz(it.tables, it.champion.game)),
+    ".json": Format("weights", lambda it: it.champion.as_json(), _IS_WEIGHTS),
+    ".py": Format("a bot", _bot, _IS_BOT, is_executable=True),
+    ".txt": Format("engine options", lambda it: as_options(it.champion), _has_same_names),
+    ".csv": Format("OpenBench's list", lambda it: as_parameter_list(it.champion), _has_same_names),
+    ".h": Format("C constants", lambda it: c_header(it.tables, it.champion.game), _IS_CODE),
+    ".rs": Format("Rust constants", lambda it: rust_module(it.tables, it.champion.game), _IS_CODE),
+    ".js": Format("JavaScript constants", lambda it: javascript(it.tables, it.champion.game), _IS_CODE),
+    ".mjs": Format("an ES module", lambda it: javascript(it.tables, it.champion.game, is_module=True), _IS_CODE),
+    ".npz": Format("NumPy arrays", lambda it: npz(it.tables, it.champion.game), lambda old, new: has_mark(old)),
 }

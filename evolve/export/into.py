@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -9,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError, SettingError
-from engine.files import write_atomically
+from engine.files import open_atomically
 from engine.weights import read_weights
+from evolve.export.edits import KnownNumbers
 from evolve.export.tables import tables_of
 from evolve.source.constants import Constant, MissingName, SourceFile, find_constant
 from evolve.source.found import Found, check_no_overlap, found_in_run
@@ -22,11 +24,16 @@ _NAMES_SHOWN = 10
 class Written(NamedTuple):
     changed: dict[Path, int]  # How many numbers, in each file.
     left_out: list[str]  # The genes that none of the files defines.
+    edited: list[str]  # Those in which the user has edited numbers that the run left alone.
 
     def __str__(self) -> str:
         lines = [f"{path}: {count:,} number{'s' * (count != 1)} changed" for path, count in self.changed.items()]
-        names = ", ".join(self.left_out[:_NAMES_SHOWN]) + ", ..." * (len(self.left_out) > _NAMES_SHOWN)
-        return "\n".join(lines + [f"Not defined there, and so not written: {names}"] * bool(names))
+        notes = {"Not defined there, and so not written": self.left_out, "Your edits are kept in": self.edited}
+        for note, names in notes.items():
+            lines += [f"{note}: {', '.join(names[:_NAMES_SHOWN])}" + ", ..." * (len(names) > _NAMES_SHOWN)] * bool(
+                names
+            )
+        return "\n".join(lines)
 
 
 def export_into(source: Path, paths: Sequence[Path]) -> Written:
@@ -40,16 +47,21 @@ def export_into(source: Path, paths: Sequence[Path]) -> Written:
     in_run = found_in_run(champion)
     constants = _constants(files, list(tables), in_run)
     check_no_overlap(constants)
-    values = {constant: _fitted(constant, tables[constant.name], in_run.get(constant.name)) for constant in constants}
+    fitted = {constant: _fitted(constant, tables[constant.name], in_run.get(constant.name)) for constant in constants}
+    known = KnownNumbers(champion)
+    values = {constant: known.with_edits_kept(constant, numbers) for constant, numbers in fitted.items()}
     by_file = {file: {one: numbers for one, numbers in values.items() if one.file is file} for file in files}
     for file, numbers in by_file.items():
         if not numbers:
             raise InputError(f"{file.path}: defines none of the genes of {champion.path}. Give the file that does.")
         if not (os.access(file.path, os.W_OK) and os.access(file.path.resolve().parent, os.W_OK)):
             raise InputError(f"{file.path}: it or its folder is read-only. Allow writing, and export again.")
-    changed = {file.path: _write(file, numbers) for file, numbers in by_file.items()}
+    changed = {file.path: sum(int((one.values != new).sum()) for one, new in by_file[file].items()) for file in files}
+    known.record()
+    _write_all({file.path: rewritten(file, numbers) for file, numbers in by_file.items() if changed[file.path]})
     written = {constant.name for constant in constants}
-    return Written(changed, [name for name in tables if name not in written])
+    edited = [constant.name for constant in constants if (values[constant] != fitted[constant]).any()]
+    return Written(changed, [name for name in tables if name not in written], edited)
 
 
 def _constants(files: Sequence[SourceFile], names: Sequence[str], in_run: dict[str, Found]) -> list[Constant]:
@@ -82,8 +94,11 @@ def _fitted(constant: Constant, table: NDArray[Any], found: Found | None) -> NDA
     return table.reshape(constant.shape)
 
 
-def _write(file: SourceFile, values: dict[Constant, NDArray[Any]]) -> int:
-    if changed := sum(int((constant.values != numbers).sum()) for constant, numbers in values.items()):
-        target = file.path.resolve()  # A link stays a link.
-        write_atomically(target, rewritten(file, values), mode=target.stat().st_mode)
-    return changed
+def _write_all(texts: dict[Path, bytes]) -> None:
+    """Each file's draft is on the disk before any is replaced. A link stays a link."""
+    with ExitStack() as drafts:
+        for path, data in texts.items():
+            stream = drafts.enter_context(open_atomically(path.resolve(), mode=path.stat().st_mode))
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,15 @@ from pygments.token import Name
 from engine.errors import SettingError, shown
 from engine.weights import WeightsFile
 from evolve.source.literals import LARGEST_WHOLE
+from evolve.text.outputs import CODE_MARK, MARK
 
 Tables = Mapping[str, NDArray[Any]]  # A single gene is an array without axes.
-
-MARK = "// Exported by Yenilmez"
 
 _LINE = 120
 _LARGEST_RUST_CONST = 4096  # A const is copied wherever it is used.
 _C_TYPES = {"int32": "int", "int64": "long long", "float64": "double"}
 _RUST_TYPES = {"int32": "i32", "int64": "i64", "float64": "f64"}
-# Taken in a language, though its lexer reads them as plain names.
-_C_TAKEN = {"main", "linux", "unix", "typeof", "and", "or", "not", "xor", "bitand", "bitor", "compl", "std", "errno"}
+# Taken in the language, though its lexer reads them as plain names.
 _JS_TAKEN = {"module", "exports", "require", "arguments", "__proto__", "__dirname", "__filename"}
 
 
@@ -45,7 +44,8 @@ def tables_of(file: WeightsFile, reals: Container[str] = ()) -> dict[str, NDArra
 
 def c_header(tables: Tables, game: str) -> str:
     lines = [_heading(game), "#pragma once", ""]
-    for name, identifier, table in _named(tables, lambda word: word not in _C_TAKEN and _is_name(word, "c", "cpp")):
+    taken = set(re.sub("#.*", "", files(__package__).joinpath("c_names.txt").read_text()).split())
+    for name, identifier, table in _named(tables, lambda word: word not in taken and _is_name(word, "c", "cpp")):
         dimensions = "".join(f"[{length}]" for length in table.shape)
         declaration = f"static const {_C_TYPES[table.dtype.name]} {identifier}{dimensions}"
         lines += _definition(name, identifier, declaration, table, "{}")
@@ -78,6 +78,7 @@ def npz(tables: Tables, game: str) -> bytes:
     data = io.BytesIO()
     keys = _unique(tables, [re.sub(r"[/\\\0]", "_", name) for name in tables])
     with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = MARK.encode()
         for key, table in zip(keys, tables.values(), strict=True):
             array = io.BytesIO()
             np.save(array, table, allow_pickle=False)
@@ -86,7 +87,7 @@ def npz(tables: Tables, game: str) -> bytes:
 
 
 def _heading(game: str) -> str:
-    return f"{MARK}: weights for {json.dumps(game)}."
+    return f"{CODE_MARK}: weights for {json.dumps(game)}."
 
 
 def _named(

@@ -52,7 +52,7 @@ class _Running(NamedTuple):
     build: Entry | None  # Holding it keeps the program's folder from being removed.
 
     def serves(self, command: Sequence[str], build: Entry | None) -> bool:
-        return self.arguments == tuple(command[1:]) and (self.build and self.build.folder) == (build and build.folder)
+        return self.arguments == tuple(command[1:]) and (self.build and self.build.name) == (build and build.name)
 
 
 class Programs:

@@ -70,6 +70,7 @@ class GameFiles:
     digest: str  # Of every byte.
     meanings: dict[Path, str]  # Of each module, program, book and so on. A comment in a module doesn't count.
     read: dict[Path, str]  # Of each other file that the game read as it loaded.
+    portable: str  # Of the meanings, with a built engine's code in place of what this machine's compiler makes of it.
     old_digest: str  # As the checkpoints of releases up to 5d118dd have it.
 
 
@@ -143,14 +144,14 @@ def has_built_in_version(game: Game) -> bool:
 @functools.cache
 def fingerprint(spec: GameSpec) -> str:
     """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
-    return f"{OWN_CODE} {' '.join(game_files(spec).meanings.values())} {load_game(spec).version}"
+    return f"{OWN_CODE} {game_files(spec).portable} {load_game(spec).version}"
 
 
 @functools.cache
 def game_files(spec: GameSpec) -> GameFiles:
     game, sources, read = _load(spec)
     declared = [Path(file) for file in game.files()]
-    others = with_imports(declared)
+    others = with_imports(path for path in declared if path.suffix != ".code")
     read = [path for path in dict.fromkeys(read) if path not in others and _is_users(path, spec, sources)]
     passed = spec.passed.digest if spec.passed else ""
 
@@ -164,6 +165,7 @@ def game_files(spec: GameSpec) -> GameFiles:
         digest(list(sources.values()), [*others, *read]),
         meanings | {path: digest_of([path]) for path in others},
         {path: digest_of([path]) for path in read},
+        " ".join([*meanings.values(), digest_of(path for path in with_imports(declared) if path.suffix != ".build")]),
         digest([] if passed else list(sources.values())[:1], [path for path in declared if path.suffix != ".build"]),
     )
 

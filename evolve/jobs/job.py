@@ -21,7 +21,7 @@ from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.relocation import game_folder
 from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, StageSettings, validate
-from evolve.jobs.source_genes import Source, read_source
+from evolve.jobs.source_genes import Source, prove_source, read_source
 from evolve.jobs.stage_checks import check_follows, check_seats, check_size
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
@@ -99,7 +99,7 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, tra
     return build_job(document, path, probe, trains)
 
 
-def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True) -> Job:
+def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True, same: Job | None = None) -> Job:
     expand_gene_list(document, path.parent)
     keep_literal_text(document)
     with _Place(document, path.parent, ()).locate_errors():
@@ -119,7 +119,9 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
             for name in (name for name, rule in stage_settings.genes.items() if rule.words and settings.source):
                 raise SettingError(("genes", name, "choices"), "a gene in the source is a number. List numbers.")
             if settings.source and not source:
-                source = read_source(settings.source, stage_settings.genes, folder, path.parent)
+                source = read_source(
+                    settings.source, stage_settings.genes, folder, path.parent, same.source if same else None
+                )
             options = with_command_line_paths(stage_settings.options, document, folder)
             spec = GameSpec.of(settings.game, options, folder, source.for_games if source else None)
             stages.append(_build_stage(stage_settings, spec, source, place, trains))
@@ -234,6 +236,8 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
 def _probe(stage: Stage, place: _Place) -> None:
     if faults := stage.game.probe([configured.gene for configured in stage.configured_genes]):
         raise InputError("\n".join(str(place.document.error(place.full_key(f.key), f.problem)) for f in faults))
+    if is_built(stage.game):
+        prove_source(stage.game, stage.configured_genes)
     for key, entrants in (("tournament", stage.opponents), ("yardsticks", stage.yardsticks)):
         try:
             probe_players([entrant.player for entrant in entrants], stage.game)

@@ -12,16 +12,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.conformance import outcome_of
 from engine.errors import InputError, SettingError, shown, suggest
-from engine.genes import Gene, Table, Vector
+from engine.game import Game, Pairing, Player
+from engine.genes import Gene, Table, Vector, Weights
 from engine.genes.values import narrowest
 from engine.weights import WeightsFile, read_weights
 from evolve.external.programs import command_of
-from evolve.jobs.gene_rules import is_pattern, matching
+from evolve.jobs.gene_rules import ConfiguredGene, is_pattern, matching
 from evolve.jobs.schema import GeneRule, SourceSettings
-from evolve.source.builds import full_path_problem, names_inside
+from evolve.source.builds import Builds, full_path_problem, names_inside
 from evolve.source.constants import Constant, SourceFile, find_constant, plain_constants, shape_words
 from evolve.source.found import Found, check_no_overlap
+from evolve.stats.seeds import Seeds, Stream
 
 _MAX_FILES = 1_000
 _SMALLEST_FLAT_BOARD = 36  # A shorter axis is more likely one row than a whole board.
@@ -79,8 +82,10 @@ class Source:
         return GeneRule.model_construct(**{"default": start.tolist(), **fields})
 
 
-def read_source(settings: SourceSettings, rules: Mapping[str, GeneRule], folder: Path, job_folder: Path) -> Source:
-    """`folder` is the one that the game's paths start from. Raises SettingError."""
+def read_source(
+    settings: SourceSettings, rules: Mapping[str, GeneRule], folder: Path, job_folder: Path, same: Source | None = None
+) -> Source:
+    """`folder` is the one that the game's paths start from. It shares the builds of the `same`. Raises SettingError."""
     root = Path(os.path.abspath(folder / os.path.expanduser(settings.root)))
     kept = settings.model_dump(exclude={"found", "numbers"}) | {"build": _build_commands(settings.build, root)}
     constants: dict[str, Constant] = {}
@@ -92,7 +97,20 @@ def read_source(settings: SourceSettings, rules: Mapping[str, GeneRule], folder:
         found = {name: Found.of(constant, files[constant.file]) for name, constant in constants.items()}
         numbers = {name: constant.values for name, constant in constants.items()}
     kept["found"] = {name: one.plain() for name, one in found.items()}
-    return Source(kept, numbers, constants, kept | {"root": str(root), "snapshot": uuid.uuid4().hex})
+    for_games = {
+        "root": str(root),
+        "snapshot": same.for_games["snapshot"] if same else uuid.uuid4().hex,
+        "numbers": settings.numbers and os.path.abspath(job_folder / settings.numbers),
+    }
+    return Source(kept, numbers, constants, kept | for_games)
+
+
+def prove_source(game: Game, genes: Sequence[ConfiguredGene]) -> None:
+    """Prove that the numbers of a built game's players reach the program that plays. Raises SettingError."""
+    start = Player(Weights.of([configured.gene for configured in genes], {}), name="the start")
+    pairing = Pairing((start,) * game.seats, Seeds(0, book_size=game.book_size()).take(Stream.MATCH, 1)[0])
+    builds: Builds = vars(game)["builds"]
+    builds.prove([one.gene for one in genes if not one.frozen], lambda: outcome_of(game.play([pairing]), 0))
 
 
 def _build_commands(build: Any, root: Path) -> list[list[str]]:

@@ -12,9 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from engine.errors import InputError
-from engine.files import write_atomically
 from engine.genes import Vector
-from evolve.text.outputs import writing
+from evolve.text.outputs import MARK, has_mark, write_output
 
 Panel = Callable[[Axes], None]
 
@@ -67,9 +66,10 @@ def mark_open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vect
 def render(figure: Figure, kind: str) -> bytes:
     """`kind` is png or svg."""
     image = io.BytesIO()
+    metadata = {"Date": None, "Creator": MARK} if kind == "svg" else {"Software": MARK}
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.simplefilter("ignore", UserWarning)  # Of glyphs that the font lacks.
-        figure.savefig(image, format=kind, dpi=110, metadata={"Date": None} if kind == "svg" else None)
+        figure.savefig(image, format=kind, dpi=110, metadata=metadata)
     return image.getvalue()
 
 
@@ -79,6 +79,4 @@ def check_image_name(output: Path) -> None:
 
 
 def write_image(figure: Figure, output: Path) -> None:
-    image = render(figure, output.suffix.lower().lstrip("."))
-    with writing(output):
-        write_atomically(output, image)
+    write_output(output, render(figure, output.suffix.lower().lstrip(".")), has_mark)

@@ -46,7 +46,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     sizes = _fit_budgets(job, None, pool, progress, clock)
     with locked(folder):
         fill(folder, ResolvedJob(job))
-        job = job_in(folder)  # Read back, so that a first run and a resumed one are the same thing.
+        job = job_in(folder, job)  # Read back, so that a first run and a resumed one are the same thing.
         write_game_files(folder, job)
         Trainer(job, folder, replace(_first_state(job), sizes=sizes), pool, progress, clock).train()
 

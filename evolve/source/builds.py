@@ -1,13 +1,10 @@
-"""A built copy of the engine for each player.
-
-A command copies the user's folder once, as its snapshot, and makes every player from that. So the user may go on
-editing while it runs.
-"""
+"""A built copy of the engine for each player, and the proof that a player's numbers reach the program that plays."""
 
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -15,51 +12,66 @@ from typing import Any
 import numpy as np
 
 from engine.errors import InputError, SettingError, shown
+from engine.external.processes import ProgramFault
 from engine.files import MIB, write_atomically
 from engine.game import Game
-from engine.genes import Weights
+from engine.genes import Gene, Weights
+from engine.weights import read_weights
 from evolve.games.digests import digest_of, named_files
+from evolve.source.building.compiling import BuildFailed
+from evolve.source.building.folders import is_binary, is_code
+from evolve.source.building.identity import program_digest
+from evolve.source.building.snapshot import Numbers, Snapshot
+from evolve.source.building.trial import Trial, other_numbers, run_trial, state_of
 from evolve.source.cache import Cache, Entry
-from evolve.source.compiling import BuildFailed, build_program, run_build
-from evolve.source.constants import Constant, SourceFile, find_constant
-from evolve.source.folders import copy_contents, engine_contents, is_code
-from evolve.source.found import Found
-from evolve.source.rewriting import rewritten, without_numbers
+from evolve.source.constants import SourceFile
+
+Play = Callable[[], object]  # Plays one fixed game and returns its outcome. Raises ProgramFault.
+
+_SPOILT = b"(]\x01 spoilt on purpose, to see whether it is read\n"  # No language takes this.
 
 
 class Builds:
     def __init__(self, source: Mapping[str, Any]) -> None:
         """`source` is the job's, resolved. Nothing is read until it is needed."""
         self._source, self._root = source, Path(source["root"])
-        self._cache = Cache(int(source["cache_mb"] * MIB))
-        self._found = {name: Found.read(found) for name, found in source["found"].items()}
+        self._cache = Cache(int(source["cache_mb"] * MIB), source["snapshot"])
+        self._program = ""  # Its path in a built copy, once `probe` has found it there.
+        self._stand_in: Entry | None = None  # While there is one, it plays for every player.
 
     def of(self, weights: Weights | None) -> Entry:
         """Return the built copy of a player, or of the source as it is. Raises BuildFailed and InputError."""
-        values = {
-            constant: np.asarray(constant.values if weights is None else weights[constant.name], np.float64) + 0.0
-            for constant in self._constants
+        if self._stand_in:
+            return self._stand_in
+        numbers = {
+            constant.name: np.asarray(constant.values if weights is None else weights[constant.name], np.float64) + 0.0
+            for constant in self._snapshot.constants
         }
-        key = hashlib.sha256(self._snapshot_digest + b"".join(numbers.tobytes() for numbers in values.values()))
-        return self._cache.entry(key.hexdigest()[:32], partial(self._build, values))
+        key = hashlib.sha256(b"".join(values.tobytes() for values in numbers.values())).hexdigest()[:24]
+        return self._cache.entry(f"{self._source['snapshot']}-{key}", partial(self._build, numbers))
 
     def files(self, command: Sequence[str]) -> list[Path]:
-        """Return a file that stands for the engine's code, and that neither new numbers nor new products change."""
+        """Return files that stand for the engine, and that neither new numbers nor the user's own builds change.
+
+        The first stands for its code, on any machine. The last stands for what this machine builds from that.
+        """
         folder = self._snapshot.folder
         named = {Path(os.path.normpath(path)) for path in named_files(command, folder)}
-        digest = hashlib.sha256(json.dumps(self._source["build"]).encode())
-        for path in self._contents:
-            if file := self._tuned_copies.get(path):
-                digest.update(without_numbers(file, [found for found in self._constants if found.file is file]))
-            elif is_code(path) or (folder / path in named and not self._is_product(folder / path)):
-                digest.update(digest_of([folder / path]).encode())
-        summary = self._snapshot.path / digest.hexdigest()
-        if not summary.exists():
-            write_atomically(summary, digest.hexdigest())
-        return [summary, *sorted(path for path in named if not path.is_relative_to(folder))]
+        code = hashlib.sha256(json.dumps(self._source["build"]).encode())
+        for path in self._snapshot.files:
+            if file := self._snapshot.tuned.get(path):
+                code.update(self._snapshot.without_numbers(file))
+            elif is_code(path) or (folder / path in named and not (self._source["build"] and is_binary(folder / path))):
+                code.update(digest_of([folder / path]).encode())
+        try:
+            built = program_digest(self._snapshot, self._trial, self._trial_entry.folder, command)
+        except BuildFailed as failure:
+            raise InputError(f"{self._root}: {failure}") from None
+        outside = sorted(path for path in named if not path.is_relative_to(folder))
+        return [self._summary(code.hexdigest(), ".code"), *outside, self._summary(built, ".build")]
 
     def probe(self, command: Sequence[str], start: Weights) -> list[SettingError]:
-        """Build a player, and check that the command would run what was built."""
+        """Build a player, and check that the command names what was built."""
         for word in command[len(command) > 1 and not self._source["build"] :]:  # An interpreter may be anywhere.
             if names_inside(word, self._root):
                 return [SettingError(("options", "command"), full_path_problem(word))]
@@ -71,77 +83,110 @@ class Builds:
             return [SettingError(("source",), str(error))]
         program = Path(os.path.normpath(build.folder / os.path.expanduser(command[0])))
         unreached = "so no new number would reach it"
-        if not (program.is_file() and program.is_relative_to(build.folder)):
-            if len(command) > 1:
-                return []
+        if program.is_file() and program.is_relative_to(build.folder):
+            self._program = str(program.relative_to(build.folder))
+        elif len(command) == 1:
             problem = f"{shown(command[0])} is not in the engine's folder once that is built, {unreached}"
             return [SettingError(("options", "command"), f"{problem}. Give what the build makes, as in ./engine.")]
-        written = min((build.folder / path).stat().st_mtime for path in self._tuned_copies)
-        if _is_binary(program) and program.stat().st_mtime < written - 2:
-            cure = "Check what `build` makes" if self._source["build"] else "Add the command that does, as `build`"
-            problem = f"nothing makes {shown(command[0])} afresh from the source, {unreached}"
-            return [SettingError(("source", "build"), f"{problem}. {cure}.")]
         return []
 
-    def _is_product(self, path: Path) -> bool:
-        return bool(self._source["build"]) and _is_binary(path)
+    def prove(self, genes: Sequence[Gene], play: Play) -> None:
+        """After `probe`, prove for each file of these genes that its numbers reach the program. Raises SettingError."""
+        by_name = {gene.name: gene for gene in genes}
+        for file in dict.fromkeys(one.file for one in self._snapshot.constants if one.name in by_name):
+            if not self._reaches(file, by_name, play):
+                cure = "Check that `build` makes the program from this file, and that `command` runs that program"
+                if self._program and self._program not in self._trial.products and not self._source["build"]:
+                    cure = "If it is compiled, add the command that does so, as `build`"
+                elif self._program and self._program not in self._trial.products:
+                    cure = f"{cure}. If the build skips a program that is there already, list that in `exclude`"
+                problem = f"other numbers in {file.path} give the same program, so no game could tune them"
+                raise SettingError(("source", "files"), f"{problem}. {cure}.")
+
+    def _reaches(self, file: SourceFile, genes: Mapping[str, Gene], play: Play) -> bool:
+        """They do if they change the program itself, or a file without which it doesn't play as before."""
+        trial, program, tried = self._trial, self._program, list[set[str]]()
+        is_only_file = set(self._snapshot.tuned.values()) == {file}
+        is_steady = not set(trial.products) & set(trial.unsteady)
+        if is_only_file and is_steady and program in trial.products and trial.moved.get(program) != trial.own[program]:
+            return True
+        for numbers in self._variations(file, genes):
+            with self._bench() as place:
+                self._snapshot.write(numbers, place.folder)
+                copies = {str(path) for path, tuned in self._snapshot.tuned.items() if tuned is file}
+                _spoil(place.folder, set() if is_steady else copies)  # Any two such builds differ.
+                try:
+                    self._snapshot.build(place.folder, self._trial.method(self._trial_entry.folder))
+                except BuildFailed:
+                    return True
+                changed = {path for path, digest in state_of(place.folder).items() if digest != trial.own.get(path)}
+                changed -= set(trial.unsteady) - copies if not is_steady else set()
+                if program in changed and program in trial.products:
+                    return True
+                if changed not in tried and self._is_needed(place, changed, play):
+                    return True
+                tried.append(changed)
+        return False
+
+    def _variations(self, file: SourceFile, genes: Mapping[str, Gene]) -> Iterator[Numbers]:
+        """A compiler may fold some changes away, so each end of the ranges is tried too."""
+        own = self._own_numbers
+        constants = [one for one in self._snapshot.constants if one.file is file and one.name in genes]
+        yield {**own, **{one.name: other_numbers(one, own[one.name]) for one in constants}}
+        for end in ("low", "high"):
+            yield {**own, **{one.name: np.full(one.shape, getattr(genes[one.name], end), float) for one in constants}}
+
+    def _is_needed(self, place: Entry, paths: set[str], play: Play) -> bool:
+        _spoil(place.folder, paths)
+        try:
+            self._stand_in = place
+            spoilt = play()
+            self._stand_in = None
+            return spoilt != (sound := play()) and sound == play()  # A referee may score a crash as a loss.
+        except ProgramFault:
+            return True
+        finally:
+            self._stand_in = None
 
     @cached_property
-    def _snapshot(self) -> Entry:
-        def make(copy: Path) -> None:
-            try:
-                copy_contents(self._root, engine_contents(self._root, self._source["exclude"]), copy)
-            except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
-                raise InputError(f"{error.filename}: can't be copied ({error.strerror}). Put it back.") from None
-
-        return self._cache.entry(f"snapshot-{self._source['snapshot']}", make)
+    def _snapshot(self) -> Snapshot:
+        self._cache.sweep()
+        return Snapshot(self._source, self._cache)
 
     @cached_property
-    def _contents(self) -> list[Path]:
-        return engine_contents(self._snapshot.folder, ())
+    def _own_numbers(self) -> Numbers:
+        """Those with which the run began, since an export may have written others into the source."""
+        numbers = {constant.name: constant.values for constant in self._snapshot.constants}
+        if (kept := self._source.get("numbers")) and os.path.exists(
+            kept
+        ):  # A cluster's machines lack the run's folder.
+            values = read_weights(Path(kept)).values
+            return {name: np.asarray(values[name], np.float64).reshape(own.shape) for name, own in numbers.items()}
+        return numbers
 
     @cached_property
-    def _snapshot_digest(self) -> bytes:
-        """Of all that decides a build but its numbers. A build program's own file stands for the toolchain."""
-        folder = self._snapshot.folder
-        paths = [path for path in self._contents if (folder / path).is_file()]
-        programs = [build_program(command, self._root) for command in self._source["build"]]
-        tools = [(os.path.realpath(program), os.path.getmtime(program)) for program in programs if program]
-        modes = [(str(path), os.access(folder / path, os.X_OK)) for path in paths]
-        facts = [self._source["build"], tools, list(self._found), modes, digest_of(folder / path for path in paths)]
-        return json.dumps(facts).encode()
+    def _trial_entry(self) -> Entry:
+        make = partial(run_trial, self._snapshot, self._own_numbers, self._bench)
+        return self._cache.entry(f"{self._source['snapshot']}-trial", make)
 
     @cached_property
-    def _files(self) -> dict[str, SourceFile]:
-        files = {}
-        for name in dict.fromkeys(found.file for found in self._found.values()):
-            if not (self._snapshot.folder / name).is_file():
-                raise InputError(f"{self._root / name}: is gone, or is left out of the copies. Check `exclude`.")
-            files[name] = SourceFile(self._snapshot.folder / name)
-            files[name].path = self._root / name  # Messages name the user's file.
-        return files
+    def _trial(self) -> Trial:
+        return Trial.read(self._trial_entry.folder)
 
-    @cached_property
-    def _constants(self) -> list[Constant]:
-        constants = [find_constant([self._files[found.file]], name) for name, found in self._found.items()]
-        for constant in constants:
-            self._found[constant.name].check(constant)
-        return constants
+    def _bench(self) -> AbstractContextManager[Entry]:
+        engine = json.dumps([self._source["build"], sorted(self._source["found"])])
+        return self._cache.bench(hashlib.sha256(engine.encode()).hexdigest()[:32])
 
-    @cached_property
-    def _tuned_copies(self) -> dict[Path, SourceFile]:
-        """Links are copied as files, so one tuned file may have several copies."""
-        by_target = {os.path.realpath(file.path): file for file in self._files.values()}
-        targets = {path: os.path.realpath(self._root / path) for path in self._contents}
-        return {path: by_target[target] for path, target in targets.items() if target in by_target}
+    def _build(self, numbers: Numbers, copy: Path) -> None:
+        method = self._trial.method(self._trial_entry.folder)
+        self._snapshot.write(numbers, copy)
+        self._snapshot.build(copy, method)
 
-    def _build(self, values: Mapping[Constant, Any], copy: Path) -> None:
-        copy_contents(self._snapshot.folder, self._contents, copy)
-        for path, file in self._tuned_copies.items():
-            in_file = {constant: numbers for constant, numbers in values.items() if constant.file is file}
-            (copy / path).write_bytes(rewritten(file, in_file))
-        for command in self._source["build"]:
-            run_build(command, copy, self._source["build_seconds"])
+    def _summary(self, digest: str, suffix: str) -> Path:
+        path = self._snapshot.folder.with_name(digest + suffix)
+        if not path.exists():
+            write_atomically(path, digest)
+        return path
 
 
 def is_built(game: Game) -> bool:
@@ -159,6 +204,9 @@ def full_path_problem(word: str) -> str:
     return f"{shown(word)} names your own files, not a player's copy of them. Write it relative to the engine's folder."
 
 
-def _is_binary(program: Path) -> bool:
-    with program.open("rb") as stream:
-        return b"\0" in stream.read(1024)
+def _spoil(copy: Path, paths: set[str]) -> None:
+    """Each is made anew, so that nothing is written through a link."""
+    for path in paths:
+        (copy / path).unlink()
+        (copy / path).write_bytes(_SPOILT)
+        (copy / path).chmod(0o700)

@@ -1,12 +1,15 @@
-"""Folders that are made once, shared by every process of the machine, and removed when space runs short."""
+"""Folders that are made once, shared by a command's processes, and removed when it ends or space runs short.
+
+A key is `COMMAND` or `COMMAND-PART`. The parts of a command are kept only while some process holds its own entry.
+"""
 
 import os
 import shutil
 import sys
 import uuid
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import InputError
@@ -23,16 +26,18 @@ _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"  # Backups leave out a fo
 class Entry:
     """No process removes its `folder` while this object lives."""
 
-    def __init__(self, path: Path, lock: int) -> None:
+    def __init__(self, path: Path, lock: int, command: Path | None) -> None:
         self.path, self.folder = path, path / _CONTENT
-        weakref.finalize(self, os.close, lock)
+        self.name = path.name  # Two entries of one name have the same contents.
+        weakref.finalize(self, _release, lock, command)
 
 
 class Cache:
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int, command: str = "") -> None:
         self._limit = limit  # In bytes.
         base = os.environ.get("YENILMEZ_BUILD_CACHE") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-        self.folder = Path(base, "yenilmez", "builds").absolute()
+        self.folder = Path(base, "yenilmez", "builds").resolve()
+        self._command = self.folder / command if command else None
 
     def entry(self, key: str, make: Callable[[Path], None]) -> Entry:
         """Return the entry for a key. If it is new, one caller has `make` create its folder while the others wait."""
@@ -48,9 +53,23 @@ class Cache:
             self._evict()
         return entry
 
+    @contextmanager
+    def bench(self, key: str) -> Iterator[Entry]:
+        """Lend the place for a folder to one caller at a time. The same key always gets the same path."""
+        entry = self._hold(self.folder / key)
+        entry.name = uuid.uuid4().hex
+        with (entry.path / _MAKING).open("w") as making:
+            fcntl.flock(making, fcntl.LOCK_EX)
+            shutil.rmtree(entry.folder, ignore_errors=True)
+            try:
+                yield entry
+            finally:
+                shutil.rmtree(entry.folder, ignore_errors=True)
+
     def _hold(self, path: Path) -> Entry:
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            self.folder.chmod(0o700)
             if not (tag := self.folder / "CACHEDIR.TAG").exists():
                 tag.write_text(_TAG)
         except OSError as error:
@@ -60,11 +79,14 @@ class Cache:
             with suppress(FileExistsError):  # `exist_ok` would look again, and fail if it was evicted by then.
                 path.mkdir(parents=True)
             with suppress(FileNotFoundError):  # It was evicted between two of these steps.
-                entry = Entry(path, lock := os.open(path / _IN_USE, os.O_RDWR | os.O_CREAT, 0o666))
+                entry = Entry(path, lock := os.open(path / _IN_USE, os.O_RDWR | os.O_CREAT, 0o666), self._command)
                 fcntl.flock(lock, fcntl.LOCK_SH)
                 if os.path.samestat(os.fstat(lock), os.stat(path / _IN_USE)):
                     os.utime(lock)
                     return entry
+
+    def sweep(self) -> None:
+        _sweep(self.folder)
 
     def _evict(self) -> None:
         """Remove the least recently used of the entries that nobody holds."""
@@ -74,18 +96,36 @@ class Cache:
                 found.append((lock.stat().st_mtime_ns, lock.parent, _recorded_size(lock.parent)))
         total, count = sum(size or 0 for _, _, size in found), len(found)
         for _, path, size in sorted(found):
-            if (size is None or total > self._limit or count > MAX_ENTRIES) and self._remove(path):
+            if (size is None or total > self._limit or count > MAX_ENTRIES) and _remove(path):
                 total, count = total - (size or 0), count - 1
 
-    def _remove(self, path: Path) -> bool:
-        with suppress(BlockingIOError, FileNotFoundError), (path / _IN_USE).open("r+") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.path.samestat(os.fstat(lock.fileno()), os.stat(path / _IN_USE)):
-                (path / _SIZE).unlink(missing_ok=True)
-                shutil.rmtree(path / _CONTENT, ignore_errors=True)
-                shutil.rmtree(path.rename(path.with_name(uuid.uuid4().hex)), ignore_errors=True)
-                return True
-        return False
+
+def _release(lock: int, command: Path | None) -> None:
+    """The last to let go of a command's entries removes them."""
+    os.close(lock)
+    if command and (not command.exists() or _remove(command)):
+        _sweep(command.parent)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove all that ended commands have left."""
+    with suppress(OSError):
+        for path in sorted(folder.iterdir()):  # A command's own entry comes before its parts.
+            command, _, part = path.name.partition("-")
+            if not (part and (folder / command).exists()):
+                _remove(path)
+
+
+def _remove(path: Path) -> bool:
+    """Remove an entry, unless it is held."""
+    with suppress(BlockingIOError, FileNotFoundError, NotADirectoryError), (path / _IN_USE).open("r+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if os.path.samestat(os.fstat(lock.fileno()), os.stat(path / _IN_USE)):
+            (path / _SIZE).unlink(missing_ok=True)
+            shutil.rmtree(path / _CONTENT, ignore_errors=True)
+            shutil.rmtree(path.rename(path.with_name(uuid.uuid4().hex)), ignore_errors=True)
+            return True
+    return False
 
 
 def _make_whole(folder: Path, make: Callable[[Path], None]) -> None:

@@ -1,10 +1,12 @@
 """What a run records of each constant, to tell later whether its numbers still fit the source."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
+from engine.genes import Vector
 from engine.weights import WeightsFile
 from evolve.source.constants import Constant, shape_words
 
@@ -14,17 +16,20 @@ class Found(NamedTuple):
     shape: Sequence[int]
     kind: str  # "integer" or "real".
     keys: Sequence[str] = ()
+    digest: str = ""  # Of its numbers when the run began.
 
     @classmethod
     def of(cls, constant: Constant, file: str) -> "Found":
-        return cls(file, list(constant.shape), "integer" if constant.is_whole else "real", list(constant.keys))
+        kind = "integer" if constant.is_whole else "real"
+        return cls(file, list(constant.shape), kind, list(constant.keys), numbers_digest(constant.values))
 
     @classmethod
     def read(cls, data: Mapping[str, Any]) -> "Found":
-        return cls(str(data["file"]), list(data["shape"]), str(data["kind"]), list(data.get("keys") or ()))
+        keys, digest = list(data.get("keys") or ()), str(data.get("digest", ""))
+        return cls(str(data["file"]), list(data["shape"]), str(data["kind"]), keys, digest)
 
     def plain(self) -> dict[str, Any]:
-        return {key: value for key, value in self._asdict().items() if value or key != "keys"}
+        return {key: value for key, value in self._asdict().items() if value or key == "shape"}
 
     def check(self, constant: Constant) -> None:
         """Raise InputError unless each of the run's numbers still has its own place in the constant."""
@@ -35,6 +40,10 @@ class Found(NamedTuple):
         if self.keys and list(constant.keys) != list(self.keys):
             keys = ", ".join(self.keys[:12]) + ", ..." * (len(self.keys) > 12)
             raise InputError(f"{constant.place}: in the run, {constant.name} had the keys {keys}, in order. {cure}")
+
+
+def numbers_digest(numbers: Vector) -> str:
+    return "sha256:" + hashlib.sha256((numbers + 0.0).astype("<f8").tobytes()).hexdigest()[:16]
 
 
 def found_in_run(champion: WeightsFile) -> dict[str, Found]:

@@ -19,7 +19,7 @@ FORMAT = 1
 _Digests = dict[str, str]  # By each file's path from the job's folder.
 _MAX_BYTES = 256 * MIB
 _NAMES_SHOWN = 3
-_IN_BUILD_CACHE = re.compile(r"/snapshot-|[0-9a-f]{64}")
+_IN_BUILD_CACHE = re.compile(r"[0-9a-f]{64}")
 
 
 def write_game_files(run: Path, job: Job) -> None:
@@ -41,7 +41,9 @@ def changed_files(run: Path, job: Job, number: int = -1, with_inputs: bool = Fal
     if with_inputs:
         inputs = _of_inputs(stage)
         names += _missing(inputs, then["inputs"]) + _missing(then["inputs"], inputs)
-    names = list(dict.fromkeys("the engine's source" if _IN_BUILD_CACHE.search(name) else name for name in names))
+    names = list(
+        dict.fromkeys("the engine's source or build" if _IN_BUILD_CACHE.search(name) else name for name in names)
+    )
     return ", ".join(names[:_NAMES_SHOWN]) + " and others" * (len(names) > _NAMES_SHOWN)
 
 

@@ -32,8 +32,9 @@ def write_job(folder: Path, job: ResolvedJob) -> None:
     write_relative_path(folder, job.folder)
 
 
-def job_in(folder: Path) -> Job:
-    return build_job(read_stored(folder), folder / JOB_FILE)
+def job_in(folder: Path, same: Job | None = None) -> Job:
+    """The `same` job, if this command has loaded it already, lends its builds."""
+    return build_job(read_stored(folder), folder / JOB_FILE, same=same)
 
 
 def read_stored(folder: Path) -> Document:

@@ -6,13 +6,14 @@ from pathlib import Path
 JOB_FILE = "job.yaml"
 WHEREABOUTS_FILE = "whereabouts.json"
 GAME_FILES_FILE = "game-files.json"
+EXPORTS_FOLDER = "exports"
 STARTED_MARK = ".starting"
 
 _SIGNS = (STARTED_MARK, "history.journal", "history.csv", "checkpoint.npz", "checkpoint-previous.npz")
 _KEPT = (
     *(JOB_FILE, WHEREABOUTS_FILE, GAME_FILES_FILE, STARTED_MARK, ".lock", "status.json", "inputs/*", "snapshots/*"),
     *("champion.json", "latest.json", "first-best.json", "stage-[0-9]*.json"),
-    *("checkpoint*.npz", "*.journal", "history.csv", "yardsticks.csv", "genes.csv"),
+    *("checkpoint*.npz", "*.journal", "history.csv", "yardsticks.csv", "genes.csv", f"{EXPORTS_FOLDER}/*"),
 )
 
 

@@ -21,7 +21,7 @@ def skip_unless(available, reason):
 
 def program(name, package):
     """Return the program's path. CI must install it, even if this machine happens to have it."""
-    assert package in re.findall(r"[\w-]+", CI_SCRIPT.read_text(encoding="utf-8")), f"Add {package} to .ci/run"
+    assert package in re.findall(r"[\w+-]+", CI_SCRIPT.read_text(encoding="utf-8")), f"Add {package} to .ci/run"
     path = installed(name)
     skip_unless(path, f"{name} is not installed (Debian: apt install {package})")
     return path

@@ -12,7 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from engine.errors import InputError
 from engine.exhibits import ExhibitingGame
-from engine.files import write_atomically
 from engine.game import Player, TurnGame
 from engine.turns.replay import text_replay
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights, weights_of_run
@@ -29,7 +28,7 @@ from evolve.stats.seeds import Seeds, Stream
 from evolve.store.folder import JOB_FILE, LATEST_FILE, is_locked
 from evolve.store.snapshots import snapshot_file
 from evolve.store.stored_job import job_in
-from evolve.text.outputs import writing
+from evolve.text.outputs import write_output
 from evolve.text.run_files import belongs_to_a_run
 from evolve.training.snapshots import START_SNAPSHOT
 
@@ -87,8 +86,7 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None], watche
         text_frames=_text_frames(job, file, warn),
         **_exhibits(job, file),
     )
-    with writing(output):
-        write_atomically(output, page.encode(errors="replace"))
+    write_output(output, page.encode(errors="replace"), lambda old: " · Yenilmez</title>".encode() in old[:2000])
 
 
 def _start_of(folder: Path, job: Job | None, warn: Callable[[str], None]) -> Mapping[str, Any]:

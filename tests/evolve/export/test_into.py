@@ -1,9 +1,15 @@
 """`evolve export --into`."""
 
+import json
+import resource
+import sys
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from engine.weights import WeightsFile
+from engine.weights import WeightsFile, read_weights
+from evolve.export.into import export_into
 
 SOURCE = b"\xef\xbb\xbf// caf\xe9\r\nint8_t pst[2][2] = {\r\n    0,   0, // 1\r\n    0,   0 };\r\nint tempo = 10;"
 TUNED = b"\xef\xbb\xbf// caf\xe9\r\nint8_t pst[2][2] = {\r\n  -10,   5, // 1\r\n    0, 100 };\r\nint tempo = -3;"
@@ -77,3 +83,57 @@ def test_weights_from_any_run_go_into_the_constants_of_their_names(evolve, tmp_p
     (tmp_path / "bot.py").write_text("fear = 1.0\n")
     assert "defines none of the genes" in evolve("export", "weights.json", "--into", "bot.py", status=2).err
     assert "either --output" in evolve("export", "weights.json", status=2).err
+
+
+def test_no_file_is_written_if_the_disk_has_no_room_for_one(evolve, tmp_path):
+    WeightsFile("script", {"a": 2, "b": 2}).write(tmp_path / "weights.json")
+    texts = {"a.c": "int a = 1;", "b.c": "int b = 1;" + " " * 6000}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2048, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            export_into(tmp_path / "weights.json", [tmp_path / name for name in texts])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_text() for path in tmp_path.glob("*.c*")} == texts
+
+
+@pytest.fixture
+def crown(evolve, tmp_path, build_cache):
+    """Run on `w = [3, 4]` with w[1] frozen, and return a way to give the run's champion another w[0]."""
+    (tmp_path / "bot.py").write_text("import sys, w\nfor _ in sys.stdin: print('{\"scores\": [0]}', flush=True)")
+    (tmp_path / "w.py").write_text("w = [3, 4]")
+    job = {
+        "game": "script",
+        "options": {"command": [sys.executable, "-S", "bot.py"], "seats": 1},
+        "source": {"files": "w.py"},
+        "genes": {"w": {"low": 0, "high": 50}, "w[1]": {"frozen": True}},
+        "generations": 1,
+        "optimizer": {"kind": "ga", "population": 2},
+        "playoff": {"pairs": 1, "verdict_pairs": 1},
+    }
+    (tmp_path / "job.yaml").write_text(json.dumps(job))
+    evolve("run", "job.yaml", "--out", "r")
+    first = read_weights(tmp_path / "r")
+    return lambda number: replace(first, values={"w": np.array([number, 4])}).write(first.path)
+
+
+def test_an_export_replaces_the_runs_own_numbers_and_never_an_edit(evolve, crown, tmp_path):
+    def exported(text, origin="r", status=0):
+        (tmp_path / "w.py").write_text(text)
+        printed = evolve("export", origin, "--into", "w.py", status=status)
+        assert not status or (tmp_path / "w.py").read_text() == text
+        return printed.err if status else (tmp_path / "w.py").read_text()
+
+    crown(9)
+    assert "line 1: this would overwrite edits made since the run began: w[0] is 33 and was 3." in exported(
+        "w = [33, 4]", status=2
+    )
+    assert exported("w = [3, 40]") == "w = [9, 40]"
+    crown(12)
+    assert exported("w = [9, 40]") == "w = [12, 40]"
+    evolve("export", "r", "--output", "copy.json")
+    assert "w has changed since the run began" in exported("w = [33, 4]", "copy.json", status=2)
+    assert exported("w = [3, 4]", "copy.json") == "w = [12, 4]"

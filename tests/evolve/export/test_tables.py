@@ -52,6 +52,16 @@ def test_a_header_compiles_cleanly_and_holds_every_number(exported, tmp_path):
     assert printed_by("./a.out") == CELLS
 
 
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_a_header_compiles_after_the_standard_ones(evolve, tmp_path, language):
+    names = ["index", "y1", "time", "gamma", "abs", "log", "random", "EOF", "FILE", "link", "SIGINT", "I", "ENDGAME"]
+    WeightsFile("script", dict.fromkeys(names, 1)).write(tmp_path / "weights.json")
+    evolve("export", "weights.json", "--output", "w.h")
+    headers = ["string", "math", "time", "stdlib", "stdio", "unistd", "signal", *["complex"] * (language == "c")]
+    text = "".join(f"#include <{name}.h>\n" for name in headers) + '#include "w.h"\nint f() { return y1_ + ENDGAME; }'
+    subprocess.run([program("g++", "g++"), "-fsyntax-only", "-x", language, "-"], input=text.encode(), check=True)
+
+
 def test_a_rust_module_compiles_cleanly_and_holds_every_number(exported, tmp_path):
     exported("weights.rs")
     cells = ", ".join(f"{cell} as f64" for cell in each_cell(rust_names()))

@@ -135,7 +135,7 @@ def test_a_mirror_is_the_boards_even_in_a_flat_table_of_pairs(job, shape):
             "took longer than the 0.01 s",
         ),
         ({"options": {"command": "cat", "seats": 1}}, "'cat' is not in the engine's folder"),
-        ({"options": {"command": "cat"}}, "With `source`, give 1"),
+        ({"options": {"command": "cat"}}, "Give 1"),
         ({"game": "tictactoe", "options": {}}, "runs no program of yours"),
     ],
 )
@@ -173,7 +173,7 @@ def test_a_resume_notices_other_code_and_refuses_another_shape(evolve, job, tmp_
     (tmp_path / "weights.py").write_text(WEIGHTS.replace("[ 0,  4],", ""))
     assert "line 1: AIM is of shape [1, 2]" in evolve("resume", "run", "--set", "generations=2", status=2).err
     (tmp_path / "weights.py").write_text(WEIGHTS + "other = 1\n")
-    assert "files have changed" in evolve("resume", "run", "--set", "generations=2").err
+    assert "a change to the engine's" in evolve("resume", "run", "--set", "generations=2", status=2).err
     (tmp_path / "weights.py").unlink()
     assert job_in(tmp_path / "run").start["scale"] == 0.5  # As a report needs it.
 
@@ -195,11 +195,11 @@ def test_an_engine_of_many_files_is_built_once_a_player_by_its_own_makefile(evol
     before = contents(tmp_path / "my engine")
     for aim in (5, 8):
         (tmp_path / f"{aim}.json").write_text(json.dumps({"format": 1, "game": "script", "weights": {"AIM": aim}}))
-    for _ in range(2):
-        assert mean_scores(evolve, "5.json", "8.json", "--job", c_job) == [5, 8]
-    assert (tmp_path / "builds.log").read_text().count("built") == 1 + 3  # The author's, the start's and theirs.
+    assert mean_scores(evolve, "5.json", "8.json", "--job", c_job) == [5, 8]
+    builds = (tmp_path / "builds.log").read_text().count("built")
+    assert builds == 1 + 3 + 3  # The author's, the trial's, and those of the start and the two players.
     assert contents(tmp_path / "my engine") == before
-    assert "nothing makes './puzzle' afresh" in evolve("check", c_job, "--set", "source.build=null", status=2).err
+    assert "add the command that does so" in evolve("check", c_job, "--set", "source.build=null", status=2).err
 
 
 def test_a_failed_build_shows_the_compilers_words_and_is_never_scored(evolve, c_job, tmp_path):

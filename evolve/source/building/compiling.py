@@ -1,11 +1,13 @@
 """Running the user's build commands in a player's copy."""
 
+import functools
 import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from engine.external.processes import ProgramFault, guarded_group
@@ -18,24 +20,21 @@ class BuildFailed(ProgramFault):
     """The message ends with what the build printed."""
 
 
-def build_program(command: Sequence[str], folder: Path) -> str | None:
-    """Return the path of a build command's program, which is on the PATH or in the folder."""
-    on_path = None if "/" in command[0] else shutil.which(command[0])
-    return on_path or shutil.which(str(folder / os.path.expanduser(command[0])))
-
-
-def run_build(command: Sequence[str], folder: Path, seconds: float) -> None:
+def run_build(
+    command: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str], read_only: Path | None
+) -> None:
     """It ends with all its children. Raises BuildFailed."""
     subject = f"the build `{shlex.join(command)}`"
-    if not (program := build_program(command, folder)):
+    on_path = None if "/" in command[0] else shutil.which(command[0], path=environment.get("PATH"))
+    if not (program := on_path or shutil.which(str(folder / os.path.expanduser(command[0])))):
         raise BuildFailed(f"{subject} needs the program {command[0]!r}, which is not found. Install it.")
     with tempfile.TemporaryFile() as output:
         with guarded_group() as guard:
             try:
                 status = subprocess.run(
-                    [program, *command[1:]],
+                    [*_shield(read_only), program, *command[1:]],
                     cwd=folder,
-                    env={**os.environ, "PWD": str(folder)},  # Makefiles read this for the folder that they are in.
+                    env={**environment, "PWD": str(folder)},  # Makefiles read this for the folder that they are in.
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
@@ -51,6 +50,16 @@ def run_build(command: Sequence[str], folder: Path, seconds: float) -> None:
             size = output.tell()
             head, tail = (os.pread(output.fileno(), _BYTES_READ, place) for place in (0, max(size - _BYTES_READ, 0)))
             raise BuildFailed(f"{subject} {problem}." + _quoted(head, tail, size <= _BYTES_READ))
+
+
+def _shield(folder: Path | None) -> list[str]:
+    return [sys.executable, "-I", "-S", str(Path(__file__).with_name("read_only.py")), str(folder)] if folder else []
+
+
+@functools.cache
+def can_be_read_only(folder: Path) -> bool:
+    """Does this system let a build see the folder as read-only?"""
+    return not subprocess.run([*_shield(folder), "true"], capture_output=True).returncode
 
 
 def _quoted(head: bytes, tail: bytes, is_whole: bool) -> str:

@@ -1,0 +1,59 @@
+"""What a built engine is, so that games and runs of one engine are never mixed with another's."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from evolve.games.digests import digest_of
+from evolve.source.building.folders import is_code, is_compiled
+from evolve.source.building.mentions import mentioned
+from evolve.source.building.snapshot import Snapshot
+from evolve.source.building.trial import Trial, outside_reads
+from evolve.text.outputs import is_exported_code
+
+_TOOL_VARIABLE = re.compile(
+    r"CC|CXX|[A-Z_]*FLAGS|CPATH|\w*(INCLUDE|LIBRARY)_PATH|LDLIBS|CARGO_PROFILE\w*|GO(AMD64|ARCH)"
+)
+
+
+def program_digest(snapshot: Snapshot, trial: Trial, folder: Path, command: Sequence[str]) -> str:
+    """Return a digest of what the build makes from two sets of numbers, and of the files that this may open.
+
+    So it covers whatever the build read: any file, in the folder or not, the environment and the compiler.
+    `folder` is the trial's.
+    """
+    built, files = folder / "own", [Path(path) for path in trial.own]
+    program, is_steady = os.path.normpath(command[0]), not set(trial.products) & set(trial.unsteady)
+    first = [Path(program)]
+    if not (is_steady and program in trial.products):
+        code = [path for path in files if is_code(path) and not is_exported_code(built / path)]
+        first = [*map(Path, trial.products), *code]
+    words = [word for words in (command, *snapshot.source["build"] * (not is_steady)) for word in words]
+    counted = mentioned(built, first, words, [path for path in files if not _is_bystander(built, path, trial, command)])
+    facts: list[object] = [
+        hashlib.sha256(snapshot.without_numbers(file)).hexdigest()
+        if (file := snapshot.tuned.get(path))
+        else (str(path), trial.own[str(path)], trial.moved.get(str(path)))
+        for path in sorted(counted)
+        if str(path) not in trial.unsteady
+    ]
+    if not is_steady:  # Such as one that is stamped with the time. What went into it must stand for it.
+        scripts = [built / path for path in counted if path.suffix in ("", ".mk", ".sh", ".txt", ".rs")]
+        used = set(re.findall(rb"(?:\$[({]?|ENV\{|(?:var|env!)\(\")(\w+)", b" ".join(map(Path.read_bytes, scripts))))
+        used -= {b"PATH", b"PWD", b"_"}
+        variables = [
+            item for item in os.environ.items() if _TOOL_VARIABLE.fullmatch(item[0]) or item[0].encode() in used
+        ]
+        facts += [sorted(variables), digest_of(sorted(set(outside_reads(folder))))]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _is_bystander(built: Path, path: Path, trial: Trial, command: Sequence[str]) -> bool:
+    """Logs, and what the user's own builds leave, come and go without changing the engine."""
+    if str(path) in map(os.path.normpath, command) or str(path) in trial.products:
+        return False
+    is_library = ".so" in path.suffixes or path.suffix in (".dylib", ".dll", ".jar", ".wasm", ".node")
+    return path.suffix in (".log", ".d") or (is_compiled(built / path) and not is_library)

@@ -1,0 +1,45 @@
+"""A command's output replaces only an earlier output of its kind."""
+
+import io
+
+import numpy as np
+import pytest
+
+from engine.weights import WeightsFile
+
+np.savez(ARRAYS := io.BytesIO(), speed=1)
+OWN_FILES = {
+    "notes.txt": b"speed=1\nand ask about 2 more\n",
+    "data.csv": b"size, 1\n",
+    "package.json": b'{\n "game": "mine"\n}',
+    "arrays.npz": ARRAYS.getvalue(),
+    "eval.h": b"int speed = 1;",
+}
+
+
+def refuses_then_replaces(evolve, path, own, *commands):
+    path.write_bytes(own)
+    assert "is not an earlier output" in evolve(*commands[0], "--output", path, status=2).err
+    assert path.read_bytes() == own
+    path.unlink()
+    for command in commands:
+        evolve(*command, "--output", path)
+
+
+@pytest.mark.parametrize("name", OWN_FILES)
+def test_an_export(evolve, tmp_path, name):
+    for number, value in enumerate((-1.5, 20)):
+        WeightsFile("script", {"speed": value}).write(tmp_path / f"{number}.json")
+    refuses_then_replaces(evolve, tmp_path / name, OWN_FILES[name], ("export", "0.json"), ("export", "1.json"))
+
+
+def test_a_bot(evolve, tmp_path):
+    command = ("export", "champion", "--job", "tictactoe")
+    refuses_then_replaces(evolve, tmp_path / "tool.py", b"#!/usr/bin/env python3\nprint(1)\n", command, command)
+
+
+@pytest.mark.parametrize(("command", "name"), [("report", "index.html"), ("plot", "p.svg"), ("plot", "p.png")])
+def test_a_page_or_a_plot(evolve, small_job, tmp_path, command, name):
+    evolve("run", small_job(), "--set", "generations=1", "--out", "r")
+    words = (command, "r", *["--panels", 1] * (command == "plot"))
+    refuses_then_replaces(evolve, tmp_path / name, b"<title>Yenilmez</title>", words, words)
