@@ -62,6 +62,16 @@ def test_the_perl_game_learns_when_to_hold(evolve):
     assert trained(evolve, "script", "generations=10", "playoff.pairs=20")["verdict"][0]["elo_low"] > 0
 
 
+def test_the_contest_bot_plays_three_at_a_time_and_needs_its_room(evolve, tmp_path, build_cache):
+    program("cc", "gcc")
+    weights = {"format": 1, "game": "referee", "weights": {"W_ROOM": -10}}
+    (tmp_path / "cramped.json").write_text(json.dumps(weights))
+    match = ["match", "defaults", "cramped.json", "--job", EXAMPLES / "contest/job.yaml", "--pairs", 2, "--json"]
+    result = json.loads(evolve(*match).out)
+    assert (result["games"], "forfeited" in result) == (12, False)
+    assert result["score"] > 0.8
+
+
 def test_toga_repeats_its_games_and_needs_its_material(evolve, tmp_path):
     program("toga2", "toga2")
     library("chess", "chess")

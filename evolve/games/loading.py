@@ -27,6 +27,7 @@ _NAMED_GAMES = BUILT_IN_GAMES | {
     "script": "evolve.external.script:ScriptGame",
     "uci": "evolve.chess.game:UciGame",
     "gtp": "evolve.external.gtp:GtpGame",
+    "referee": "evolve.external.referee:RefereeGame",
 }
 
 

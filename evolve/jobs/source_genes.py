@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from engine.conformance import outcome_of
 from engine.errors import InputError, SettingError, shown, suggest
+from engine.external.processes import ProgramFault
 from engine.game import Game, Pairing, Player
 from engine.genes import Gene, Table, Vector, Weights
 from engine.genes.values import narrowest
@@ -110,7 +111,14 @@ def prove_source(game: Game, genes: Sequence[ConfiguredGene]) -> None:
     start = Player(Weights.of([configured.gene for configured in genes], {}), name="the start")
     pairing = Pairing((start,) * game.seats, Seeds(0, book_size=game.book_size()).take(Stream.MATCH, 1)[0])
     builds: Builds = vars(game)["builds"]
-    builds.prove([one.gene for one in genes if not one.frozen], lambda: outcome_of(game.play([pairing]), 0))
+
+    def play() -> object:
+        results = game.play([pairing])
+        if np.any(results.forfeits):  # Bots that all crash may draw, as bots that are all alike do.
+            raise ProgramFault("a bot forfeited")
+        return outcome_of(results, 0)
+
+    builds.prove([one.gene for one in genes if not one.frozen], play)
 
 
 def _build_commands(build: Any, root: Path) -> list[list[str]]:
