@@ -1,5 +1,6 @@
 """`game: referee`: a contest's own referee plays builds of the user's bot, and other bots, against each other."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -78,8 +79,15 @@ class RefereeGame(Game):
 
     def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
         outcome = self._play(Pairing((Player(start),) * self.seats, 1), hears_bots=True)
-        said = " ".join(outcome.output.split())[-400:]
-        return [f"the bot crashes, times out or moves illegally against itself: {said!r}"] * any(outcome.forfeits)
+        problems, said = [], " ".join(outcome.output.split())[-400:]
+        if any(outcome.forfeits):
+            problems.append(f"the bot crashes, times out or moves illegally against itself: {said!r}")
+        if self.options["seed"] and re.search(r"^seed=(?!1\b)", outcome.output, re.MULTILINE):
+            problems.append(
+                f"the referee was given the seed 1 and played another, so a pair doesn't share its luck: {said!r}. "
+                'Tell it in its own way, as in options.seed: "-seed {seed}".'
+            )
+        return problems
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         return replace(self.record(pairings), records=())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from evolve.jobs.job import load_job
 from tests.support.runs import champion, start, wait_until
 
 REFEREE = """
@@ -155,6 +156,19 @@ def test_each_player_is_its_own_build_in_its_own_folder_whatever_the_paths(evolv
     evolve("run", job("fair", *lines, bot=[*PYTHON, "my bot.py"]), "--out", "run")
     assert champion(tmp_path / "run")["weights"]["W_SAID"] > 1
     assert champion(tmp_path / "run")["provenance"]["stages"][0]["verdict"][0]["wins"] == 2
+
+
+def test_check_finds_a_referee_that_ignores_its_seed_and_a_bot_that_crashes(evolve, job):
+    Path("bot.py").write_text("W = 1")
+    text = job(
+        "print(-1, -1, 'seed=12', sep='\\n')",
+        "source: {files: [bot.py]}",
+        "genes: {W: {low: 0, high: 2}}",
+        bot=[*PYTHON, "bot.py"],
+    )
+    loaded = load_job(Path(text))
+    crash, seed = loaded.stages[0].game.check_genes((), loaded.start)
+    assert ("the bot crashes" in crash, "-seed {seed}" in seed) == (True, True)
 
 
 def test_genes_need_a_source(evolve, job):
