@@ -8,16 +8,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable
-from multiprocessing import active_children
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+import psutil
 
 from evolve.jobs.job import find_job, load_job
 from evolve.report.progress import Progress
 from evolve.run.lifecycle import start_run
 from evolve.store.csv_output import HISTORY
+from evolve.workers.batches import Finished, Pool, Tasks
 from evolve.workers.playing import Report
-from evolve.workers.pools import Finished, Pool, Tasks, open_pool
+from evolve.workers.pools import open_pool
 
 
 class TimedPool:
@@ -47,7 +49,7 @@ def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
     with tempfile.TemporaryDirectory() as scratch, open_pool(workers) as pool:
         timed, began = TimedPool(pool), time.perf_counter()
         trainer = -time.process_time()
-        start_run(load_job(find_job(job), overrides), Path(scratch), timed, Progress(quiet=True))
+        start_run(load_job(find_job(job), overrides), Path(scratch), cast(Pool, timed), Progress(quiet=True))
         trainer += time.process_time()
         outside = 1 - timed.seconds_in_games / workers / (time.perf_counter() - began)
         first, *_, last = csv.DictReader((Path(scratch) / HISTORY).read_text().splitlines())
@@ -59,7 +61,7 @@ def timed_run(job: str, overrides: list[str], workers: int) -> Timing:
 def peak_megabytes() -> float:
     """Return the largest peak of this process and its workers. Workers count on Linux only."""
     here = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    statuses = [Path(f"/proc/{child.pid}/status") for child in active_children()]
+    statuses = [Path(f"/proc/{child.pid}/status") for child in psutil.Process().children()]
     peaks = [int(path.read_text().partition("VmHWM:")[2].split()[0]) for path in statuses if path.exists()]
     return max([here, *peaks]) * 1024 / 1e6
 

@@ -10,7 +10,7 @@ from engine import cli
 from evolve.cli import main
 from evolve.games.loading import forget_games
 from tests.support.programs import SUPPORT, program
-from tests.support.workers import InProcessExecutor
+from tests.support.workers import quick_pool
 
 
 def pytest_collection_finish():
@@ -48,7 +48,7 @@ def gnugo():
 def quick_runs(monkeypatch, request):
     """Play in this process unless two or more jobs are asked for, and draw no plot. Markers turn either off."""
     if not request.node.get_closest_marker("real_worker"):
-        monkeypatch.setattr("evolve.workers.pools.ProcessPoolExecutor", InProcessExecutor)
+        monkeypatch.setattr("evolve.workers.pools.ProcessPool", quick_pool)
         monkeypatch.setattr("evolve.workers.pools.cpu_count", lambda: 1)
     if not request.node.get_closest_marker("plots"):
         monkeypatch.setattr("evolve.run.trainer.Trainer._plot", lambda trainer: None)

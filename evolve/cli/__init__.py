@@ -3,7 +3,6 @@
 import gc
 import sys
 import time
-import warnings
 from collections.abc import Sequence
 
 from engine.errors import InputError
@@ -13,7 +12,6 @@ from evolve.errors import RunError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     began = time.monotonic()
-    warnings.filterwarnings("ignore", module="joblib|.*loky")  # It remarks on the tasks that a stop cancels.
     gc.set_threshold(100_000)  # A generation makes many objects and little garbage.
     try:
         with stopping_on_signals():

@@ -18,7 +18,7 @@ from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import BUILT_IN_GAMES, Game, Setup
 from engine.options import UnknownOption
 from engine.user_code import files_read, import_code
-from evolve.games.digests import OWN_CODE, code_digest, digest_of, file_digest
+from evolve.games.digests import code_digest, digest_of, file_digest
 from evolve.games.errors import describe_error
 from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
 from evolve.games.scripts import with_imports
@@ -110,7 +110,7 @@ def _load(spec: GameSpec) -> _Loaded:
         raise SettingError(("game",), f"{spec.reference} {problem}")
     if code:
         return _Loaded(game, code.sources, [*code.data, *read])
-    return _Loaded(game, {path: path.read_bytes() for path in (spec.passed.modules() if spec.passed else ())}, read)
+    return _Loaded(game, {path: path.read_bytes() for path in (spec.passed.modules if spec.passed else ())}, read)
 
 
 def _factory_in(module: ModuleType, name: str) -> Any:
@@ -140,12 +140,6 @@ def has_built_in_version(game: Game) -> bool:
     """Is its version set by Yenilmez? A subclass of a built-in game inherits one, unless it gives its own."""
     setter = next(holder for holder in (game, *type(game).__mro__) if "version" in vars(holder))
     return setter.__module__.partition(".")[0] in ("engine", "evolve")
-
-
-@functools.cache
-def fingerprint(spec: GameSpec) -> str:
-    """Return a digest of the code that plays a game: the engine's, the trainer's, and the game's own files."""
-    return f"{OWN_CODE} {game_files(spec).portable} {load_game(spec).version}"
 
 
 @functools.cache
@@ -183,6 +177,6 @@ def _is_users(path: Path, spec: GameSpec, modules: Iterable[Path]) -> bool:
 
 def forget_games() -> None:
     """End their programs, and load them afresh when they are next wanted: their files may be edited meanwhile."""
-    for cached in (_load, fingerprint, game_files):
+    for cached in (_load, game_files):
         cached.cache_clear()
     gc.collect()

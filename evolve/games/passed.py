@@ -28,6 +28,7 @@ _INCIDENTAL = re.compile(r".*\.py|<.*>|[0-9a-f-]{32,36}")  # A cell's name, or a
 class PassedGame:
     key: str
     pickled: bytes = field(compare=False, repr=False)
+    modules: tuple[Path, ...] = field(default=(), compare=False)  # The user's that it refers to, or that those import.
 
     @cached_property
     def factory(self) -> Any:
@@ -49,13 +50,8 @@ class PassedGame:
                 digest.update(word if isinstance(word, bytes | bytearray) else repr(word).encode())
         return digest.hexdigest()
 
-    def modules(self) -> list[Path]:
-        """Return the files of the user's modules that it refers to, and of those that they import."""
-        words = {value for _, value, _ in pickletools.genops(self.pickled) if isinstance(value, str)}
-        return list(own_modules(words & sys.modules.keys(), {}).values())
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return PassedGame, (self.key, self.pickled)
+        return PassedGame, (self.key, self.pickled, self.modules)
 
 
 _passed: dict[str, PassedGame] = {}
@@ -74,7 +70,9 @@ def passing(factory: Callable[..., Any]) -> Iterator[str]:
     except Exception as error:
         cure = "Make that inside the game's methods, or put the game in a .py file."
         raise InputError(f"{name_of(factory)} uses something that can't be sent to a worker: {error}. {cure}") from None
-    game = PassedGame(hashlib.sha256(pickled).hexdigest(), pickled)
+    words = {value for _, value, _ in pickletools.genops(pickled) if isinstance(value, str)}
+    modules = tuple(own_modules(words & sys.modules.keys(), {}).values())
+    game = PassedGame(hashlib.sha256(pickled).hexdigest(), pickled, modules)
     vars(game)["factory"] = factory  # Unpickling a class in its own process would rebuild it in place.
     _passed[reference] = game
     try:

@@ -44,7 +44,7 @@ def play_rotated(play: Callable[[Sequence[Pairing]], Results], pairings: Sequenc
         np.stack([odds, odds[:, ::-1]], axis=1),
         means(results.scores),
         margins,
-        results.capped.reshape(-1, seats).any(axis=1),
+        np.asarray(results.capped.reshape(-1, seats).any(axis=1)),
         records=[Record("\n".join(record.text for record in turns), turns[0].suffix) for turns in records],
         digests=[hash(turns) * all(turns) for turns in digests],
         forfeits=[(int(games.trace()), int((games * ~is_first).any(axis=1).sum())) for games in forfeits]

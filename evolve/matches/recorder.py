@@ -9,7 +9,7 @@ from engine.game import Pairing, Results
 from evolve.games.errors import GameFailed
 from evolve.games.loading import GameSpec
 from evolve.text.outputs import file_name
-from evolve.workers.journal import game_keys
+from evolve.workers.journal import GameKeys
 
 _FEW_FAILURES, _ENDED_A_FAILURE = 4, 4  # More failed games than both allow mean that a program is broken.
 
@@ -24,7 +24,8 @@ class MatchRecorder:
         if not self._records or not results.records:
             return
         self._records.mkdir(exist_ok=True)
-        for pairing, key, record in zip(pairings, game_keys(self._spec, pairings), results.records, strict=True):
+        keys = map(GameKeys(self._spec), pairings)
+        for pairing, key, record in zip(pairings, keys, results.records, strict=True):
             first, second = (file_name(player.name) for player in pairing.players)
             path = self._records / f"{first}-vs-{second}-{hashlib.sha256(key.encode()).hexdigest()[:12]}{record.suffix}"
             if not path.exists():

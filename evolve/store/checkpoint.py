@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,15 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.files import open_atomically
+from engine.genes.values import LARGE
 from engine.weights import CHAMPION_FILE
 from evolve.store.folder import CURRENT, JOB_FILE, LATEST_FILE, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
 
-FORMAT = 2  # Format 1, which is still read, has no tables and no record of snapshots.
+FORMAT = 3  # Format 2 has no patches, and format 1 no tables and no record of snapshots either. Both are still read.
+
+_START = "kept.start"
 
 
 @dataclass
@@ -48,7 +51,26 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
     stage_plain, arrays = encode_stage(checkpoint.current)
     header = json.dumps({"format": FORMAT, **plain, **stage_plain}).encode()
     with open_atomically(folder / CURRENT, old_to=folder / PREVIOUS) as stream:
-        np.savez(stream, json=np.frombuffer(header, np.uint8), **arrays)
+        np.savez(stream, json=np.frombuffer(header, np.uint8), **_as_patches(arrays))
+
+
+def _as_patches(arrays: dict[str, Any]) -> dict[str, Any]:
+    """Where large tables are frozen, a player is stored as the places in which it differs from the start."""
+    start, stored = arrays[_START], dict(arrays)
+    for name, array in arrays.items() if len(start) > LARGE else ():
+        if name != _START and np.shape(array)[-1:] == start.shape and array.dtype == start.dtype:
+            differs = array.view(np.uint64) != start.view(np.uint64)
+            if len(places := np.flatnonzero(differs.reshape(-1, len(start)).any(axis=0))) < len(start) / 2:
+                stored |= {name: array[..., places], f"{name}.places": places}
+    return stored
+
+
+def _from_patches(stored: Mapping[str, Any]) -> dict[str, Any]:
+    arrays = dict(stored)
+    for name in [name for name in arrays if f"{name}.places" in arrays]:
+        patch, arrays[name] = arrays[name], np.tile(arrays[_START], (*arrays[name].shape[:-1], 1))
+        arrays[name][..., arrays[f"{name}.places"]] = patch
+    return arrays
 
 
 def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | None:
@@ -84,6 +106,6 @@ def _read(path: Path) -> Checkpoint:
         plain = json.loads(content["json"].tobytes())
         if plain.pop("format") > FORMAT:
             raise InputError(f"{path}: written by a newer release. Upgrade Yenilmez.")
-        current = decode_stage(plain, content)
+        current = decode_stage(plain, _from_patches(content))
     known = {item.name for item in fields(Checkpoint)}
     return Checkpoint(current=current, **{key: value for key, value in plain.items() if key in known})

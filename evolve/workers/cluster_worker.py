@@ -4,7 +4,6 @@ A game isn't safe for threads: it may hold programs, buffers or a global generat
 threads, each plays in a process of its own.
 """
 
-import multiprocessing
 import threading
 from collections.abc import Collection
 from typing import Any
@@ -12,36 +11,33 @@ from typing import Any
 from distributed import get_client, get_worker
 
 from evolve.games.loading import forget_games
-from evolve.workers.pools import WorkerProcess
+from evolve.workers.processes import WorkerProcesses
 from evolve.workers.shipping import FolderStore
-from evolve.workers.worker import run_task
+from evolve.workers.worker import Order, carry_out
 
 NAMESPACE = "yenilmez"  # Among the scheduler's metadata, it holds each trainer's large things by their keys.
 
-_threads: dict[tuple[str, int], tuple[FolderStore, WorkerProcess]] = {}  # By trainer and thread.
+_trainers: dict[str, tuple[FolderStore, WorkerProcesses]] = {}
+_fetching = threading.Lock()
 
 
-def run_cluster_task(
-    number: int, packed: bytes, trainer: str, needed: Collection[str], kept: Collection[str], fingerprint: str
-) -> tuple[int, Any]:
-    """A thread fetches each of the `needed` large things once, and holds it while it is among those `kept`."""
-    store, process = _threads.setdefault((trainer, threading.get_ident()), (FolderStore(), WorkerProcess()))
-    for key in set(needed) - store.keys:
-        store.put(key, get_client().get_metadata([NAMESPACE, trainer, key]))
-    for key in store.keys - set(kept):
-        store.drop(key)
-    if get_worker().state.nthreads == 1:
-        return run_task(number, packed, store.folder, fingerprint)
-    multiprocessing.current_process().daemon = False  # A nanny's worker could otherwise have no children.
-    return process.call(run_task, number, packed, store.folder, fingerprint)
+def carry_out_for(trainer: str, order: Order, needed: frozenset[str], kept: frozenset[str]) -> bytes:
+    """A worker fetches each of the `needed` large things once, and holds it while it is among those `kept`."""
+    with _fetching:
+        store, processes = _trainers.setdefault(trainer, (FolderStore(), WorkerProcesses()))
+        for key in needed - store.keys:
+            store.put(key, get_client().get_metadata([NAMESPACE, trainer, key]))
+        for key in store.keys - kept:
+            store.drop(key)
+    order = order._replace(folder=store.folder)
+    return carry_out(order) if get_worker().state.nthreads == 1 else processes.carry_out(order)
 
 
 def clear_up(live_trainers: Collection[str]) -> None:
     """End the games, processes and files of every other trainer."""
-    for key in [key for key in list(_threads) if key[0] not in live_trainers]:
-        store, process = _threads.pop(key)
-        process.close()
-        store.close()
+    for trainer in _trainers.keys() - set(live_trainers):
+        for part in reversed(_trainers.pop(trainer)):
+            part.close()
     forget_games()
 
 

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.game import Pairing
+from engine.game import Pairing, Player
 from evolve.games.identity import identity
 from evolve.games.loading import GameSpec, game_files, load_game
-from evolve.workers.playing import Row, players_by_id
+from evolve.workers.playing import Row
 
 FORMAT = 1
 
@@ -46,12 +46,20 @@ class Journal:
         self._path.unlink(missing_ok=True)
 
 
-def game_keys(spec: GameSpec, pairings: Sequence[Pairing]) -> list[str]:
-    """Name each game by all that decides its result."""
-    game = load_game(spec)
-    facts = [game.name, game.version, dict(game.options), game_files(spec).digest]
-    rules = json.dumps(facts, sort_keys=True, default=str)
-    prefix = hashlib.sha256(rules.encode()).hexdigest()[:12]
-    added = [gene for gene in game.genes if gene.added]
-    names = {key: identity(player, added) for key, player in players_by_id(pairings).items()}
-    return [f"{prefix} {' '.join([names[id(player)] for player in players])} {seed}" for players, seed in pairings]
+class GameKeys:
+    """Names each game by all that decides its result."""
+
+    def __init__(self, spec: GameSpec) -> None:
+        game = load_game(spec)
+        facts = [game.name, game.version, dict(game.options), game_files(spec).digest]
+        self._prefix = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:12]
+        self._added = [gene for gene in game.genes if gene.added]
+        self._names: dict[int, tuple[str, Player]] = {}  # Holding a player keeps its id from being used again.
+
+    def __call__(self, pairing: Pairing) -> str:
+        return f"{self._prefix} {' '.join(map(self._name, pairing.players))} {pairing.seed}"
+
+    def _name(self, player: Player) -> str:
+        if (key := id(player)) not in self._names:
+            self._names[key] = identity(player, self._added), player
+        return self._names[key][0]

@@ -13,13 +13,14 @@ from typing import Any, Protocol
 from engine.game import Pairing, Player, Results
 from evolve.games.errors import ATTEMPTS, GameFailed, RunError
 from evolve.games.loading import GameSpec
-from evolve.workers.journal import Journal, game_keys
+from evolve.workers.batches import Pool
+from evolve.workers.journal import GameKeys, Journal
 from evolve.workers.playing import PlayGames, Report, Row, players_by_id, results_of
-from evolve.workers.pools import Pool, WorkerDied
+from evolve.workers.processes import WorkerDied
 from evolve.workers.worker import Task, TaskFailed
 
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
-_SHORTEST_TASK, _LONGEST_TASK = 0.005, 2.0
+_SHORTEST_TASK, _LONGEST_TASK = 0.003, 2.0
 _SEARCH_PARTS = 8
 _MANY_ON_TIME = 0.02  # Of the games.
 
@@ -46,6 +47,10 @@ class _Batch:
     @cached_property
     def players(self) -> list[Player]:
         return list(players_by_id(self.pairings).values())
+
+    @cached_property
+    def key_of(self) -> GameKeys:
+        return GameKeys(self.spec)
 
     @property
     def most_a_task(self) -> int:
@@ -96,7 +101,7 @@ class GameRunner:
 
     def _play(self, batch: _Batch) -> _Batch:
         known = self.journal.found if self.journal else {}
-        keys = game_keys(batch.spec, batch.pairings) if known else []  # Otherwise they wait until the workers are busy.
+        keys = map(batch.key_of, batch.pairings) if known else ()  # Otherwise they wait until the workers are busy.
         batch.add({game: known[key] for game, key in enumerate(keys) if key in known})
         deaths = 0
         while unplayed := batch.unplayed():
@@ -155,8 +160,7 @@ class GameRunner:
     def _accept(self, batch: _Batch, share: list[int], report: Report) -> None:
         rows = dict(zip(share, report.rows, strict=False))
         if self.journal and rows:
-            keys = game_keys(batch.spec, [batch.pairings[game] for game in rows])
-            self.journal.add(dict(zip(keys, rows.values(), strict=True)))
+            self.journal.add({batch.key_of(batch.pairings[game]): row for game, row in rows.items()})
         batch.add(rows)
         if report.failure:
             return batch.fail(share[len(rows)], report.failure)

@@ -1,13 +1,16 @@
-"""Packing a task for a worker. Large things, such as tables, go to each worker once and not with every task."""
+"""Packing a task or its result. Large things, such as tables, go to each worker once and not with every task."""
 
 import io
 import pickle
 import shutil
+import subprocess
+import sys
 import tempfile
 import uuid
 import weakref
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -17,12 +20,12 @@ from engine.files import MIB
 from engine.genes import Weights
 from engine.genes.values import PatchedWeights
 from evolve.games.passed import PassedGame
-from evolve.workers.arrays import ArrayPickler
 
 Value = TypeVar("Value")
 
 _BATCHES_KEPT = 3  # Playing and measuring take turns, and each wants its own players again.
 _CACHE_BYTES, _LEAST_CACHED = 256 * MIB, 4
+_JANITOR = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
 
 class Shared(Generic[Value]):
@@ -41,7 +44,7 @@ class Store(Protocol):
 
 
 class FolderStore:
-    """A private temporary folder, made on first use."""
+    """A private temporary folder, made on first use. It is removed however this process ends."""
 
     def __init__(self) -> None:
         self.folder: Path | None = None
@@ -50,7 +53,9 @@ class FolderStore:
     def put(self, key: str, content: bytes) -> None:
         if self.folder is None:
             self.folder = Path(tempfile.mkdtemp(prefix="yenilmez-"))
-            self._remove = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+            command = [sys.executable, "-I", "-S", "-c", _JANITOR, str(self.folder)]
+            janitor = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+            self._remove = weakref.finalize(self, _remove, self.folder, janitor)
         (self.folder / key).write_bytes(content)
         self.keys.add(key)
 
@@ -63,6 +68,12 @@ class FolderStore:
         if self.folder:
             self._remove()
         self.folder, self.keys = None, set()
+
+
+def _remove(folder: Path, janitor: subprocess.Popen[bytes]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with janitor:
+        janitor.kill()
 
 
 class Shipper:
@@ -93,14 +104,39 @@ class Shipper:
         return frozenset(wanted)
 
 
-def pack(task: object, outbox: Path | None = None) -> bytes:
-    """Pickle a task, with only a key for each of its large things. An `outbox` takes its own large arrays."""
-    return _TaskPickler.pack(task, outbox)
+def pack(value: object, outbox: Path | None = None, by_key: bool = True) -> bytes:
+    """Pickle a task, with only a key for each of its large things, or a result, which has no keys.
+
+    Large arrays pass as files in any `outbox`, which is far quicker than a pipe. So they can be unpacked only once.
+    """
+    pickler = _Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.outbox, pickler.by_key = outbox, by_key
+    pickler.dump(value)
+    return content.getvalue()
 
 
-class _TaskPickler(ArrayPickler):
-    def persistent_id(self, thing: object) -> str | None:
-        return _key_of(thing)
+class _Pickler(pickle.Pickler):
+    outbox: Path | None
+    by_key: bool
+
+    def reducer_override(self, thing: Any) -> Any:
+        if type(thing) is not np.ndarray:
+            return (_fetch, (key,)) if self.by_key and (key := _key_of(thing)) else NotImplemented
+        if thing.nbytes < MIB or not self.outbox:
+            return NotImplemented
+        np.save(path := self.outbox / f"{uuid.uuid4().hex}.npy", thing)
+        return _collect, (path,)
+
+
+def unpack(content: bytes, folder: Path | None) -> Any:
+    """`folder` has the task's large things."""
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            found = super().find_class(module, name)
+            return partial(_fetch, folder) if found is _fetch else found
+
+    return Unpickler(io.BytesIO(content)).load()
 
 
 def _key_of(thing: Any) -> str | None:
@@ -109,35 +145,25 @@ def _key_of(thing: Any) -> str | None:
     return thing.key if type(thing) in (Shared, PassedGame) else None
 
 
-_cache: OrderedDict[Path, tuple[object, int]] = OrderedDict()  # A worker's, with the size of each player's weights.
+def _collect(path: Path) -> Any:
+    array = np.load(path)
+    path.unlink()
+    return array
 
 
-def unpack(content: bytes, folder: Path | None) -> Any:
-    """The worker's side. Return a task, with its large things from the cache or else from `folder`."""
-
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, key: str) -> object:
-            assert folder
-            return _fetch(folder / key)
-
-    return Unpickler(io.BytesIO(content)).load()
+_held: dict[Path, tuple[object, int]] = {}  # By a worker, with the size of each player's weights. The latest are last.
 
 
-def folders_in_use() -> set[Path]:
-    return {path.parent for path in list(_cache)}
-
-
-def _fetch(path: Path) -> object:
+def _fetch(folder: Path, key: str) -> object:
     """Only weights make room for others. Anything else is needed in every generation."""
-    if path not in _cache:
-        for stale in [known for known in _cache if not known.exists()]:
-            del _cache[stale]
-        _cache[path] = _load(path)
-        players = [known for known, (_, size) in _cache.items() if size]
-        while len(players) > _LEAST_CACHED and sum(size for _, size in _cache.values()) > _CACHE_BYTES:
-            del _cache[players.pop(0)]
-    _cache.move_to_end(path)
-    return _cache[path][0]
+    if (path := folder / key) not in _held:
+        for stale in [known for known in _held if not known.exists()]:
+            del _held[stale]
+    _held[path] = _held.pop(path) if path in _held else _load(path)
+    players = [known for known, (_, size) in _held.items() if size]
+    while len(players) > _LEAST_CACHED and sum(size for _, size in _held.values()) > _CACHE_BYTES:
+        del _held[players.pop(0)]
+    return _held[path][0]
 
 
 def _load(path: Path) -> tuple[object, int]:

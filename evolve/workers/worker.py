@@ -1,32 +1,22 @@
-"""What runs inside a worker process."""
+"""What runs inside a worker: one task at a time, on the game that the trainer has."""
 
 import gc
 import os
-import shutil
-import signal
-import threading
-import time
+import pickle
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from joblib.externals.loky import process_executor
 from threadpoolctl import threadpool_limits
 
 from engine import user_code
-from engine.external.processes import guarded_group
 from engine.game import Game
+from evolve.games.digests import OWN_CODE
 from evolve.games.errors import RunError, describe_error
-from evolve.games.loading import GameSpec, fingerprint, load_game
-from evolve.workers.arrays import ArrayPickler
-from evolve.workers.shipping import folders_in_use, unpack
+from evolve.games.loading import GameSpec, game_files, load_game
+from evolve.workers.shipping import pack, unpack
 
-# A sum that several threads share out rounds differently for each number of them.
-_ONE_THREAD = dict.fromkeys(
-    [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")] + ["VECLIB_MAXIMUM_THREADS"],
-    "1",
-)
-_LEAK_BYTES = 8 << 30  # loky restarts a worker that has grown by this much. Large tables alone pass its own 300 MB.
-_single_threaded: set[GameSpec] = set()
+_YENILMEZ = "Yenilmez"
 
 
 class Task(Protocol):
@@ -42,61 +32,70 @@ class TaskFailed(RunError):
     """A task raised an error, which this puts into words."""
 
 
-def start_worker(trainer: int) -> None:
-    """Tie the lives of this worker and of its children to the trainer's. Ctrl-C then goes to the trainer alone."""
-    os.dup2(2, 1)  # What a game prints is no result.
-    user_code.notes_reads = False
-    gc.set_threshold(100_000)  # A batch makes many objects and little garbage.
-    process_executor._MAX_MEMORY_LEAK_SIZE = _LEAK_BYTES
-    os.environ.update(_ONE_THREAD)  # For the libraries that are yet to be loaded.
-    if os.name == "posix":
-        guard = guarded_group()
-        os.setpgid(0, guard.pid)
-        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # This drops any that came while it was starting.
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
-        signal.signal(signal.SIGINT, usual)
-        threading.Thread(target=_watch, args=(trainer, guard), daemon=True).start()
+class Order(NamedTuple):
+    """A task on its way to a worker."""
+
+    packed: bytes
+    fingerprint: dict[str, str]  # The trainer's.
+    folder: Path | None = None  # It has the task's large things.
+    is_local: bool = True  # Then it takes the large arrays of the result too.
 
 
-def _watch(trainer: int, guard: object) -> None:
-    """Hold the guard's input open for as long as the trainer lives, and then clear up what it can't."""
-    while os.getppid() == trainer:
-        time.sleep(0.1)
-    for folder in folders_in_use():
-        shutil.rmtree(folder, ignore_errors=True)
-    os._exit(1)
+def fingerprint(spec: GameSpec, is_local: bool) -> dict[str, str]:
+    """Return a digest of each part of the code that plays a game.
+
+    A worker on the trainer's machine differs only if it starts after an edit, and other files may be logs that grow.
+    """
+    files = game_files(spec)
+    code = [path for path in files.meanings if path.suffix == ".py" or os.access(path, os.X_OK)]
+    parts = {"/".join(path.parts[-2:]): files.meanings[path] for path in code}
+    whole = {_YENILMEZ: OWN_CODE, "the game's files": f"{files.portable} {load_game(spec).version}"}
+    return parts if is_local else parts | whole
 
 
-def refusal(spec: GameSpec, trainers: str) -> str | None:
+_vetted: dict[GameSpec, dict[str, str]] = {}
+
+
+def refusal(spec: GameSpec, trainers: dict[str, str]) -> str | None:
     """Say why this worker must not play for a trainer with this fingerprint, or return None."""
-    cure = "Give every worker the trainer's release and game files, and restart it."
+    is_local = _YENILMEZ not in trainers
+    cure = "Undo the edit to go on." if is_local else "Give every worker the trainer's release and game files."
     try:
-        _game_of(spec)
-        return None if fingerprint(spec) == trainers else f"it runs different code from the trainer's. {cure}"
+        threadpool_limits(1)  # A sum that several threads share out rounds differently for each number of them.
+        load_game(spec)
+        own = fingerprint(spec, is_local) if trainers else {}
+        threadpool_limits(1)  # The game may have brought libraries of its own.
     except Exception as error:
         return f"it can't load the game ({error}). {cure}"
+    if differing := [part for part, digest in trainers.items() if own.get(part, digest) != digest]:
+        return f"it runs different code from the trainer's, in {differing[0]}. {cure}"
+    _vetted[spec] = trainers
+    return None
 
 
-def run_task(number: int, packed: bytes, folder: Path | None, trainers: str | None = None) -> tuple[int, Any]:
-    """`folder` has the task's large things, and `trainers` is the fingerprint of the code that it must run on."""
-    task: Task = unpack(packed, folder)
-    if trainers and (reason := refusal(task.spec, trainers)):
+def carry_out(order: Order) -> bytes:
+    """Return the task's result, packed. Raises RunError."""
+    task: Task = unpack(order.packed, order.folder)
+    if _vetted.get(task.spec) != order.fingerprint and (reason := refusal(task.spec, order.fingerprint)):
         raise RunError(f"a worker is refused: {reason}")
     try:
-        return number, task.perform(_game_of(task.spec))
+        result = task.perform(load_game(task.spec))
     except (Exception, SystemExit) as error:
         raise TaskFailed(describe_error(error)) from None
+    return pack(result, order.folder if order.is_local else None, by_key=False)
 
 
-def run_local_task(number: int, packed: bytes, folder: Path | None) -> tuple[int, bytes]:
-    """On the trainer's own machine, `folder` takes the large arrays of the result too."""
-    return number, ArrayPickler.pack(run_task(number, packed, folder)[1], folder)
-
-
-def _game_of(spec: GameSpec) -> Game:
-    if spec not in _single_threaded:
-        threadpool_limits(1)  # The game may compute as it loads,
-        load_game(spec)
-        threadpool_limits(1)  # and may bring libraries of its own.
-        _single_threaded.add(spec)
-    return load_game(spec)
+def serve(orders: int, answers: int) -> None:
+    """Read orders from one descriptor until it closes, and write each result or error to the other."""
+    gc.set_threshold(100_000)  # A batch makes many objects and little garbage.
+    user_code.notes_reads = False
+    if os.name == "posix":  # A game's forked child would otherwise hide this process's death.
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, answers))
+    with open(orders, "rb") as inbox, open(answers, "wb") as outbox, suppress(EOFError):
+        while order := pickle.load(inbox):
+            try:
+                answer: bytes | Exception = carry_out(order)
+            except (RunError, OSError) as error:
+                answer = error
+            pickle.dump(answer, outbox, pickle.HIGHEST_PROTOCOL)
+            outbox.flush()

@@ -1,23 +1,23 @@
 """A stand-in for a worker process, which takes longer to start than a small run takes to play."""
 
 import sys
-from concurrent.futures import Executor, Future
 from contextlib import redirect_stdout
 
 from evolve.games.loading import forget_games
+from evolve.workers.pools import LocalPool, ProcessPool
 
 
-class InProcessExecutor(Executor):
+class InProcessPool(LocalPool):
     """Runs each task at once. Tasks are still pickled, and the games' programs still end with the pool."""
 
-    def __init__(self, *arguments, **options):
-        pass
-
-    def submit(self, function, /, *arguments, **options):
-        future = Future()
+    def _submit(self, task, needed):
         with redirect_stdout(sys.stderr):
-            future.set_result(function(*arguments, **options))
-        return future
+            return super()._submit(task, needed)
 
-    def shutdown(self, *arguments, **options):
+    def close(self):
         forget_games()
+        self._store.close()
+
+
+def quick_pool(size):
+    return InProcessPool() if size == 1 else ProcessPool(size)

@@ -126,7 +126,7 @@ def test_cma_that_has_converged_gives_no_raw_warning(evolve, toy_job):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_while_the_workers_start_shows_no_traceback(toy_job, tmp_path, monkeypatch, jobs):
     waiting = (
-        "import sys, time\nif 'LokyProcess' in str(sys.orig_argv):\n    open('starting', 'w')\n    time.sleep(600)"
+        "import sys, time\nif 'import serve' in str(sys.orig_argv):\n    open('starting', 'w')\n    time.sleep(600)"
     )
     (tmp_path / "sitecustomize.py").write_text(waiting)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))

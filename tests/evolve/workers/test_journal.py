@@ -1,7 +1,7 @@
 from engine.game import Pairing, Player
 from engine.genes import Weights
 from evolve.games.loading import GameSpec, forget_games
-from evolve.workers.journal import Journal, game_keys
+from evolve.workers.journal import GameKeys, Journal
 from tests.support.runs import SMALL_PLAYOFF, champion, journalled, line_count, start, survivors, wait_until
 from tests.support.toy_game import Darts
 
@@ -12,7 +12,7 @@ def test_a_games_key_changes_with_all_that_decides_its_result(toy_job, tmp_path)
 
     def key(players=(near, far), seed=1, **options):
         forget_games()
-        return game_keys(GameSpec.of("toy_game.py:Darts", options, tmp_path), [Pairing(players, seed)])[0]
+        return GameKeys(GameSpec.of("toy_game.py:Darts", options, tmp_path))(Pairing(players, seed))
 
     assert key() == key((Player(near.weights, name="another name"), far))
     others = [near, Player(fixed="blind"), Player(far.weights, options={"depth": 2})]

@@ -1,8 +1,14 @@
-import threading
+import os
+import subprocess
+import sys
 
 import pytest
 
-from evolve.workers.pools import ProcessPoolExecutor
+from engine.game import Pairing, Player
+from evolve.errors import RunError
+from evolve.games.loading import GameSpec, load_game
+from evolve.workers.pools import open_pool
+from evolve.workers.runner import GameRunner
 from tests.support.runs import PATIENCE, champion, everything_but_times, line_count, start, survivors, wait_until
 
 
@@ -30,17 +36,18 @@ def test_no_process_outlives_the_run(evolve, small_job, tmp_path, jobs, killed):
     wait_until(lambda: not survivors(process))
 
 
-def test_a_stop_just_after_a_task_is_handed_out_kills_no_thread(monkeypatch):
-    """Ctrl-C may come at that moment. A callback is sure to, since it runs in the thread that would queue the task."""
-    monkeypatch.setattr(threading, "excepthook", (failures := []).append)
-    executor = ProcessPoolExecutor(1)
+def test_a_worker_that_starts_after_an_edit_plays_no_game_of_the_new_rules(toy_job, tmp_path):
+    toy_job()
+    spec, games = GameSpec.of("toy_game.py:Darts", {}, tmp_path), [Pairing((Player(fixed="blind"),) * 2, 1)]
+    load_game(spec)
+    (game := tmp_path / "toy_game.py").write_text(game.read_text().replace("12.0", "13.0"))
+    with open_pool(1) as pool, pytest.raises(RunError, match=r"different code .*toy_game\.py"):
+        GameRunner(pool).play(spec, games)
 
-    def hand_out_and_stop(_):
-        executor.submit(int)
-        executor.shutdown(wait=False, kill_workers=True)
 
-    first = executor.submit(int)
-    manager = executor._executor_manager_thread
-    first.add_done_callback(hand_out_and_stop)
-    manager.join(PATIENCE)
-    assert (manager.is_alive(), failures) == (False, [])
+def test_the_folder_of_large_tables_goes_when_the_trainer_is_killed():
+    store = "from evolve.workers.shipping import FolderStore; store = FolderStore(); store.put('a', b'')"
+    trainer = f"{store}; print(store.folder, flush=True); import os; os.kill(os.getpid(), 9)"
+    done = subprocess.run([sys.executable, "-c", trainer], capture_output=True, text=True)
+    assert "yenilmez-" in done.stdout
+    wait_until(lambda: not os.path.exists(done.stdout.strip()))
