@@ -147,12 +147,15 @@ def test_a_worker_builds_the_players_of_a_source_for_itself(evolve, tmp_path, tm
     own_cache = tmp_path_factory.mktemp("worker")
     cluster.add_workers(1, YENILMEZ_BUILD_CACHE=str(own_cache))
     (tmp_path / "engine").mkdir()
-    (tmp_path / "engine/game.py").write_text("AIM = [1, 2]\nfor _ in open(0): print('{\"scores\": [%d]}' % sum(AIM))")
+    log = f"print(__file__, file=open({str(tmp_path / 'copies')!r}, 'a'), flush=True)"
+    game = f"AIM = [1, 2]\n{log}\n" + "for _ in open(0): print('{\"scores\": [%d]}' % sum(AIM))"
+    (tmp_path / "engine/game.py").write_text(game)
     options = {"command": [sys.executable, "-uS", "game.py"], "seats": 1}
     job = {"game": "script", "options": options, "source": {"root": "engine", "files": "game.py"}, "generations": 2}
     genes = {"AIM": {"low": 0, "high": 99}}
     (tmp_path / "job.yaml").write_text(json.dumps(job | {"genes": genes, "optimizer": {"population": 4}}))
     evolve("run", "job.yaml", "--out", "remote", "--scheduler", cluster.address)
-    assert len(list(own_cache.rglob("game.py"))) > len(list(build_cache.rglob("game.py")))
+    copies = [Path(copy) for copy in set((tmp_path / "copies").read_text().splitlines())]
+    assert sum(copy.is_relative_to(own_cache) for copy in copies) > sum(c.is_relative_to(build_cache) for c in copies)
     evolve("run", "job.yaml", "--out", "local")
     assert champion(tmp_path / "remote")["weights"] == champion(tmp_path / "local")["weights"] != {"AIM": [1, 2]}
