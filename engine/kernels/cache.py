@@ -10,7 +10,6 @@ import hashlib
 import inspect
 import os
 import re
-import shutil
 import sys
 import time
 from contextlib import suppress
@@ -20,8 +19,7 @@ from typing import Any
 import numba
 from numba.core import caching
 
-if sys.platform != "win32":
-    import fcntl
+from engine.lru_folders import evict, hold, last_use
 
 _VERSIONS_KEPT = 5  # Of each module. More stay only while programs are using them.
 _SECONDS_KEPT = 30 * 86_400  # Since the last use.
@@ -47,11 +45,7 @@ def cache_folder(module: str) -> Path | None:
         base = numba.config.CACHE_DIR or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
         folder = Path(base, "yenilmez", f"{module}{'-checked' * bool(numba.config.BOUNDSCHECK)}-{digest}")
         is_new = not folder.exists()
-        folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(folder, os.W_OK):
-            return None
-        _hold(folder)
-        os.utime(folder)
+        hold(folder)
     except (OSError, RuntimeError, TypeError, KeyError):
         return None
     if is_new:
@@ -86,32 +80,11 @@ def _was_edited(name: str) -> bool:
     return os.path.isfile(path) and _IMPORT_TIME < os.path.getmtime(path) <= time.time()
 
 
-def _hold(folder: Path) -> None:
-    """Take a shared lock, which lasts as long as the process."""
-    if sys.platform != "win32":
-        with suppress(OSError):  # Where there are no locks, nothing is removed either.
-            fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
-
-
 def _remove_old_folders(base: Path) -> None:
-    """Evict the least recently used."""
-    used = {folder: folder.stat().st_mtime for folder in base.iterdir() if _FOLDER_NAME.fullmatch(folder.name)}
-    versions: dict[str, int] = {}
-    for folder in sorted(used, key=used.__getitem__, reverse=True):
-        module = folder.name.rpartition("-")[0]
-        versions[module] = versions.get(module, 0) + 1
-        # The first release named no module and took no lock, so only age shows that its folders are out of use.
-        if (module and versions[module] > _VERSIONS_KEPT) or time.time() - used[folder] > _SECONDS_KEPT:
-            _remove_unless_held(folder)
-
-
-def _remove_unless_held(folder: Path) -> None:
-    if sys.platform != "win32":
-        descriptor = os.open(folder, os.O_RDONLY)
-        with suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            shutil.rmtree(folder)
-        os.close(descriptor)
+    folders = [folder for folder in base.iterdir() if _FOLDER_NAME.fullmatch(folder.name)]
+    for module in {folder.name[:-16] for folder in folders}:
+        evict({folder: 1 for folder in folders if folder.name[:-16] == module}, _VERSIONS_KEPT)
+    evict({folder: 1 for folder in folders if time.time() - last_use(folder) > _SECONDS_KEPT}, 0)
 
 
 class _Locator(caching._CacheLocator):

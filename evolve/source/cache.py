@@ -13,13 +13,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.lru_folders import evict, hold, remove_unless_held
 
 if sys.platform != "win32":
     import fcntl
 
 MAX_ENTRIES = 500
 
-_IN_USE, _MAKING, _SIZE, _CONTENT = "in-use.lock", "making.lock", "size", "copy"
+_MAKING, _SIZE, _CONTENT = "making.lock", "size", "copy"
 _TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"  # Backups leave out a folder with this tag, as our copies do.
 
 
@@ -75,35 +76,22 @@ class Cache:
         except OSError as error:
             problem = f"the builds can't be kept here ({error.strerror}). Set YENILMEZ_BUILD_CACHE to another folder."
             raise InputError(f"{self.folder}: {problem}") from None
-        while True:
-            with suppress(FileExistsError):  # `exist_ok` would look again, and fail if it was evicted by then.
-                path.mkdir(parents=True)
-            with suppress(FileNotFoundError):  # It was evicted between two of these steps.
-                entry = Entry(path, lock := os.open(path / _IN_USE, os.O_RDWR | os.O_CREAT, 0o666), self._command)
-                fcntl.flock(lock, fcntl.LOCK_SH)
-                if os.path.samestat(os.fstat(lock), os.stat(path / _IN_USE)):
-                    os.utime(lock)
-                    return entry
+        return Entry(path, hold(path), self._command)
 
     def sweep(self) -> None:
         _sweep(self.folder)
 
     def _evict(self) -> None:
-        """Remove the least recently used of the entries that nobody holds."""
-        found = []
-        for lock in self.folder.glob(f"*/{_IN_USE}"):
-            with suppress(FileNotFoundError):
-                found.append((lock.stat().st_mtime_ns, lock.parent, _recorded_size(lock.parent)))
-        total, count = sum(size or 0 for _, _, size in found), len(found)
-        for _, path, size in sorted(found):
-            if (size is None or total > self._limit or count > MAX_ENTRIES) and _remove(path):
-                total, count = total - (size or 0), count - 1
+        sizes = {path: _recorded_size(path) for path in self.folder.iterdir() if path.is_dir()}
+        evict({path: 1 for path, size in sizes.items() if size is None}, 0)
+        least = self._limit / MAX_ENTRIES
+        evict({path: max(size, least) for path, size in sizes.items() if size is not None}, self._limit)
 
 
 def _release(lock: int, command: Path | None) -> None:
     """The last to let go of a command's entries removes them."""
     os.close(lock)
-    if command and (not command.exists() or _remove(command)):
+    if command and (not command.exists() or remove_unless_held(command)):
         _sweep(command.parent)
 
 
@@ -113,19 +101,7 @@ def _sweep(folder: Path) -> None:
         for path in sorted(folder.iterdir()):  # A command's own entry comes before its parts.
             command, _, part = path.name.partition("-")
             if not (part and (folder / command).exists()):
-                _remove(path)
-
-
-def _remove(path: Path) -> bool:
-    """Remove an entry, unless it is held."""
-    with suppress(BlockingIOError, FileNotFoundError, NotADirectoryError), (path / _IN_USE).open("r+") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if os.path.samestat(os.fstat(lock.fileno()), os.stat(path / _IN_USE)):
-            (path / _SIZE).unlink(missing_ok=True)
-            shutil.rmtree(path / _CONTENT, ignore_errors=True)
-            shutil.rmtree(path.rename(path.with_name(uuid.uuid4().hex)), ignore_errors=True)
-            return True
-    return False
+                remove_unless_held(path)
 
 
 def _make_whole(folder: Path, make: Callable[[Path], None]) -> None:

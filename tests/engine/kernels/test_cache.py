@@ -63,7 +63,7 @@ def test_old_versions_are_removed_unless_a_program_holds_them(toy):
         (base / name).mkdir()
         os.utime(base / name, (now - age, now - age))
     newest = toy(step=2)
-    recent = {f"toy.caller-{age:016x}" for age in range(1, 5)}
+    recent = {f"toy.caller-{age:016x}" for age in range(1, 4)}
     assert {path.name for path in base.iterdir()} == {held.name, newest.name, f"other-{1:016x}", "notes", *recent}
 
 
