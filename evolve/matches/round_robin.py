@@ -1,6 +1,7 @@
 """`evolve tournament`: every player against every other, with a cross table, points and ratings."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -11,8 +12,9 @@ from engine.errors import InputError
 from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, format_incidents
+from evolve.stats.elo import Elo
 from evolve.stats.pairs import paired, score_of
-from evolve.stats.ratings import round_robin_ratings
+from evolve.stats.ratings import Match, fit_ratings
 from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 
@@ -47,19 +49,20 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
     played, incidents, game = context.play_pairs(pairings), Incidents(), context.lineup.stage.game
     for pair in played:
         incidents.add(pair)
-    wins, draws, worth = np.zeros((3, len(players), len(players)))
+    (wins, draws), matches = np.zeros((2, len(players), len(players))), []
     scored = distinct = 0.0
     for number, (first, second) in enumerate(game_pairs):
         if firsts := [pair.first for pair in played[pairs * number : pairs * (number + 1)] if not pair.failure]:
             tally = score_of(game, played[0].results, firsts)
             wins[first, second], wins[second, first] = tally.wins, tally.losses
             draws[first, second] = draws[second, first] = tally.draws
-            worth[first, second] = worth[second, first] = (1 - tally.repeated / len(firsts)) / turns
+            matches.append(Match(first, second, tally.pair_counts, tally.repeated))
             scored, distinct = scored + len(firsts), distinct + len(firsts) - tally.repeated
     incidents.check_some_are_scored(games := 2 * turns * int(scored))
     if warning := few_openings(game.opening_count(), pairs) or repeated_games(distinct, int(scored)):
         context.progress.warn(warning)
-    points = wins + draws / 2
+    points, fit = wins + draws / 2, fit_ratings(matches, matches[0].first)
+    unrated = Elo(0, -math.inf, math.inf)  # None of its pairs was scored.
     standings: list[dict[str, Any]] = [
         {
             "player": player.name,
@@ -70,14 +73,10 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             "losses": round(wins[:, row].sum()),
             "forfeits": sum(forfeit["player"] == player.name for forfeit in incidents.forfeits)
             + incidents.faults[player.name],
-            "elo": round(elo.value, 1) + 0.0,
-            "elo_low": round(elo.low, 1),
-            "elo_high": round(elo.high, 1),
+            **(fit.lead([row], fit.places) if row in fit else unrated).describe("elo", 1),
             "against": {rival.name: float(points[row, other]) for other, rival in enumerate(players) if other != row},
         }
-        for row, (player, elo) in enumerate(
-            zip(players, round_robin_ratings(worth * points, worth * (points + points.T)), strict=True)
-        )
+        for row, player in enumerate(players)
     ]
     standings.sort(key=lambda entry: -entry["points"])
     return context.conclude({"standings": standings, "games": games, **incidents.describe()})
@@ -86,11 +85,11 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
 def format_round_robin(result: dict[str, Any]) -> str:
     standings = result["standings"]
     names = [entry["player"] for entry in standings]
-    rows = [["", "player", "points", "won", "drawn", "lost", "Elo", *map(str, range(1, len(names) + 1))]]
+    places = map(str, range(1, len(names) + 1))
+    rows = [["", "player", "points", "won", "drawn", "lost", "Elo (95% interval)", *places]]
     for place, entry in enumerate(standings, 1):
         record = [f"{entry[key]:g}" for key in ("points", "wins", "draws", "losses")]
-        elo = f"{entry['elo']:+.0f} ± {entry['elo_high'] - entry['elo']:.0f}"
         cross = [f"{entry['against'][name]:g}" if name in entry["against"] else "-" for name in names]
-        rows.append([str(place), entry["player"], *record, elo, *cross])
+        rows.append([str(place), entry["player"], *record, str(Elo.read(entry, "elo")), *cross])
     heading = f"{format_setting(result)}: {result['games']:,} games, {result['new_games']:,} of them new"
     return "\n".join([heading, *aligned(rows, left=(1,)), *format_incidents(result)])

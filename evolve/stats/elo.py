@@ -60,13 +60,6 @@ class Elo(Estimate):
             return f"below {self.high:+.0f}"
         return f"{self.value:+z.0f} ({self.low:+z.0f} to {self.high:+z.0f})"
 
-    def __add__(self, other: "Elo") -> "Elo":
-        """Chain two independent differences."""
-        value = self.value + other.value
-        below = math.hypot(self.value - self.low, other.value - other.low)
-        above = math.hypot(self.high - self.value, other.high - other.value)
-        return Elo(value, value - below, value + above)
-
 
 def estimate_mean(samples: Vector, exact: bool, effective: float | None = None) -> Estimate:
     """Return the mean with Student's interval, or with none if it is exact. Samples that repeat are worth fewer."""
@@ -107,7 +100,7 @@ def normal_elo(counts: Sequence[float], deviations: float = Z95) -> Elo:
 
 
 def estimate_elo(counts: Sequence[float]) -> Elo:
-    """Return the normal estimate where it can be trusted, Student's for a few pairs, and otherwise Wilson's.
+    """Rate two players by one match. The interval is the normal one, Student's for a few pairs, or else Wilson's.
 
     No pair varies more than a single won or lost game does, so Wilson's interval errs on the wide side.
     """

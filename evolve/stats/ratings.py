@@ -1,8 +1,8 @@
-"""Elo ratings from one fit over any set of matches.
+"""Elo ratings from one fit over any set of matches: those of a match, a tournament, a curve or a comparison.
 
 The model is Bradley and Terry's. Firth's penalty keeps a clean sweep finite. A match counts for as many independent
 games as its pairs' variance shows it to be worth, and for fewer when the matches disagree with any one scale by more
-than luck allows (Williams's overdispersion).
+than luck allows (Williams's overdispersion). A lead that rests on one match alone needs no fit, and is Fishtest's.
 """
 
 import itertools
@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from engine.genes import Vector
-from evolve.stats.elo import Z95, Elo, pair_scores
+from evolve.stats.elo import Z95, Elo, estimate_elo, pair_scores
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -39,6 +39,7 @@ class Ratings(Generic[Name]):
     strengths: Vector  # In log odds.
     covariance: Vector
     scored_against: Vector  # Whether a chain of points won leads from one player to another.
+    bridges: dict[tuple[int, int], Vector]  # The pair counts of two players whom no other chain of matches joins.
 
     def __contains__(self, player: Name) -> bool:
         return player in self.places
@@ -56,7 +57,12 @@ class Ratings(Generic[Name]):
         reach = _ELO * Z95 * math.sqrt(max(float(contrast @ self.covariance @ contrast), 0))
         low = value - reach if self.scored_against[np.ix_(ours, theirs)].any() else -math.inf
         high = value + reach if self.scored_against[np.ix_(theirs, ours)].any() else math.inf
-        return Elo(*(round(end, 1) + 0.0 for end in (value, low, high)))  # The last digits differ with the BLAS.
+        ends = int(contrast.argmax()), int(contrast.argmin())
+        if np.count_nonzero(contrast) == 2 and ends in self.bridges:
+            alone = estimate_elo(self.bridges[ends].tolist())
+            low, high = alone.low * contrast.max(), alone.high * contrast.max()
+            value = alone.value * contrast.max() if math.isfinite(high - low) else value  # A sweep has only a bound.
+        return Elo(*(round(float(end), 1) + 0.0 for end in (value, low, high)))  # Later digits vary with the BLAS.
 
     def weakest_link(self, player: Name, among: Iterable[Name], games: int) -> tuple[Name, Name]:
         """Return the two players whose further games would most narrow a player's interval."""
@@ -78,7 +84,7 @@ def fit_ratings(matches: Iterable[Match[Name]], origin: Name) -> Ratings[Name]:
         before, dispersion = dispersion, _dispersion(table, strengths, covariance, dispersion)
         if math.isclose(before, dispersion, rel_tol=0.02):
             break
-    return Ratings(table.places, strengths, covariance, table.scored_against())
+    return Ratings(table.places, strengths, covariance, table.scored_against(), table.bridges())
 
 
 class CrossTable(Generic[Name]):
@@ -94,7 +100,7 @@ class CrossTable(Generic[Name]):
             key, ordered = ((a, b), effective) if a < b else ((b, a), effective[::-1])
             merged[key] = merged.get(key, 0) + ordered
         self.first, self.second = np.array(list(merged), np.int64).reshape(-1, 2).T
-        counts = np.array(list(merged.values())) if merged else np.zeros((0, 5))
+        self._counts = counts = np.array(list(merged.values())) if merged else np.zeros((0, 5))
         self.pairs = pairs = counts.sum(axis=1)
         self.scores: Vector = np.clip(counts @ pair_scores(counts.T) / pairs, 0, 1)
         seen = (counts * (pair_scores(counts.T) - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
@@ -124,6 +130,12 @@ class CrossTable(Generic[Name]):
         first, second = self.first, self.second
         variance: Vector = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
         return information * variance
+
+    def bridges(self) -> dict[tuple[int, int], Vector]:
+        equal = np.ones(len(self.first))
+        rows = np.flatnonzero(self.leverages(equal, self.covariance(equal)) > 1 - 1e-9)
+        ahead = {(int(self.first[row]), int(self.second[row])): self._counts[row] for row in rows}
+        return ahead | {(second, first): counts[::-1] for (first, second), counts in ahead.items()}
 
     def scored_against(self) -> Vector:
         reaches = np.eye(len(self.places))
@@ -190,26 +202,3 @@ def _dispersion(table: CrossTable[Name], strengths: Vector, covariance: Vector, 
 def _divergence(seen: Vector, expected: Vector) -> Vector:
     terms: Vector = seen * np.log(np.maximum(seen, 1e-300) / expected)
     return terms
-
-
-def round_robin_ratings(points: Vector, games: Vector) -> list[Elo]:
-    """Fit Elo ratings that average 0 to a cross table: what each player scored against each, and in how many games.
-
-    Every two players are given one more game, a draw, so that a clean sweep has a finite rating.
-    The intervals take the games as independent.
-    """
-    others = 1 - np.eye(len(points))
-    points, games = points + others / 2, games + others
-    strength = np.zeros(len(points))
-    for _ in range(100):  # Newton's method.
-        expected = 1 / (1 + np.exp(strength[np.newaxis] - strength[:, np.newaxis]))
-        information = games * expected * (1 - expected)
-        covariance = np.linalg.inv(np.diag(information.sum(axis=1)) - information + 1) - 1 / len(points) ** 2
-        strength += np.clip(covariance @ (points - games * expected).sum(axis=1), -1, 1)
-    values, half_widths = (
-        np.array([strength - strength.mean(), Z95 * np.sqrt(np.diag(covariance))]) * 400 / math.log(10)
-    )
-    return [
-        Elo(value, value - half_width, value + half_width)
-        for value, half_width in zip(values.tolist(), half_widths.tolist(), strict=True)
-    ]

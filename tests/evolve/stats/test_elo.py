@@ -3,8 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from evolve.stats.elo import SPRT_BOUND, Elo, estimate_elo, log_likelihood_ratio, normal_elo
-from evolve.stats.ratings import round_robin_ratings
+from evolve.stats.elo import SPRT_BOUND, estimate_elo, log_likelihood_ratio, normal_elo
 
 # Worked out with Fishtest's statistics: counts, the hypotheses, Elo, its reach and the log-likelihood ratio.
 REFERENCE = [
@@ -58,19 +57,3 @@ def test_the_sequential_test_is_seldom_wrong(elo):
             ratio = log_likelihood_ratio(counts, 0, pair_odds(60, 0)[1])
         accepted.append(ratio > 0)
     assert np.mean(np.array(accepted) != (elo > 0)) <= 0.08
-
-
-def test_chained_errors_add_in_squares():
-    assert Elo(100, 70, 130) + Elo(50, 10, 90) == Elo(150, 100, 200)
-
-
-def test_ratings_recover_the_strengths_that_made_the_table():
-    true = np.array([250.0, 0, -100, -150])
-    games = 100_000 * (1 - np.eye(4))
-    fitted = round_robin_ratings(games / (1 + 10 ** ((true[np.newaxis] - true[:, np.newaxis]) / 400)), games)
-    assert [elo.value for elo in fitted] == pytest.approx(true, abs=0.1)
-
-
-def test_the_rating_interval_of_two_equal_players_is_the_binomial_one():
-    first, _ = round_robin_ratings(np.array([[0, 199.5], [199.5, 0]]), np.array([[0, 399.0], [399, 0]]))
-    assert 2 * first.high == pytest.approx(1.96 * math.sqrt(4 / 400) * 400 / math.log(10), rel=1e-3)

@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -12,11 +13,28 @@ from tests.support.simulated import CURVES, simulated_match, simulated_run
 SWEEP = (0, 0, 0, 0, 20)
 
 
-def test_one_match_gives_its_own_elo():
+@pytest.mark.parametrize("counts", [(10, 20, 40, 25, 15), (5, 0, 20, 0, 15), (0, 1, 97, 2, 0), (1, 0, 2, 3, 4)])
+def test_the_same_pairs_give_one_figure_in_a_match_a_curve_and_a_tournament(counts):
+    direct = astuple(estimate_elo(counts))
+    fit = fit_ratings([Match("a", "b", counts[::-1]), Match("c", "b", SWEEP)], "a")
+    assert astuple(fit.of("b")) == pytest.approx(direct, abs=0.05)
+    assert astuple(fit.lead("b", "ab")) == pytest.approx(np.divide(direct, 2), abs=0.05)
+
+
+def test_a_chain_of_matches_adds_their_leads_and_their_errors_in_squares():
     counts = (100, 200, 400, 250, 150)
-    fitted, direct = fit_ratings([Match("b", "a", counts)], "a").of("b"), estimate_elo(counts)
-    assert (fitted.value, fitted.low, fitted.high) == pytest.approx((direct.value, direct.low, direct.high), abs=0.1)
-    assert fit_ratings([Match("a", "b", counts[::-1])], "a").of("b") == fitted
+    chained, one = fit_ratings([Match(1, 0, counts), Match(2, 1, counts)], 0).of(2), estimate_elo(counts)
+    assert chained.value == pytest.approx(2 * one.value, abs=0.2)
+    assert chained.high - chained.low == pytest.approx(math.sqrt(2) * (one.high - one.low), abs=0.2)
+
+
+def test_a_round_robin_recovers_the_strengths_that_made_it():
+    true, matches = [250, 0, -100, -150], []
+    for first, second in itertools.combinations(range(4), 2):
+        win = 1 / (1 + 10 ** ((true[second] - true[first]) / 400))
+        matches.append(Match(first, second, tuple(50_000 * np.convolve([1 - win, 0, win], [1 - win, 0, win]))))
+    fit = fit_ratings(matches, 0)
+    assert [fit.lead([player], range(4)).value for player in range(4)] == pytest.approx(true, abs=0.1)
 
 
 @pytest.mark.parametrize("curve", CURVES)
