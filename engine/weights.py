@@ -19,7 +19,7 @@ from engine.files import MIB, read_text, shipped_folder, write_atomically
 from engine.genes import MAX_GENES, Gene, Weights
 from engine.genes.packing import pack_table, unpack_tables
 
-FORMAT = 2  # It added tables. A file without any is still written as format 1.
+FORMAT = 2  # Format 1, which is still read, has no tables.
 CHAMPION_FILE = "champion.json"
 _BEST_OF_A_RUN = (CHAMPION_FILE, "latest.json", "first-best.json")
 _MAX_BYTES = 256 * MIB
@@ -63,9 +63,7 @@ class WeightsFile:
 
     def as_json(self) -> str:
         tables = {name: pack_table(value) for name, value in self.values.items() if isinstance(value, np.ndarray)}
-        content = dict(
-            zip(_KEYS, (FORMAT if tables else 1, self.game, self.values | tables, self.provenance), strict=True)
-        )
+        content = dict(zip(_KEYS, (FORMAT, self.game, self.values | tables, self.provenance), strict=True))
         text = json.dumps(content, indent=1, allow_nan=False) + "\n"
         return _ROW_OF_NUMBERS.sub(lambda row: f"[{' '.join(row[1].split())}]", text) if tables else text
 
@@ -185,7 +183,7 @@ def _check(content: dict[str, Any]) -> None:
         if key not in _KEYS:
             raise SettingError((key,), f"unknown key. {suggest(key, _KEYS)}")
     if version not in (1, FORMAT) or isinstance(version, bool):
-        raise SettingError(("format",), f'missing or unknown. Write "format": 1, or {FORMAT} if it has tables.')
+        raise SettingError(("format",), f'missing or unknown. Write "format": {FORMAT}.')
     if not isinstance(content.get("game"), str):
         raise SettingError(("game",), 'must name a game, as in "game": "go".')
     if not isinstance(content.get("weights"), dict):

@@ -50,7 +50,7 @@ def test_a_run_folder(sample, evolve, kind):
     assert "already finished" in evolve("resume", run).out
     evolve("report", run)
     evolve("export", run, "--output", "exported.json")
-    assert json.loads((sample / "exported.json").read_text()) == stored
+    assert json.loads((sample / "exported.json").read_text()) == stored | {"format": 2}
     evolve("resume", run, "--set", "generations=4", "--jobs", 1)
     assert rows(run / "history.csv")[: len(history)] == history
     assert len(rows(run / "history.csv")) == len(history) + 2

@@ -30,7 +30,7 @@ class Gene:
     step: float | None = None  # A change that is worth trying; a tenth of the range if None.
     choices: tuple[float, ...] = ()
     frozen: bool = False  # It keeps its starting value, unless a job frees it.
-    added: bool = False  # It is younger than some kept games, which stay valid while it has its default.
+    added: bool = False  # Of a table: it is younger than some stored jobs, whose patterns pass it over.
     words: tuple[str, ...] = ()  # What a program calls the choices 0, 1, 2 and so on.
     shape = cast(Shape, ())  # Only a Table has one, so here it is no field.
 

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from engine.errors import SettingError, shown
 from engine.external.pipes import Subprocess
+from engine.external.processes import ProgramFault
 from engine.genes import Gene, Weights
 from engine.options import Options
-from evolve.games.digests import named_files
+from evolve.games.digests import file_digest, named_files
+from evolve.games.scripts import is_script, with_imports
 from evolve.source.builds import Builds
 from evolve.source.cache import Entry
 
@@ -62,6 +64,7 @@ class Programs:
         self._folder, self._restart = folder, restart
         self.builds = Builds(source) if source else None
         self._running: dict[int, _Running] = {}
+        self._digests: dict[tuple[Path, ...], dict[Path, bytes]] = {}
 
     def find(self, program: str, build: Entry | None = None) -> str:
         """Return the program's path. Raises SettingError, keyed as in a job."""
@@ -100,9 +103,20 @@ class Programs:
                 return self._running[seat].program, False
         if seat in self._running:
             self._running.pop(seat).program.close()
-        program = Subprocess([self.find(command[0], build), *command[1:]], build.folder if build else self._folder)
+        program = Subprocess(self.checked(command, build), build.folder if build else self._folder)
         self._running[seat] = _Running(program, tuple(command[1:]), build)
         return program, True
+
+    def checked(self, command: Sequence[str], build: Entry | None = None) -> list[str]:
+        """Return a command with its program's path. Raises ProgramFault if its code has changed since it first ran."""
+        command = [self.find(command[0], build), *command[1:]]
+        code = () if build else (Path(command[0]), *filter(is_script, named_files(command[1:], self._folder)))
+        if code not in self._digests:
+            self._digests[code] = {file: file_digest(file) for file in with_imports(code)}
+        for file, digest in self._digests[code].items():
+            if file_digest(file) != digest:
+                raise ProgramFault(f"{file.name} has changed since the games began. Undo the change")
+        return command
 
     def close(self) -> None:
         while self._running:

@@ -101,8 +101,7 @@ class RefereeGame(Game):
         return replace(results, records=records, forfeits=forfeits)
 
     def _play(self, pairing: Pairing, hears_bots: bool = False) -> brutaltester.Outcome:
-        program, *arguments = self.options["command"]
-        referee = Launch([self._referees.find(program), *arguments], self._folder)
+        referee = Launch(self._referees.checked(self.options["command"]), self._folder)
         seed = filled(self.options["seed"], {"seed": pairing.seed % _SEEDS}).split()
         bots, builds = [], []  # Holding a build keeps its folder from being removed.
         for player in pairing.players:
@@ -111,8 +110,7 @@ class RefereeGame(Game):
             else:
                 assert self.builds
                 builds.append(build := self.builds.of(player.weights))
-                program, *arguments = self.options["bot"]
-                bots.append(Launch([self._bots.find(program, build), *arguments], build.folder))
+                bots.append(Launch(self._bots.checked(self.options["bot"], build), build.folder))
         with self._arena.game(hears_bots) as bout:
             game = (bout, referee, bots, seed, self.options["game_seconds"])
             if "old_mode" in self.options:

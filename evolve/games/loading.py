@@ -152,16 +152,19 @@ def game_files(spec: GameSpec) -> GameFiles:
 
     def digest(modules: Sequence[bytes], files: Sequence[Path]) -> str:
         parts = [*(hashlib.sha256(source).digest() for source in modules), *map(file_digest, files)]
-        return passed + hashlib.sha256(b"".join(parts)).hexdigest()
+        return hashlib.sha256(b"".join(parts)).hexdigest()
+
+    old_files = [path for path in declared if path.suffix != ".build"]
+    old = spec.passed.old_digest + digest([], old_files) if spec.passed else digest([*sources.values()][:1], old_files)
 
     meanings = {Path(spec.reference): passed} if passed else {}
     meanings |= {path: code_digest(source) for path, source in sources.items()}
     return GameFiles(
-        digest(list(sources.values()), [*others, *read]),
+        passed + digest(list(sources.values()), [*others, *read]),
         meanings | {path: digest_of([path]) for path in others},
         {path: digest_of([path]) for path in read},
         " ".join([*meanings.values(), digest_of(path for path in with_imports(declared) if path.suffix != ".build")]),
-        digest([] if passed else list(sources.values())[:1], [path for path in declared if path.suffix != ".build"]),
+        old,
     )
 
 

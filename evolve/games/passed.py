@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -37,18 +38,28 @@ class PassedGame:
     @cached_property
     def digest(self) -> str:
         """Of its code and data. Unlike the key, it stays the same when its cell is run again in a new kernel."""
-        digest, last = hashlib.sha256(), None
-        remembered: list[Any] = []
+        return hashlib.sha256(repr(list(self._values(with_constants=True))).encode()).hexdigest()
+
+    @property
+    def old_digest(self) -> str:
+        """As the checkpoints of releases up to 5d118dd have it. It can't tell True from False."""
+        values = ["engine.game" if value == "engine.interface" else value for value in self._values(False)]
+        known = (value for before, value in pairwise([None, *values]) if (before, value) != ("added", "words"))
+        parts = (value if isinstance(value, bytes | bytearray) else repr(value).encode() for value in known)
+        return hashlib.sha256(b"".join(parts)).hexdigest()
+
+    def _values(self, with_constants: bool) -> Iterator[Any]:
+        last, remembered = None, list[Any]()
         for operation, value, _ in pickletools.genops(self.pickled):
             if operation.name == "MEMOIZE":
                 remembered.append(last)
                 continue
             last = remembered[int(value or 0)] if operation.name.endswith("BINGET") else value
+            if with_constants and operation.name in ("NEWTRUE", "NEWFALSE", "NONE"):
+                last = operation.name
             is_incidental = operation.name == "FRAME" or (isinstance(last, str) and _INCIDENTAL.fullmatch(last))
             if last is not None and not is_incidental:
-                word = "engine.game" if last == "engine.interface" else last  # Users know it by that name.
-                digest.update(word if isinstance(word, bytes | bytearray) else repr(word).encode())
-        return digest.hexdigest()
+                yield last
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PassedGame, (self.key, self.pickled, self.modules)

@@ -14,6 +14,10 @@ _NAME = re.compile(rb"[\w./-]+(?:::\w+)*")
 _MAX_BYTES = 4 * MIB
 
 
+def is_script(file: Path) -> bool:
+    return file.suffix in (".py", ".jar", *_SUFFIXES)
+
+
 def with_imports(files: Iterable[Path]) -> list[Path]:
     """Return these files, and then the user's own that the scripts among them import, however indirectly."""
     named, found = list(files), dict[Path, None]()

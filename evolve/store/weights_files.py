@@ -14,5 +14,5 @@ def write_weights(path: Path, stage: Stage, weights: Weights, provenance: dict[s
     values = dict(weights)
     for gene in stage.genes:
         if gene.added and gene.shape and np.all(values[gene.name] == gene.default):
-            del values[gene.name]  # So a job that leaves a game's newer tables alone writes the files that it did.
+            del values[gene.name]  # An untouched one would fill every export of the weights with its defaults.
     WeightsFile(stage.game.name, values, provenance).write(path)

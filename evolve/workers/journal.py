@@ -53,7 +53,6 @@ class GameKeys:
         game = load_game(spec)
         facts = [game.name, game.version, dict(game.options), game_files(spec).digest]
         self._prefix = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:12]
-        self._added = [gene for gene in game.genes if gene.added]
         self._names: dict[int, tuple[str, Player]] = {}  # Holding a player keeps its id from being used again.
 
     def __call__(self, pairing: Pairing) -> str:
@@ -61,5 +60,5 @@ class GameKeys:
 
     def _name(self, player: Player) -> str:
         if (key := id(player)) not in self._names:
-            self._names[key] = identity(player, self._added), player
+            self._names[key] = identity(player), player
         return self._names[key][0]

@@ -8,6 +8,7 @@ import pytest
 
 import evolve as trainer
 from engine.game import Game, Gene
+from evolve.games.passed import passed_game, passing
 from tests.support.runs import everything_but_times
 from tests.support.toy_game import TARGET, Darts
 
@@ -58,6 +59,14 @@ def test_a_class_from_inside_a_function_trains_and_resumes_when_it_is_passed_aga
     with pytest.raises(trainer.InputError, match="can't be mixed"):
         trainer.resume(part.folder, generations=7, game=local_game(2))
     assert len(trainer.resume(part.folder, generations=7, game=local_game(2), same_play=True).history) == 7
+
+
+def test_a_passed_game_differs_in_a_flag_too():
+    def digest(secret):
+        with passing(local_game(secret)) as name:
+            return passed_game(name).digest
+
+    assert len({digest(True), digest(False), digest(None), digest(True)}) == 3
 
 
 def test_a_game_that_cannot_be_sent_to_a_worker_says_why():

@@ -86,10 +86,6 @@ def test_a_file_keeps_a_table_exactly(tmp_path, scale, shape):
     assert (file.values["table"].tolist(), file.provenance) == (table.tolist(), {"note": "[\n 1,\n 2 ]"})
 
 
-def test_a_file_without_tables_stays_format_1():
-    assert json.loads(WeightsFile("game", {"one": 1}).as_json())["format"] == 1
-
-
 def packed(size, shape):
     return {"shape": shape, "type": "int16", "packed": base64.b64encode(zlib.compress(bytes(size))).decode()}
 

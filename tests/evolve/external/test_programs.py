@@ -5,7 +5,10 @@ import sys
 
 import pytest
 
+from engine.external.processes import ProgramFault
+from engine.game import Pairing, Player
 from evolve.games.loading import forget_games
+from evolve.jobs.job import load_job
 from tests.support.programs import program
 from tests.support.runs import everything_but_times
 
@@ -58,6 +61,17 @@ def test_a_changed_program_plays_its_games_again(evolve, job):
         source.write("# Rebuilt.\n")
     assert new_games() == 200
     assert "a change to fake_engine.py" in evolve("resume", "run", "--set", "generations=3", status=2).err
+
+
+def test_a_script_that_is_edited_during_a_run_is_not_started_again(job):
+    path = job("script", options={"restart": True})
+    loaded = load_job(path)
+    game, games = loaded.stages[0].game, [Pairing((Player(loaded.start),) * 2, 1)]
+    game.play(games)
+    with (path.parent / "fake_engine.py").open("a") as source:
+        source.write("# Edited.\n")
+    with pytest.raises(ProgramFault, match=r"fake_engine\.py has changed"):
+        game.play(games)
 
 
 def test_a_program_in_a_process_group_of_its_own_is_ended_too(evolve, job):
