@@ -1,4 +1,4 @@
-"""The commands that train: run, resume, status, check and sweep."""
+"""The commands that train: run, resume, status, check and sweep, and `genes`, which helps to write a job."""
 
 import json
 import shlex
@@ -132,3 +132,11 @@ def _resumable(folder: Path) -> Iterator[None]:
         if is_run(folder) and not isinstance(error, LearningDiverged):
             error.add_note(f"The finished work is kept. To go on: evolve resume {shlex.quote(str(folder))}")
         raise
+
+
+@commands.command()
+def genes(files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An engine's source files.")]) -> None:
+    """List every number in an engine's source that a job can name."""
+    from evolve.source.listing import list_genes
+
+    print_result(list_genes(files))

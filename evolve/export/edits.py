@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.errors import InputError, shown
+from engine.errors import InputError
 from engine.weights import WeightsFile, read_weights
-from evolve.source.constants import Constant
 from evolve.source.found import found_in_run, numbers_digest
+from evolve.source.names import Constant
 from evolve.text.run_files import EXPORTS_FOLDER, is_run
 
 _CELLS_SHOWN = 8
@@ -44,12 +44,13 @@ class KnownNumbers:
         if lost := np.flatnonzero(is_edited & (new != original)).tolist():
             cells = [
                 f"{name}{''.join(f'[{i}]' for i in np.unravel_index(cell, constant.shape))} is "
-                f"{shown(constant.literals[cell].value)} and was {original.flat[cell]:.15g}"
+                f"{now.flat[cell]:.15g} and was {original.flat[cell]:.15g}"
                 for cell in lost[:_CELLS_SHOWN]
             ]
+            first = constant.literals[constant.cells.tolist().index(lost[0])]
             more = f", and {len(lost) - _CELLS_SHOWN:,} more" * (len(lost) > _CELLS_SHOWN)
             raise InputError(
-                f"{constant.file.path}, line {constant.file.line_of(constant.literals[lost[0]].start)}: this would "
+                f"{constant.file.place_of(first.start)}: this would "
                 f"overwrite edits made since the run began: {', '.join(cells)}{more}. Put those back to take the "
                 "champion's numbers, or begin a new run from the source as it is."
             )
@@ -67,4 +68,4 @@ class KnownNumbers:
 
     def _numbers(self, values: dict[str, Any], constant: Constant) -> NDArray[np.float64] | None:
         numbers = np.asarray(values.get(constant.name, ()), np.float64)
-        return numbers.reshape(constant.shape) if numbers.size == len(constant.literals) else None
+        return numbers.reshape(constant.shape) if numbers.size == constant.values.size else None

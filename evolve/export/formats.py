@@ -15,7 +15,7 @@ from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.source.found import found_in_run
-from evolve.source.tokens import LANGUAGES
+from evolve.source.syntax.tokens import LANGUAGES
 from evolve.store.folder import JOB_FILE, is_run
 from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.stored_job import job_in

@@ -14,8 +14,10 @@ from engine.files import open_atomically
 from engine.weights import read_weights
 from evolve.export.edits import KnownNumbers
 from evolve.export.tables import tables_of
-from evolve.source.constants import Constant, MissingName, SourceFile, find_constant
+from evolve.source.constants import find_constant
+from evolve.source.files import SourceFile
 from evolve.source.found import Found, check_no_overlap, found_in_run
+from evolve.source.names import Constant, look_up
 from evolve.source.rewriting import rewritten
 
 _NAMES_SHOWN = 10
@@ -45,7 +47,9 @@ def export_into(source: Path, paths: Sequence[Path]) -> Written:
         raise InputError(f"{champion.path}: {error}") from None
     files = list({path.resolve(): SourceFile(path) for path in paths}.values())
     in_run = found_in_run(champion)
-    constants = _constants(files, list(tables), in_run)
+    constants = [
+        _in_shape(one, tables[one.name], in_run.get(one.name)) for one in _constants(files, list(tables), in_run)
+    ]
     check_no_overlap(constants)
     fitted = {constant: _fitted(constant, tables[constant.name], in_run.get(constant.name)) for constant in constants}
     known = KnownNumbers(champion)
@@ -72,26 +76,35 @@ def _constants(files: Sequence[SourceFile], names: Sequence[str], in_run: dict[s
         home = PurePosixPath(in_run[name].file).parts if name in in_run else None
         homes = [file for file in files if home and file.path.absolute().parts[-len(home) :] == home]
         is_owed = bool(homes) or (name in in_run and len(files) >= len(run_files))
-        if is_owed or any(name.partition(".")[0] in file.definitions for file in files):
-            try:
-                constants.append(find_constant(homes or files, name))
-            except MissingName:
-                constants.append(find_constant(files, name))  # It may have moved to another of the files.
+        if constant := look_up(homes, name) or look_up(files, name):  # It may have moved to another of the files.
+            constants.append(constant)
+        elif is_owed:
+            find_constant(files, name)  # Which says what is missing.
     return constants
+
+
+def _in_shape(constant: Constant, table: NDArray[Any], found: Found | None) -> Constant:
+    is_as_in_run = found is not None and np.prod(found.shape) == table.size
+    return (found if found and is_as_in_run else Found("", table.shape, "")).fit(constant)
 
 
 def _fitted(constant: Constant, table: NDArray[Any], found: Found | None) -> NDArray[Any]:
     """Return the gene's numbers in the constant's shape, if the constant can hold them."""
-    is_as_in_run = found is not None and np.prod(found.shape) == table.size
-    (found if found and is_as_in_run else Found("", table.shape, "")).check(constant)
-    subject = f"{constant.place}: {constant.name}"
+    subject, numbers = f"{constant.place}: {constant.name}", table.ravel()[constant.cells]
+    if not (found and found.fixed) and table.ravel()[list(constant.zeros)].any():
+        raise InputError(f"{subject} leaves out zeros where the champion has other numbers. Write every number out.")
     was_made_real = found is not None and found.kind == "integer"  # The job gave whole literals `kind: real`.
-    if (table != np.rint(table)).any() and constant.is_whole and not (was_made_real and constant.takes_fractions):
-        raise InputError(f"{subject} holds whole numbers, and the champion's are not. Write them as reals, as in 1.0.")
-    if constant.limits and not constant.limits[0] <= table.min() <= table.max() <= constant.limits[1]:
-        problem = "has a type that only holds {:,} to {:,}".format(*constant.limits)
-        raise InputError(f"{subject} {problem}, and the champion's go from {table.min()} to {table.max()}. Widen it.")
-    return table.reshape(constant.shape)
+    may_be_real = not constant.is_whole or (was_made_real and constant.takes_fractions)
+    for literal, number in zip(constant.literals, numbers.tolist(), strict=True):
+        if number % 1 and (literal.limits or not may_be_real):
+            cure = "Give it a real type" if literal.limits else "Write them as reals, as in 1.0"
+            raise InputError(f"{subject} holds whole numbers, and the champion's are not. {cure}.")
+        if literal.limits and not literal.limits[0] <= number <= literal.limits[1]:
+            problem = "has a type that only holds {:,} to {:,}".format(*literal.limits)
+            raise InputError(f"{subject} {problem}, and the champion has {number:,}. Widen it.")
+    fitted = np.zeros(constant.shape)
+    fitted.flat[constant.cells] = numbers
+    return fitted
 
 
 def _write_all(texts: dict[Path, bytes]) -> None:

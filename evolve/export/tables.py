@@ -16,7 +16,7 @@ from pygments.token import Name
 
 from engine.errors import SettingError, shown
 from engine.weights import WeightsFile
-from evolve.source.literals import LARGEST_WHOLE
+from evolve.source.syntax.literals import LARGEST_WHOLE
 from evolve.text.outputs import CODE_MARK, MARK
 
 Tables = Mapping[str, NDArray[Any]]  # A single gene is an array without axes.

@@ -35,7 +35,15 @@ _Entries = Iterator[tuple[int, str, Callable[[], Rule]]]  # A line, a name, and 
 
 
 def expand_gene_list(document: Document, folder: Path) -> None:
-    """If a job's `genes` names a file, put that file's rules in its place. Raises InputError."""
+    """If a job's `genes` names a file or lists names, put a mapping of rules in its place. Raises InputError."""
+    if isinstance(names := document.data.get("genes"), list) and "source" in document.data:
+        document.data["genes"] = rules = {}
+        for number, entry in enumerate(names):
+            if not isinstance(entry, str | dict):
+                raise document.error(("genes", number), f"found {shown(entry)}. Give a name or a pattern, in quotes.")
+            for name, rule in (entry if isinstance(entry, dict) else dict.fromkeys([entry])).items():
+                rules[name] = rule or {}
+                document.lines.setdefault(("genes", name), document.lines.get(("genes", number), 1))
     if isinstance(name := document.data.get("genes"), str):
         path = (Path() if document.is_overridden(("genes",)) else folder) / os.path.expanduser(name)
         if not path.is_file():

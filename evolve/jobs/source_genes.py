@@ -6,6 +6,7 @@ import os
 import uuid
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,10 @@ from evolve.external.programs import command_of
 from evolve.jobs.gene_rules import ConfiguredGene, is_pattern, matching
 from evolve.jobs.schema import GeneRule, SourceSettings
 from evolve.source.builds import Builds, full_path_problem, names_inside
-from evolve.source.constants import Constant, SourceFile, find_constant, plain_constants, shape_words
+from evolve.source.constants import find_constant, plain_constants
+from evolve.source.files import SourceFile
 from evolve.source.found import Found, check_no_overlap
+from evolve.source.names import Constant, shape_words
 from evolve.stats.seeds import Seeds, Stream
 
 _MAX_FILES = 1_000
@@ -70,9 +73,16 @@ class Source:
             problem = f"in the source {name} is {shape_words(numbers.shape)}. Remove this, or give as many cells."
             raise SettingError((*key, "shape"), problem)
         fields = {"kind": "choice" if "choices" in fields else found.kind, **fields, "shape": list(shape) or None}
+        if found.range and fields["kind"] in ("integer", "real"):
+            fields = _with_range(fields, found.range)
         if name in self.constants:
             _check_fits(self.constants[name], fields, key)
         start = numbers.reshape(shape)
+        if found.fixed:
+            is_fixed = np.isin(np.arange(numbers.size), found.fixed).reshape(shape)
+            start = np.where(is_fixed, np.clip(0, fields.get("low"), fields.get("high")), start)
+            if np.shape(frozen := np.array(fields.get("frozen", False), dtype=object)) in ((), shape):
+                fields["frozen"] = (is_fixed | frozen.astype(bool)).tolist()
         if shape and "symmetry" in fields:
             labels = _symmetry_labels(shape, fields["symmetry"], key)
             first = start.ravel()[labels]  # Tied cells start at their mean, which is exact where they are equal.
@@ -176,18 +186,23 @@ def _paths_of(pattern: str, folder: Path) -> list[Path]:
 
 
 def _find_constants(files: Sequence[SourceFile], rules: Mapping[str, GeneRule]) -> dict[str, Constant]:
-    """A name declares a gene, and so does a pattern that has a range."""
+    """A name declares a gene, and so does a pattern, unless it only adds a rule to genes that others declare."""
     constants: dict[str, Constant] = {}
-    for selector, rule in rules.items():
+    plain = cache(lambda: {constant.name: constant for constant in plain_constants(files)})
+    only_rules = {
+        selector
+        for selector, rule in rules.items()
+        if _is_name_pattern(selector) and None in (rule.low, rule.high) and rule.model_dump(exclude_none=True)
+    }
+    for selector in sorted(rules, key=lambda selector: selector in only_rules):
         try:
             if not _is_name_pattern(selector):
                 name = selector.partition("[")[0].strip()
                 constants[name] = constants.get(name) or find_constant(files, name)
-            elif rule.low is not None and rule.high is not None:
-                plain = {constant.name: constant for constant in plain_constants(files)}
-                if not (names := matching(selector, plain)):
-                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, plain)}")
-                constants |= {name: plain[name] for name in names}
+            elif not (selector in only_rules and matching(selector, constants)):
+                if not (names := matching(selector, plain())):
+                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, plain())}")
+                constants |= {name: plain()[name] for name in names}
             check_no_overlap(list(constants.values()))
         except InputError as error:
             raise SettingError(("genes", selector), str(error)) from None
@@ -199,12 +214,26 @@ def _is_name_pattern(selector: str) -> bool:
     return is_pattern(selector.partition("[")[0])
 
 
+def _with_range(fields: dict[str, Any], usual: Sequence[float]) -> dict[str, Any]:
+    """Fill in the ends that the job leaves out, around any numbers that it gives."""
+    given = [
+        number
+        for key in ("low", "high", "default", "value")
+        for number in np.array(fields.get(key, ()), dtype=object).flat
+    ]
+    given = [number for number in given if isinstance(number, int | float)]
+    ends = {"low": min([usual[0], *given]), "high": max([usual[1], *given])}
+    return ends | ({} if fields.keys() & ends else {"step": usual[2]}) | fields
+
+
 def _check_fits(constant: Constant, fields: Mapping[str, Any], key: tuple[str, ...]) -> None:
     """Check that the source's numbers are in the gene's range, and that the gene's can be written in the source."""
     subject, choices = f"{constant.place}: {constant.name}", fields.get("choices", ())
     has_fractions = fields["kind"] == "real" or any(choice != int(choice) for choice in choices)
     if has_fractions and not constant.takes_fractions:
-        raise SettingError(key, f"{subject} can only hold whole numbers. Remove `kind`, or change its type there.")
+        raise SettingError(
+            key, f"{subject} can only hold whole numbers. Remove `kind`, name its parts, or change its type."
+        )
     ends: Any = (0, 1) if fields["kind"] == "flag" else choices or (fields.get("low"), fields.get("high"))
     if None in ends or (ends[0] > ends[-1] and not choices):
         return  # The declaration is refused for that.
@@ -213,7 +242,7 @@ def _check_fits(constant: Constant, fields: Mapping[str, Any], key: tuple[str, .
         raise SettingError(key, f"{subject} {problem}")
     for literal in () if "default" in fields else constant.literals:
         if not (literal.value in choices if choices else ends[0] <= literal.value <= ends[1]):
-            place = f"{constant.file.path}, line {constant.file.line_of(literal.start)}"
+            place = constant.file.place_of(literal.start)
             problem = f"holds {shown(literal.value)}, which the gene can't take. Widen its range, or give a `default`."
             raise SettingError(key, f"{place}: {constant.name} {problem}")
 

@@ -24,7 +24,7 @@ from evolve.source.building.identity import program_digest
 from evolve.source.building.snapshot import Numbers, Snapshot
 from evolve.source.building.trial import Trial, other_numbers, run_trial, state_of
 from evolve.source.cache import Cache, Entry
-from evolve.source.constants import SourceFile
+from evolve.source.files import SourceFile
 
 Play = Callable[[], object]  # Plays one fixed game and returns its outcome. Raises ProgramFault.
 

@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evolve.source.constants import Constant, SourceFile
-from evolve.source.literals import Literal
+from evolve.source.files import SourceFile
+from evolve.source.names import Constant
+from evolve.source.syntax.literals import Literal
 
 _OPENERS = ("(", "[", "{")
 _MOST = 0.9  # Of its numbers must line up for a table to count as aligned.
@@ -51,25 +52,26 @@ def without_numbers(file: SourceFile, constants: Sequence[Constant]) -> bytes:
 
 
 def _edits(constant: Constant, values: ArrayLike) -> Iterator[tuple[int, int, str]]:
-    rows = _rows(constant, np.ravel(values).tolist())
+    rows = _rows(constant, np.ravel(values)[constant.cells].tolist())
     cells = [cell for row in rows for cell in row]
     starts = [cell.literal.start - cell.gap for cell in cells]
     if side := _aligned_side(constant.file, rows):
         _align(rows, side)
     for start, cell in zip(starts, cells, strict=True):
-        follows_name = cell.before.isalnum() or cell.before == "_"  # As in `#define LOW-5`, which may lose its sign.
-        yield start, cell.literal.end, " " * max(cell.gap, follows_name and cell.new[0] not in "+-") + cell.new
+        would_join = re.fullmatch(r"\w[\w.]|[-<]-|\+\+", cell.before + cell.new[0])  # As in `#define LOW-5` and `x-5`.
+        is_new = cell.new != constant.file.text[cell.literal.start : cell.literal.end]
+        yield start, cell.literal.end, " " * max(cell.gap, is_new and bool(would_join)) + cell.new
 
 
 def _rows(constant: Constant, values: Sequence[float]) -> list[list[_Cell]]:
     file, rows = constant.file, defaultdict(list)
-    for literal, value in zip(constant.literals, values, strict=True):
+    for literal, value in sorted(zip(constant.literals, values, strict=True), key=lambda pair: pair[0].start):
         line = file.line_of(literal.start)
         margin, start = file.line_starts[line - 1], literal.start
         while start > margin and file.text[start - 1] == " ":
             start -= 1
         old = file.text[literal.start : literal.end]
-        new = old if value == literal.value else literal.spell(value, constant.fraction_suffix)
+        new = old if value == literal.value else literal.spell(value)
         before = file.text[start - 1] if start > margin else ""
         left = literal.start - margin
         rows[line].append(_Cell(literal, new, literal.start - start, before, left, left + len(old)))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.files import MIB
-from evolve.source.tokens import LANGUAGES
+from evolve.source.syntax.tokens import LANGUAGES
 
 MAX_FILES = 20_000
 MAX_BYTES = 512 * MIB

@@ -21,8 +21,10 @@ from evolve.source.building.folders import (
 )
 from evolve.source.building.mentions import mentioned
 from evolve.source.cache import Cache
-from evolve.source.constants import Constant, SourceFile, find_constant
+from evolve.source.constants import find_constant
+from evolve.source.files import SourceFile
 from evolve.source.found import Found
+from evolve.source.names import Constant
 from evolve.source.rewriting import rewritten, without_numbers
 
 Numbers = Mapping[str, Vector]  # By gene.
@@ -71,10 +73,7 @@ class Snapshot:
                 raise InputError(f"{self.root / name}: is gone, or is left out of the copies. Check `exclude`.")
             files[name] = SourceFile(self.folder / name)
             files[name].path = self.root / name  # Messages name the user's file.
-        constants = [find_constant([files[one.file]], name) for name, one in found.items()]
-        for constant in constants:
-            found[constant.name].check(constant)
-        return constants
+        return [one.fit(find_constant([files[one.file]], name)) for name, one in found.items()]
 
     @cached_property
     def tuned(self) -> dict[Path, SourceFile]:

@@ -25,7 +25,7 @@ from evolve.source.building.compiling import BuildFailed, can_be_read_only
 from evolve.source.building.folders import is_code, is_compiled
 from evolve.source.building.snapshot import Method, Numbers, Snapshot
 from evolve.source.cache import Entry
-from evolve.source.constants import Constant
+from evolve.source.names import Constant
 
 State = dict[str, str]  # A digest of each file of a built copy, by its path.
 Bench = Callable[[], AbstractContextManager[Entry]]  # Programs may hold their path, so all trials build at one.

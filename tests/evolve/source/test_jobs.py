@@ -119,7 +119,7 @@ def test_a_mirror_is_the_boards_even_in_a_flat_table_of_pairs(job, shape):
             "weights.py: no constant or array is named 'AIN'. Did you mean 'AIM'",
         ),
         ({"genes": {"AIM": {"low": 0, "high": 3}}}, "weights.py, line 3: AIM holds 4, which the gene can't take"),
-        ({"genes": {"AIM": {"step": 1}}}, "needs a range"),
+        ({"genes": ["AIM", 3]}, "Give a name or a pattern"),
         ({"genes": {"AIM": {"low": 0, "high": 9, "shape": [3]}}}, "in the source AIM is of shape [2, 2]"),
         ({"genes": {"AIM": {"low": 0, "high": 9}, "AIM.1": {"low": 0, "high": 9}}}, "AIM and AIM.1 share numbers"),
         ({"genes": {"B*": {"low": 0, "high": 9}}}, "no constant or array"),

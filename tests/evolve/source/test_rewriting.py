@@ -8,7 +8,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from evolve.source.constants import SourceFile, find_constant
+from evolve.source.constants import find_constant
+from evolve.source.files import SourceFile
 from evolve.source.rewriting import rewritten, without_numbers
 from tests.support.programs import program
 from tests.support.sources import SUFFIXES, GeneratedSource

@@ -10,7 +10,7 @@ from pygments.lexer import include
 from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
 
-Language = Literal["cpp", "rust", "go", "java", "javascript", "python"]
+Language = Literal["cpp", "rust", "go", "java", "csharp", "zig", "javascript", "python"]
 Kind = Literal["name", "number", "string", "symbol", "directive", "group"]
 
 LANGUAGES: dict[str, Language] = {
@@ -18,7 +18,9 @@ LANGUAGES: dict[str, Language] = {
     ".rs": "rust",
     ".go": "go",
     ".java": "java",
-    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
+    ".cs": "csharp",
+    ".zig": "zig",
+    **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"), "javascript"),
     ".py": "python",
 }
 DEFINE = "#define"
@@ -88,6 +90,10 @@ def split(tokens: Sequence[Token], separator: str) -> list[list[Token]]:
     return parts
 
 
+def texts(tokens: Sequence[Token]) -> list[str]:
+    return [token.text for token in tokens]
+
+
 def _nested(tokens: Sequence[Token]) -> list[Token]:
     top = Token("group", "", 0, 0)
     open_groups = [top]
@@ -122,7 +128,7 @@ def _runs(text: str, language: Language) -> list[tuple[Kind, int, int, bool]]:
             starts_line |= "\n" in word.replace("\\\n", "")
             continue
         before, first, end, was_first = runs[-1] if runs else (None, 0, -1, False)
-        continues = (before, kind) in (("string", "string"), ("symbol", "symbol"), ("number", "name"))
+        continues = (before == kind and kind in ("string", "symbol", "number")) or (before, kind) == ("number", "name")
         if before and end == start and continues:
             runs[-1] = (before, first, start + len(word), was_first)
         else:

@@ -4,11 +4,11 @@ import math
 import re
 from dataclasses import dataclass
 
-from evolve.source.tokens import Language
+from evolve.source.syntax.tokens import Language
 
 LARGEST_WHOLE = 2**53  # A gene is a double.
 
-_SUFFIX = r"(?P<suffix>_?[uU]?[lL]{0,2}[uU]?|n|_?[iu](?:8|16|32|64|128|size)|_?[fF](?:32|64)?|[dD]|_[A-Za-z]\w*)"
+_SUFFIX = r"(?P<suffix>_?[uU]?[lL]{0,2}[uU]?|n|_?[iu](?:8|16|32|64|128|size)|_?[fF](?:32|64)?|[dDmM]|_[A-Za-z]\w*)"
 _DECIMALS = r"\d(?:[_']*\d)*"
 _SPELLINGS = (
     (16, re.compile(rf"(?P<prefix>0[xX]_?)(?P<digits>[\da-fA-F](?:[_']*[\da-fA-F])*){_SUFFIX}", re.ASCII)),
@@ -22,7 +22,7 @@ _SPELLINGS = (
         ),
     ),
 )
-_REAL_SUFFIX = re.compile(r"_?[fFdD](32|64)?")
+_REAL_SUFFIX = re.compile(r"_?[fFdDmM](32|64)?")
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,14 @@ class Literal:
     digits: str
     suffix: str
     base: int
+    limits: tuple[int, int] | None = None  # Of its type, if that is known to be whole.
+    fraction_suffix: str = ""  # Java and C# take 1 for a float, but not 1.5.
 
-    def spell(self, value: float, fraction_suffix: str = "") -> str:
+    def spell(self, value: float) -> str:
         """Return `value` with this literal's base, separators and suffix."""
         sign = "-" if value < 0 else "+" if self.sign == "+" else ""
         if not self.is_whole or value != int(value):
-            return f"{sign}{abs(float(value))!r}{fraction_suffix if self.is_whole else self.suffix}"
+            return f"{sign}{abs(float(value))!r}{self.fraction_suffix if self.is_whole else self.suffix}"
         digits = format(abs(int(value)), {2: "b", 8: "o", 10: "d", 16: "x"}[self.base])
         groups = re.split(r"([_'])", self.digits)
         if self.base != 10 and self.digits.startswith("0"):
@@ -54,8 +56,8 @@ class Literal:
 
     @property
     def is_always_whole(self) -> bool:
-        """Would a fraction be no literal at all, with this base or suffix?"""
-        return self.is_whole and (self.base != 10 or bool(self.suffix))
+        """Would a fraction be cut off by its type, or be no literal at all with this base or suffix?"""
+        return bool(self.limits) or (self.is_whole and (self.base != 10 or bool(self.suffix)))
 
 
 def read_literal(sign: str, word: str, start: int, end: int, language: Language) -> Literal | None:
@@ -66,7 +68,12 @@ def read_literal(sign: str, word: str, start: int, end: int, language: Language)
     prefix, digits, suffix = found["prefix"], found["digits"], found["suffix"]
     bare = re.sub(r"[_']", "", digits)
     is_whole = base != 10 or (bare.isdigit() and not _REAL_SUFFIX.fullmatch(suffix))
-    if is_whole and base == 10 and language not in ("rust", "python") and re.fullmatch(r"0[0-7]+", bare):
+    if (
+        is_whole
+        and base == 10
+        and language not in ("rust", "python", "csharp", "zig")
+        and re.fullmatch(r"0[0-7]+", bare)
+    ):
         base, prefix, digits = 8, "0", digits[1:].lstrip("_'")
     size = int(bare, base) if is_whole else float(bare)
     if size > LARGEST_WHOLE if is_whole else math.isinf(size):

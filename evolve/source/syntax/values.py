@@ -1,21 +1,27 @@
 """Reading a definition's value: a number, or brackets and constructors around numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from evolve.source.literals import Literal, read_literal
-from evolve.source.tokens import Language, Token, split
+from evolve.source.syntax.literals import Literal, read_literal
+from evolve.source.syntax.tokens import Language, Token, split, texts
 
 MAX_DEPTH = 16
 
-NUMBER_TYPE = re.compile(r"(?:u?int|float|[iuf])(?:8|16|32|64|size)?(?:_t)?|short|long|double|byte|char|(?:un)?signed")
+NUMBER_TYPE = re.compile(
+    r"(?:u?int|float|[iuf])(?:8|16|32|64|size)?(?:_t)?|u?short|u?long|double|s?byte|char|(?:un)?signed"
+)
 # Of a call that only holds its numbers, as S(10, 5) and make_score(10, 5) do and max(10, 5) doesn't.
 _HOLDER = re.compile(
-    r"(?!(?i:min|max|pow|abs|sqrt|exp|log|mod|div)$)[A-Z].*|s|new|of|dict|.*(?:score|pair|pack|taper).*"
+    r"(?!(?i:min|max|pow|abs|sqrt|exp|log|mod|div)$)[A-Z].*|s|new|of|dict|entry|ofEntries|.*(?:score|pair|pack|taper).*"
 )
-_WRAPPER = re.compile(r"[A-Z].*|new|from|freeze|array|asarray|tensor|tuple|list")  # Around one array.
-_SIZED = re.compile(r".*(?:Array|List|Buffer)")  # Its one number is a length.
+_FUNCTION = re.compile(r"(?!.*(?i:score|pair))[A-Z].{2,}|new")  # If it takes more than numbers, as Clamp(x, 1, 6) does.
+_WRAPPER = re.compile(r"[A-Z].*|new|from|freeze|array|asarray|tensor|tuple|list|dict")  # Around one array.
+# Its constructor's numbers are lengths and fillers.
+SIZED = re.compile(
+    r".*(?:Array|List|Buffer|Vector|Matrix|Tensor|Map|Set|Queue|Deque|Dictionary)|vector|valarray|deque|list"
+)
 
 
 class Array(NamedTuple):
@@ -27,31 +33,42 @@ class Array(NamedTuple):
 class NotPlain(NamedTuple):
     """Anything but a number, such as a name or a sum."""
 
-    start: int
-    end: int
+    tokens: Sequence[Token]
 
+
+ZERO = NotPlain(())  # A cell that C fills in, because its row is short.
 
 Value = Literal | Array | NotPlain
+Typed = Callable[[Value, Sequence[Token]], Value]  # Applies what a type says to a value.
 
 
-def read_value(tokens: Sequence[Token], language: Language) -> Value:
+def read_value(tokens: Sequence[Token], language: Language, typed: Typed) -> Value:
     if language == "python" and len(split(tokens, ",")) > 1:
         tokens = [Token("group", "(", tokens[0].start, tokens[-1].end, inside=list(tokens))]
-    return _Reader(language).value(tokens, 0)
+    return _Reader(language, typed).value(tokens, 0)
+
+
+def leaves(value: Value) -> list[Literal | NotPlain]:
+    return [leaf for item in value.items for leaf in leaves(item)] if isinstance(value, Array) else [value]
 
 
 class _Reader:
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, typed: Typed) -> None:
+        self._language, self._typed = language, typed
 
     def value(self, tokens: Sequence[Token], depth: int) -> Value:
-        bare = _without_casts(tokens)
+        bare, cast = _without_casts(tokens)
         found: Value | None = None
         if bare[-1].kind == "number":
             found = self._number(bare)
         elif bare[-1].kind == "group" and depth < MAX_DEPTH:
-            found = self._brackets(bare[:-1], bare[-1], depth + 1)
-        return found or NotPlain(tokens[0].start, tokens[-1].end)
+            before = bare[len(bare) > 2 and bare[0].text == "-" : -1]  # `-S(1, 2)` holds its numbers as `S(1, 2)` does.
+            found = self._brackets(before, bare[-1], depth + 1)
+            if len(before) < len(bare) - 1 and not isinstance(found, Array):
+                found = None
+            before = () if texts(before[-1:]) == ["entry"] else before  # `Map.entry(1, 100)` is no map.
+            cast = [*cast, *before, *bare[-1].inside[-4:] * ("dtype" in texts(bare[-1].inside))]
+        return (self._typed(found, cast) if cast else found) if found else NotPlain(tokens)
 
     def _number(self, tokens: Sequence[Token]) -> Literal | None:
         sign = "".join(token.text for token in tokens[:-1])
@@ -63,7 +80,7 @@ class _Reader:
         items = split(group.inside, ",")
         is_single = len(items) == 1
         items = items if items[-1] else items[:-1]
-        if not items or not all(items):
+        if not all(items) or not (items or group.text == "{"):
             return None
         if group.text == "(" and before:
             return self._call(_callee(before), items, depth)
@@ -79,13 +96,15 @@ class _Reader:
         if isinstance(first, Array) and set(call.keys[1:]) <= {"dtype"} and _WRAPPER.fullmatch(name):
             return first
         if len(arguments) == 1 and not call.keys[0]:
-            is_cast = NUMBER_TYPE.fullmatch(name) or (_HOLDER.fullmatch(name) and not _SIZED.fullmatch(name))
+            is_cast = NUMBER_TYPE.fullmatch(name) or (_HOLDER.fullmatch(name) and not SIZED.fullmatch(name))
             return first if is_cast else None
-        return call if _HOLDER.fullmatch(name) else None
+        is_sized = SIZED.fullmatch(name) and not (name == "Array" or any(call.keys))
+        computes = _FUNCTION.fullmatch(name) and not any(call.keys) and NotPlain in map(type, call.items)
+        return call if _HOLDER.fullmatch(name) and not (is_sized or computes) else None
 
     def _array(self, items: list[list[Token]], depth: int, is_call: bool) -> Array:
-        keys, values = zip(*map(_keyed, items), strict=True)
-        return Array([self.value(tokens, depth) for tokens in values], list(keys), is_call)
+        pairs = [_keyed(item) for item in items]
+        return Array([self.value(tokens, depth) for _, tokens in pairs], [key for key, _ in pairs], is_call)
 
 
 def _keyed(item: list[Token]) -> tuple[str, list[Token]]:
@@ -97,13 +116,17 @@ def _keyed(item: list[Token]) -> tuple[str, list[Token]]:
     return "".join(token.text for token in key.inside or [key]).strip("'\""), item[mark + 1 :]
 
 
-def _without_casts(tokens: Sequence[Token]) -> Sequence[Token]:
-    """Drop `(short)`, `as i16` and a reference's `&`."""
-    if len(tokens) > 2 and tokens[-2].text == "as" and NUMBER_TYPE.fullmatch(tokens[-1].text):
-        tokens = tokens[:-2]
+def _without_casts(tokens: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+    """Drop `(short)`, `as i16`, `as const` and a reference's `&`. Return the rest, and the type."""
+    if (
+        len(tokens) > 2
+        and tokens[-2].text == "as"
+        and (NUMBER_TYPE.fullmatch(last := tokens[-1].text) or last == "const")
+    ):
+        return tokens[:-2], tokens[-1:]
     first = tokens[0]
     is_cast = first.text == "(" and first.inside and all(NUMBER_TYPE.fullmatch(word.text) for word in first.inside)
-    return tokens[1:] if len(tokens) > 1 and (is_cast or first.text == "&") else tokens
+    return (tokens[1:], first.inside) if len(tokens) > 1 and (is_cast or first.text == "&") else (tokens, ())
 
 
 def _callee(tokens: Sequence[Token]) -> str:
