@@ -1,6 +1,7 @@
 """Finding the modules that a Python file imports, without running any of it."""
 
 import ast
+import functools
 import os
 import site
 import sys
@@ -75,15 +76,20 @@ def own_modules(
     found, folders = dict(files), [str(script.parent)] if script else None
     waiting = [*names, *(name for module, file in files.items() for name in _imports_of(module, file, file == script))]
     seen = set(found)
+
+    @functools.cache
+    def is_own(top: str) -> bool:
+        if not script and top in ("engine", "evolve", "__main__"):
+            return False
+        spec = find_module(top, folders) if script or top not in sys.stdlib_module_names else None
+        return top in packages or (spec is not None and not is_installed(spec))
+
     while waiting:
         name = waiting.pop()
         if not name or name in seen:
             continue
         seen.add(name)
-        top = name.partition(".")[0]
-        if not script and (top in ("engine", "evolve", "__main__") or top in sys.stdlib_module_names):
-            continue
-        if not (top_spec := find_module(top, folders)) or (top not in packages and is_installed(top_spec)):
+        if not is_own(name.partition(".")[0]):
             continue
         waiting.append(name.rpartition(".")[0])
         if (spec := find_module(name, folders)) and spec.origin and os.path.isfile(spec.origin):

@@ -14,10 +14,13 @@ from evolve.games.errors import TRAINER_FOLDER
 
 
 def named_files(command: Sequence[str], folder: Path) -> list[Path]:
-    """Return each word or `--key=value` that is a file, and the weights of each that is a run folder."""
+    """Return each word or `--key=value` that is a file, and the weights of each that is a run folder.
+
+    A log is left out, since a program writes that.
+    """
     paths = [folder / part for word in command for part in dict.fromkeys([word, word.partition("=")[2]]) if part]
     paths += [file for path in paths if os.path.isdir(path) and (file := weights_of_run(path))]
-    return [path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)]
+    return [path for path in paths if path.suffix != ".log" and os.path.isfile(path) and os.access(path, os.R_OK)]
 
 
 def digest_of(files: Iterable[Path]) -> str:

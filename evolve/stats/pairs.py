@@ -40,7 +40,7 @@ class MatchScore:
             counts = np.bincount(places, minlength=steps + 1).astype(np.float64)
         else:
             joint = (outcomes[:, 0, :, np.newaxis] * outcomes[:, 1, np.newaxis, :]).sum(axis=0)
-            counts, outcomes_of_games = np.bincount(_PAIR_HALF_POINTS.ravel(), joint.ravel()), outcomes
+            counts, outcomes_of_games = np.bincount(_PAIR_HALF_POINTS.ravel(), joint.ravel()).astype(float), outcomes
         wins, draws, losses = map(_plain, outcomes_of_games.sum(axis=(0, 1)).tolist())
         return cls(wins, draws, losses, tuple(map(_plain, counts.tolist())))
 

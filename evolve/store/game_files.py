@@ -32,7 +32,8 @@ def changed_files(run: Path, job: Job, number: int = -1, with_inputs: bool = Fal
     stage, stages = job.stages[number], _read(run)
     if not stages:  # Releases up to 5d118dd kept one digest, which knows nothing of what the game imports.
         is_same = stored_header(run).get("game_files") in (None, "", game_files(job.stages[0].spec).old_digest)
-        return "" if is_same else "the game's files"
+        is_ours = stage.spec.reference.startswith(("engine.", "evolve."))  # A built-in class has only its version.
+        return "" if is_same or is_ours else "the game's files"
     then, now = stages[min(number, len(stages) - 1)], _of_game(stage)
     names = _missing(now["game"], then["game"]) + _missing(then["game"], now["game"])
     for name in _missing(then["read"], now["read"]):  # A game may keep what it has read, and not read it again.

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from evolve.games.digests import named_files
 from evolve.games.scripts import with_imports
 from tests.support.runs import champion
 
@@ -138,6 +139,19 @@ def test_a_script_is_also_what_it_imports(tmp_path, script, text, imported):
         (tmp_path / name).write_text("")
     (tmp_path / script).write_text(text)
     assert with_imports([tmp_path / script]) == [tmp_path / script, tmp_path / imported]
+
+
+def test_a_programs_log_is_no_part_of_it(tmp_path):
+    for name in ("book.txt", "engine.log"):
+        (tmp_path / name).touch()
+    assert named_files(["--book=book.txt", "--log", "engine.log"], tmp_path) == [tmp_path / "book.txt"]
+
+
+def test_a_game_that_is_named_as_a_module_is_all_that_it_imports_too(evolve, project, monkeypatch):
+    monkeypatch.syspath_prepend(project)
+    evolve("run", "job.yaml", "--set", "game=nim:Nim", "--out", "r")
+    (project / "rules.py").write_text("TAKE = 4")
+    assert "a change to rules.py" in evolve("resume", "r", "--set", "generations=3", status=2).err
 
 
 FAST = """\
