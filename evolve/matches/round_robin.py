@@ -14,7 +14,7 @@ from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, format_incidents
 from evolve.stats.elo import Elo
 from evolve.stats.pairs import paired, score_of
-from evolve.stats.ratings import Match, fit_ratings
+from evolve.stats.ratings import Match, fit_ratings, on_shared_seeds
 from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 
@@ -51,8 +51,15 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
         incidents.add(pair)
     (wins, draws), matches = np.zeros((2, len(players), len(players))), []
     scored = distinct = 0.0
+    earned = played[0].results.odds @ (1, 0.5, 0)
+    by_seed = np.full((len(players), len(players), pairs), np.nan)
     for number, (first, second) in enumerate(game_pairs):
-        if firsts := [pair.first for pair in played[pairs * number : pairs * (number + 1)] if not pair.failure]:
+        match = played[pairs * number : pairs * (number + 1)]
+        if firsts := [pair.first for pair in match if not pair.failure]:
+            by_seed[first, second, [not pair.failure for pair in match]] = (
+                earned[firsts, 0] + earned[1:][firsts, 1]
+            ) / 2
+            by_seed[second, first] = 1 - by_seed[first, second]
             tally = score_of(game, played[0].results, firsts)
             wins[first, second], wins[second, first] = tally.wins, tally.losses
             draws[first, second] = draws[second, first] = tally.draws
@@ -73,7 +80,7 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             "losses": round(wins[:, row].sum()),
             "forfeits": sum(forfeit["player"] == player.name for forfeit in incidents.forfeits)
             + incidents.faults[player.name],
-            **(fit.lead([row], fit.places) if row in fit else unrated).describe("elo", 1),
+            **on_shared_seeds(fit.lead([row], fit.places) if row in fit else unrated, by_seed[row]).describe("elo", 1),
             "against": {rival.name: float(points[row, other]) for other, rival in enumerate(players) if other != row},
         }
         for row, player in enumerate(players)

@@ -76,6 +76,17 @@ class Ratings(Generic[Name]):
         return list(itertools.combinations(names, 2))[int(narrowing.round(9).argmax())]
 
 
+def on_shared_seeds(elo: Elo, scores: Vector) -> Elo:
+    """Widen a player's interval by Kish's design effect, since a seed that suits it does so against every rival.
+
+    `scores` has its pairs' scores, with a row for each rival and a column for each seed, and NaN for any not played.
+    """
+    luck = np.ma.masked_invalid(scores).anom(axis=1).filled(0)
+    apart, together = float((luck**2).sum()), float((luck.sum(axis=0) ** 2).sum())
+    factor = math.sqrt(together / apart) if together > apart > 1e-12 else 1
+    return Elo(elo.value, *(elo.value + factor * (end - elo.value) for end in (elo.low, elo.high)))
+
+
 def fit_ratings(matches: Iterable[Match[Name]], origin: Name) -> Ratings[Name]:
     table = CrossTable(matches, origin)
     strengths, dispersion = np.zeros(len(table.places)), 0.0
@@ -104,8 +115,9 @@ class CrossTable(Generic[Name]):
         self.pairs = pairs = counts.sum(axis=1)
         self.scores: Vector = np.clip(counts @ pair_scores(counts.T) / pairs, 0, 1)
         seen = (counts * (pair_scores(counts.T) - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
+        prior = _PRIOR_VARIATION * 2 / math.sqrt(counts.shape[1] - 1)  # With more seats, a pair has more games.
         if_independent = np.maximum(pairs - 1, 0) * self.scores * (1 - self.scores) / 2
-        self.games: Vector = 2 * pairs * (if_independent + _PRIOR_VARIATION) / (seen + _PRIOR_VARIATION)  # Effective.
+        self.games: Vector = 2 * pairs * (if_independent + _PRIOR_VARIATION) / (seen + prior)  # Effective.
 
     def expected(self, strengths: Vector) -> Vector:
         return _expected(strengths[self.first] - strengths[self.second])

@@ -11,8 +11,9 @@ import pytest
 from engine.conformance import check_game
 from engine.game import Game, Gene, Player, Results, Setup
 from evolve.games.seats import play_rotated
-from evolve.stats.elo import elo_of_score
+from evolve.stats.elo import Elo, elo_of_score
 from evolve.stats.pairs import MatchScore, paired
+from evolve.stats.ratings import on_shared_seeds
 
 RACE = """
 from engine.game import Game, Gene
@@ -90,3 +91,9 @@ def test_a_tournament_ranks_players_at_three_seats(evolve, race):
     result = json.loads(evolve("tournament", "slow.json", "zero", "fast.json", "--job", "job.yaml", "--json").out)
     assert [entry["player"] for entry in result["standings"]] == ["fast.json", "slow.json", "zero"]
     assert result["games"] == len(race()) == sum(entry["points"] for entry in result["standings"])
+
+
+def test_a_tournament_s_interval_counts_a_seed_once_however_many_rivals_played_it():
+    elo, scores = Elo(10, 0, 20), np.array([0.0, 1.0, 0.5, np.nan])
+    assert on_shared_seeds(elo, np.array([scores] * 4 + [[np.nan] * 4])) == Elo(10, -10, 30)
+    assert on_shared_seeds(elo, np.array([[0, 1, 0, 1], [0, 0, 1, 1]])) == elo
