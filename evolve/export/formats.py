@@ -10,7 +10,7 @@ from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import WeightsFile, read_weights
 from evolve.export.options_text import as_options, as_parameter_list
 from evolve.export.standalone import standalone_bot
-from evolve.export.tables import Tables, c_header, javascript, npz, rust_module, tables_of
+from evolve.export.tables import Tables, c_header, check_numbers, javascript, npz, rust_module, tables_of
 from evolve.export.turn_bot import turn_game_bot
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
@@ -59,6 +59,7 @@ def export(source: Path, output: Path, job: str | None = None) -> None:
     if champion.trained_game() in BUILT_IN_GAMES and not job:
         _check_built_in(champion)
     try:
+        check_numbers(champion)
         text = chosen.write(Export(champion, source, job, output))
     except SettingError as error:
         raise InputError(f"{champion.path}: {error}") from None
@@ -84,6 +85,8 @@ def _real_genes(champion: WeightsFile) -> set[str]:
         return {gene.name for gene in load_game(GameSpec.of(champion.game, {}, Path())).genes if gene.kind == "real"}
     rules = champion.trained_settings("genes")
     declared = {name for name, rule in rules.items() if isinstance(rule, dict) and rule.get("kind") == "real"}
+    if "job" in champion.provenance:  # A run writes a point in each real number.
+        declared |= {name for name, value in champion.values.items() if isinstance(value, float)}
     return declared | {name for name, found in found_in_run(champion).items() if found.kind == "real"}
 
 

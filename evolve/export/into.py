@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError, SettingError
 from engine.files import open_atomically
-from engine.weights import read_weights
+from engine.weights import WeightsFile, read_weights
 from evolve.export.edits import KnownNumbers
 from evolve.export.tables import tables_of
+from evolve.report.outcome import verdict_sentence, verdict_table
 from evolve.source.constants import find_constant
 from evolve.source.files import SourceFile
 from evolve.source.found import Found, check_no_overlap, found_in_run
 from evolve.source.names import Constant, look_up
 from evolve.source.rewriting import rewritten
+from evolve.text.tables import aligned
 
 _NAMES_SHOWN = 10
 
@@ -27,6 +29,7 @@ class Written(NamedTuple):
     changed: dict[Path, int]  # How many numbers, in each file.
     left_out: list[str]  # The genes that none of the files defines.
     edited: list[str]  # Those in which the user has edited numbers that the run left alone.
+    verdict: str  # What the run's last games proved of these numbers, if they are a champion's.
 
     def __str__(self) -> str:
         lines = [f"{path}: {count:,} number{'s' * (count != 1)} changed" for path, count in self.changed.items()]
@@ -35,7 +38,7 @@ class Written(NamedTuple):
             lines += [f"{note}: {', '.join(names[:_NAMES_SHOWN])}" + ", ..." * (len(names) > _NAMES_SHOWN)] * bool(
                 names
             )
-        return "\n".join(lines)
+        return "\n".join(lines + [self.verdict] * bool(self.verdict))
 
 
 def export_into(source: Path, paths: Sequence[Path]) -> Written:
@@ -65,7 +68,17 @@ def export_into(source: Path, paths: Sequence[Path]) -> Written:
     _write_all({file.path: rewritten(file, numbers) for file, numbers in by_file.items() if changed[file.path]})
     written = {constant.name for constant in constants}
     edited = [constant.name for constant in constants if (values[constant] != fitted[constant]).any()]
-    return Written(changed, [name for name in tables if name not in written], edited)
+    return Written(changed, [name for name in tables if name not in written], edited, _verdict(champion))
+
+
+def _verdict(champion: WeightsFile) -> str:
+    try:
+        outcome = champion.provenance["stages"][-1]
+        if len(champion.provenance["stages"]) < len(champion.provenance["job"].get("stages", [outcome])):
+            return ""
+        return "\n".join([verdict_sentence(outcome), *aligned(verdict_table(outcome), indent="  ")])
+    except (LookupError, TypeError, AttributeError):  # Provenance is free-form in a file made by hand.
+        return ""
 
 
 def _constants(files: Sequence[SourceFile], names: Sequence[str], in_run: dict[str, Found]) -> list[Constant]:

@@ -29,13 +29,20 @@ _RUST_TYPES = {"int32": "i32", "int64": "i64", "float64": "f64"}
 _JS_TAKEN = {"module", "exports", "require", "arguments", "__proto__", "__dirname", "__filename"}
 
 
-def tables_of(file: WeightsFile, reals: Container[str] = ()) -> dict[str, NDArray[Any]]:
-    """Whole numbers become integers, unless their gene is among the `reals`. Raises SettingError."""
-    tables = {}
+def check_numbers(file: WeightsFile) -> None:
+    """Raises SettingError."""
     for name, value in file.values.items():
         table = np.asarray(value) if isinstance(value, int | float | np.ndarray) else np.array([])
-        if not table.size or table.dtype.kind not in "iuf":
+        if not table.size or table.dtype.kind not in "biuf":
             raise SettingError((name,), f"found {shown(value)}. Give a number, or a table of numbers.")
+
+
+def tables_of(file: WeightsFile, reals: Container[str] = ()) -> dict[str, NDArray[Any]]:
+    """Whole numbers become integers, unless their gene is among the `reals`. Raises SettingError."""
+    check_numbers(file)
+    tables = {}
+    for name, value in file.values.items():
+        table = np.asarray(value)
         largest = np.abs(table.astype(np.float64)).max()
         is_whole = name not in reals and largest <= LARGEST_WHOLE and (table == np.rint(table)).all()
         tables[name] = table.astype(np.float64 if not is_whole else np.int32 if largest < 2**31 else np.int64)

@@ -146,7 +146,7 @@ def has_built_in_version(game: Game) -> bool:
 def game_files(spec: GameSpec) -> GameFiles:
     game, sources, read = _load(spec)
     declared = [Path(file) for file in game.files()]
-    others = with_imports(path for path in declared if path.suffix != ".code")
+    others = with_imports(path for path in declared if path.suffix not in (".code", ".recipe"))
     read = [path for path in dict.fromkeys(read) if path not in others and _is_users(path, spec, sources)]
     passed = spec.passed.digest if spec.passed else ""
 
@@ -154,7 +154,7 @@ def game_files(spec: GameSpec) -> GameFiles:
         parts = [*(hashlib.sha256(source).digest() for source in modules), *map(file_digest, files)]
         return hashlib.sha256(b"".join(parts)).hexdigest()
 
-    old_files = [path for path in declared if path.suffix != ".build"]
+    old_files = [path for path in declared if path.suffix not in (".build", ".recipe")]
     old = spec.passed.old_digest + digest([], old_files) if spec.passed else digest([*sources.values()][:1], old_files)
 
     meanings = {Path(spec.reference): passed} if passed else {}

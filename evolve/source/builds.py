@@ -17,10 +17,9 @@ from engine.files import MIB, write_atomically
 from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import read_weights
-from evolve.games.digests import digest_of, named_files
+from evolve.games.digests import named_files
 from evolve.source.building.compiling import BuildFailed
-from evolve.source.building.folders import is_binary, is_code
-from evolve.source.building.identity import program_digest
+from evolve.source.building.identity import code_digest, program_digest, recipe_digest
 from evolve.source.building.snapshot import Numbers, Snapshot
 from evolve.source.building.trial import Trial, other_numbers, run_trial, state_of
 from evolve.source.cache import Cache, Entry
@@ -53,22 +52,22 @@ class Builds:
     def files(self, command: Sequence[str]) -> list[Path]:
         """Return files that stand for the engine, and that neither new numbers nor the user's own builds change.
 
-        The first stands for its code, on any machine. The last stands for what this machine builds from that.
+        The `.code` and `.recipe` files are alike on every machine. The `.build` file stands for what this one builds.
         """
         folder = self._snapshot.folder
         named = {Path(os.path.normpath(path)) for path in named_files(command, folder)}
-        code = hashlib.sha256(json.dumps(self._source["build"]).encode())
-        for path in self._snapshot.files:
-            if file := self._snapshot.tuned.get(path):
-                code.update(self._snapshot.without_numbers(file))
-            elif is_code(path) or (folder / path in named and not (self._source["build"] and is_binary(folder / path))):
-                code.update(digest_of([folder / path]).encode())
         try:
             built = program_digest(self._snapshot, self._trial, self._trial_entry.folder, command)
         except BuildFailed as failure:
             raise InputError(f"{self._root}: {failure}") from None
+        recipe = [self._summary(recipe_digest(self._snapshot), ".recipe")]
         outside = sorted(path for path in named if not path.is_relative_to(folder))
-        return [self._summary(code.hexdigest(), ".code"), *outside, self._summary(built, ".build")]
+        return [
+            self._summary(code_digest(self._snapshot, named), ".code"),
+            *outside,
+            *recipe,
+            self._summary(built, ".build"),
+        ]
 
     def probe(self, command: Sequence[str], start: Weights) -> list[SettingError]:
         """Build a player, and check that the command names what was built."""

@@ -50,4 +50,4 @@ def _entry(constant: Constant, is_plain: bool) -> str:
 
 
 def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else "?" for letter in " ".join(text.split()))
+    return "".join(letter if letter.isascii() and letter.isprintable() else "?" for letter in " ".join(text.split()))

@@ -35,14 +35,17 @@ _MARKS = (  # A folder that holds all of one set is left out.
     {".starting"},  # A run that is being made.
     {"results.journal"},  # A match.
     {"CACHEDIR.TAG"},  # Cargo's `target`, and other caches.
-    {"CMakeCache.txt"},  # Its rules name the original's files by their full paths.
     {"pyvenv.cfg"},
 )
 _RECIPES = ("makefile", "gnumakefile", "cmakelists.txt", "cargo.toml", "cargo.lock", "go.mod", "meson.build")
 
 
 def is_code(path: Path) -> bool:
-    return path.suffix.lower() in LANGUAGES or path.name.lower() in _RECIPES
+    return path.suffix.lower() in LANGUAGES or is_recipe(path)
+
+
+def is_recipe(path: Path) -> bool:
+    return path.name.lower() in _RECIPES
 
 
 def is_secret(path: Path) -> bool:
@@ -77,7 +80,8 @@ def _walk(
             yield path, status
         elif stat.S_ISDIR(status.st_mode) and not any(os.path.samestat(status, above) for above in ancestors):
             names = set(os.listdir(root / path))
-            if not any(marks <= names for marks in _MARKS):
+            is_cmakes = "CMakeCache.txt" in names and "CMakeLists.txt" not in names
+            if not (is_cmakes or any(marks <= names for marks in _MARKS)):
                 yield path, status
                 yield from _walk(root, path, exclude, [*ancestors, status])
 

@@ -4,16 +4,17 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from evolve.games.digests import digest_of
-from evolve.source.building.folders import is_code, is_compiled
+from evolve.source.building.folders import is_binary, is_code, is_compiled, is_recipe
 from evolve.source.building.mentions import mentioned
 from evolve.source.building.snapshot import Snapshot
 from evolve.source.building.trial import Trial, outside_reads
 from evolve.text.outputs import is_exported_code
 
+_LEFTOVERS = (".log", ".d")
 _TOOL_VARIABLE = re.compile(
     r"CC|CXX|[A-Z_]*FLAGS|CPATH|\w*(INCLUDE|LIBRARY)_PATH|LDLIBS|CARGO_PROFILE\w*|GO(AMD64|ARCH)"
 )
@@ -51,9 +52,34 @@ def program_digest(snapshot: Snapshot, trial: Trial, folder: Path, command: Sequ
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
+def code_digest(snapshot: Snapshot, named: Container[Path]) -> str:
+    """Return a digest of the code and the `named` files. Runs of release 5d118dd stored this, so it can't change."""
+    folder, build = snapshot.folder, snapshot.source["build"]
+    code = hashlib.sha256(json.dumps(build).encode())
+    for path in snapshot.files:
+        if file := snapshot.tuned.get(path):
+            code.update(snapshot.without_numbers(file))
+        elif _is_older_code(path) or (folder / path in named and not (build and is_binary(folder / path))):
+            code.update(digest_of([folder / path]).encode())
+    return code.hexdigest()
+
+
+def recipe_digest(snapshot: Snapshot) -> str:
+    """Return a digest of the rest of the code, and of the text files that the Makefile or its like names."""
+    folder = snapshot.folder
+    others = [path for path in snapshot.files if not (_is_older_code(path) or path in snapshot.tuned)]
+    texts = [path for path in others if path.suffix not in _LEFTOVERS and not is_binary(folder / path)]
+    named = mentioned(folder, filter(is_recipe, snapshot.files), (), texts)
+    return digest_of(folder / path for path in sorted({*named, *filter(is_code, others)}))
+
+
+def _is_older_code(path: Path) -> bool:
+    return is_code(path) and path.suffix.lower() not in (".cs", ".zig", ".ts", ".mts", ".cts")
+
+
 def _is_bystander(built: Path, path: Path, trial: Trial, command: Sequence[str]) -> bool:
     """Logs, and what the user's own builds leave, come and go without changing the engine."""
     if str(path) in map(os.path.normpath, command) or str(path) in trial.products:
         return False
     is_library = ".so" in path.suffixes or path.suffix in (".dylib", ".dll", ".jar", ".wasm", ".node")
-    return path.suffix in (".log", ".d") or (is_compiled(built / path) and not is_library)
+    return path.suffix in _LEFTOVERS or (is_compiled(built / path) and not is_library)

@@ -1,6 +1,7 @@
 """The engine's folder as it was when a command began. Every player is built from it, so the user may go on editing."""
 
 import os
+import shutil
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,7 @@ from evolve.source.rewriting import rewritten, without_numbers
 
 Numbers = Mapping[str, Vector]  # By gene.
 
+KEPT_CACHES = "caches"  # Among a Method's tools: the build's own caches, such as Cargo's `target`.
 _FIXED_DATE = {"SOURCE_DATE_EPOCH": "946684800"}  # Compilers then give __DATE__ and __TIME__ one value.
 
 
@@ -36,7 +38,7 @@ class Method(NamedTuple):
     """How to run a build."""
 
     is_shielded: bool = False  # The user's folder is read-only to it.
-    tools: Path | None = None  # A folder of stand-ins for the compilers, which makes it incremental.
+    tools: Path | None = None  # Stand-ins for the compilers, and earlier work, which make it incremental.
     variables: Mapping[str, str] = {}
 
 
@@ -91,7 +93,7 @@ class Snapshot:
         for path, file in self.tuned.items():
             values = {constant: numbers[constant.name] for constant in self.constants if constant.file is file}
             (copy / path).write_bytes(rewritten(file, values))
-        for path in self._with_full_paths:
+        for path in self.with_full_paths:
             status = (copy / path).stat()
             (copy / path).write_bytes(self._redirection.to(copy, (copy / path).read_bytes()))
             os.utime(copy / path, ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -102,6 +104,9 @@ class Snapshot:
             name: os.fsdecode(self._redirection.to(copy, os.fsencode(value))) if name not in ("HOME", "PATH") else value
             for name, value in (_FIXED_DATE | dict(os.environ) | dict(method.variables)).items()
         }
+        if method.tools and (method.tools / KEPT_CACHES).exists():
+            shutil.copytree(method.tools / KEPT_CACHES, copy, symlinks=True, dirs_exist_ok=True)
+            copy.chmod(self.folder.stat().st_mode)
         if method.tools:
             variables |= {
                 "PATH": os.pathsep.join([str(method.tools), *os.get_exec_path()]),
@@ -111,6 +116,6 @@ class Snapshot:
             run_build(command, copy, self.source["build_seconds"], variables, self.root if method.is_shielded else None)
 
     @cached_property
-    def _with_full_paths(self) -> list[Path]:
+    def with_full_paths(self) -> list[Path]:
         texts = (path for path in self.files if not is_binary(self.folder / path))
         return [path for path in texts if self._redirection.is_needed((self.folder / path).read_bytes())]

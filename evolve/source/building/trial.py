@@ -23,7 +23,7 @@ from engine.genes import Vector
 from evolve.source.building import object_cache
 from evolve.source.building.compiling import BuildFailed, can_be_read_only
 from evolve.source.building.folders import is_code, is_compiled
-from evolve.source.building.snapshot import Method, Numbers, Snapshot
+from evolve.source.building.snapshot import KEPT_CACHES, Method, Numbers, Snapshot
 from evolve.source.cache import Entry
 from evolve.source.names import Constant
 
@@ -63,7 +63,10 @@ def run_trial(snapshot: Snapshot, own: Numbers, bench: Bench, folder: Path) -> N
         with bench() as place, suppress(BuildFailed):
             snapshot.write(numbers, place.folder)
             snapshot.build(place.folder, method)
-            return state_of(place.folder)
+            state = state_of(place.folder)
+            if method.tools and numbers is moved and not snapshot.with_full_paths:
+                _keep_caches(place.folder, state, method.tools / KEPT_CACHES)
+            return state
         return {}
 
     folder.mkdir()
@@ -82,7 +85,7 @@ def run_trial(snapshot: Snapshot, own: Numbers, bench: Bench, folder: Path) -> N
         built(own, quick._replace(variables={**quick.variables, **_ZONES[1]})) if snapshot.source["build"] else first
     )
     is_incremental = bool(products) and all(again.get(path) == first[path] for path in products)
-    if not is_incremental and ((folder / "tools/objects").exists() or not again):
+    if not is_incremental and (any(path.is_dir() for path in (folder / "tools").iterdir()) or not again):
         other, again = built(moved, full), built(own, full._replace(variables=_ZONES[1]))
     unsteady = [path for path in first if again.get(path) != first[path]]
     trial = Trial(first, other, products, unsteady, full.is_shielded, is_incremental)
@@ -134,6 +137,12 @@ def _first_build(snapshot: Snapshot, numbers: Numbers, copy: Path) -> Method:
     snapshot.write(numbers, copy)
     snapshot.build(copy, full := Method(False, None, _ZONES[0]))
     return full
+
+
+def _keep_caches(copy: Path, state: State, kept: Path) -> None:
+    for cache in sorted(Path(path).parent for path in state if Path(path).name == "CACHEDIR.TAG"):
+        if cache.name and (copy / cache).exists():  # It may have gone with one that holds it.
+            os.renames(copy / cache, kept / cache)
 
 
 def _may_read_clock(snapshot: Snapshot) -> bool:

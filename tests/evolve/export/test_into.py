@@ -134,6 +134,7 @@ def test_an_export_replaces_the_runs_own_numbers_and_never_an_edit(evolve, crown
     assert exported("w = [3, 40]") == "w = [9, 40]"
     crown(12)
     assert exported("w = [9, 40]") == "w = [12, 40]"
+    assert "on fresh seeds" in evolve("export", "r", "--into", "w.py").out
     evolve("export", "r", "--output", "copy.json")
     assert "w has changed since the run began" in exported("w = [33, 4]", "copy.json", status=2)
     assert exported("w = [3, 4]", "copy.json") == "w = [12, 4]"

@@ -62,6 +62,14 @@ def test_a_header_compiles_after_the_standard_ones(evolve, tmp_path, language):
     subprocess.run([program("g++", "g++"), "-fsyntax-only", "-x", language, "-"], input=text.encode(), check=True)
 
 
+def test_a_real_number_stays_real_and_a_missing_one_is_refused(evolve, tmp_path):
+    WeightsFile("script", {"scale": 2.0}, {"job": {}}).write(tmp_path / "weights.json")
+    evolve("export", "weights.json", "--output", "w.h")
+    assert "double scale = 2.0" in (tmp_path / "w.h").read_text()
+    WeightsFile("script", {"scale": None}).write(tmp_path / "weights.json")
+    assert "Give a number" in evolve("export", "weights.json", "--output", "w.txt", status=2).err
+
+
 def test_a_rust_module_compiles_cleanly_and_holds_every_number(exported, tmp_path):
     exported("weights.rs")
     cells = ", ".join(f"{cell} as f64" for cell in each_cell(rust_names()))

@@ -98,6 +98,25 @@ def test_a_run_notices_a_change_to_the_build_and_nothing_else(evolve):
     assert "a change to the engine's source or build" in evolve("resume", "r", "--set", "generations=3", status=2).err
 
 
+def test_a_clusters_machines_must_share_the_recipe_and_need_not_share_the_compiler(monkeypatch):
+    first = game_files(load_job(Path("job.yaml")).stages[0].spec).portable
+    monkeypatch.setenv("CFLAGS", "-O1")
+    assert game_files(load_job(Path("job.yaml")).stages[0].spec).portable == first
+    write({"config.mk": "CFLAGS = -DBONUS=100"})
+    assert game_files(load_job(Path("job.yaml")).stages[0].spec).portable != first
+
+
+def test_a_builds_own_cache_is_kept_for_the_players(evolve, tmp_path):
+    rules = f"""\
+engine: target/main.o eval.o
+{LINK}target/main.o: main.c
+\tmkdir -p target && touch target/CACHEDIR.TAG && echo >> {tmp_path}/calls && $(CC) -c $< -o $@
+"""
+    write({"Makefile": rules})
+    assert scores(evolve) == (7, 0)
+    assert (tmp_path / "calls").read_text() == "\n" * 2  # Only in the trial's two full builds.
+
+
 def test_the_files_that_the_program_opens_are_part_of_it():
     write({"main.c": MAIN + 'const char *opened[] = {"book.bin", "nets/"};', "book.bin": "1", "nets/small": "1"})
     digests = [digest()]
