@@ -89,7 +89,7 @@ def test_a_plug_in_with_four_openings_gives_the_interval_of_four_pairs(evolve, t
     test = match_of(evolve, tmp_path, "rng.randrange(4)", "--sprt", "0,5")[0]["sprt"]
     assert (test["verdict"], test["out_of_openings"]) == ("undecided", True)
     few, warnings = match_of(evolve, tmp_path, "rng.randrange(4)", "--pairs", 200, command="tournament")
-    assert few["standings"][0]["elo_low"] < 0
+    assert few["standings"][0]["elo_low"] == pytest.approx(result["elo_low"] / 2, abs=0.1)  # The two average 0.
     assert "only 4 distinct" in warnings
 
 
