@@ -24,7 +24,7 @@ def test_a_table_is_one_column_and_a_run_may_gain_one_but_not_reshape_it(evolve,
     def resume(source, generations, status=0):
         (tmp_path / "sum.py").write_text(source)
         forget_games()
-        return evolve("resume", "run", "--set", f"generations={generations}", status=status).err
+        return evolve("resume", "run", "--set", f"generations={generations}", "--same-play", status=status).err
 
     (tmp_path / "sum.py").write_text(GAME)
     (tmp_path / "job.yaml").write_text(f"game: sum.py:Sum\ngenerations: 2\noptimizer: twins\n{SMALL_PLAYOFF}")
