@@ -7,7 +7,7 @@ seed: 1
 
 # These keys are each stage's defaults. Each game is learnt from for five generations.
 learning: {from: self_play, rate: 0.15, share: 0.5, window: 5}
-optimizer: {population: 4}
+optimizer: {population: 4, selection: truncation}
 tournament: {rounds: 4}
 genes:
   "*": {frozen: true}

@@ -13,19 +13,21 @@ from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.command_line import with_command_line_paths, without_defaults
 from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes, with_untuned_defaults
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
-from evolve.jobs.overrides import apply_overrides, merge
+from evolve.jobs.overrides import apply_overrides, merge, with_command_line_paths, without_defaults
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.relocation import game_folder
 from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, StageSettings, validate
+from evolve.jobs.sizing import Keys, Scope, open_keys, sized, with_usual_sizes
 from evolve.jobs.source_genes import Source, prove_source, read_source
 from evolve.jobs.stage_checks import check_follows, check_seats, check_size
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
+
+_USUAL_PAIRINGS = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Stage:
     opponents: Sequence[Entrant]
     yardsticks: Sequence[Entrant]
     learning: Learning | None = None
+    open_keys: Keys = frozenset()  # The sizes that are left to its budget. Until that is known, they have usual values.
 
     @property
     def free_count(self) -> int:
@@ -48,6 +51,14 @@ class Stage:
     def is_solo(self) -> bool:
         """Is each player judged alone, by its reward, rather than by Elo against others?"""
         return self.game.seats == 1 or self.settings.seat is not None
+
+    def sized(self, pairings: float) -> "Stage":
+        """Return the stage with the sizes that suit so many pairings."""
+        learnt = self.learning.genes if self.learning else ()
+        evolving = sum(gene.free_count for gene in self.configured_genes if gene.gene.name not in learnt)
+        counts = evolving, max(self.free_count, 1), len(self.opponents), len(self.yardsticks)
+        scope = Scope(self.open_keys, *counts, self.is_solo, self.game.exact, is_built(self.game))
+        return replace(self, settings=sized(self.settings, scope, pairings))
 
 
 @dataclass(frozen=True)
@@ -220,8 +231,6 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     if learning:
         check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes
-    if trains:
-        check_size(settings, configured)
     check_seats(settings, game)
 
     def players(key: Key, texts: Sequence[str]) -> list[Entrant]:
@@ -230,7 +239,15 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
     measured_against = players(("yardsticks", "players"), yardsticks)
-    return Stage(settings, spec, game, genes, configured, opponents, measured_against, learning)
+    stage = Stage(with_usual_sizes(settings), spec, game, genes, configured, opponents, measured_against, learning)
+    # A run's own job leaves open what its budget decided, even if `resume` has since lifted that.
+    if settings.budget or any((place.document.data.get("budget") or {}).values()) or _is_stored(place.document):
+        stage = replace(stage, open_keys=open_keys(settings))
+    if settings.generations == MAX_GENERATIONS:
+        stage = stage.sized(_USUAL_PAIRINGS)
+    if trains:
+        check_size(stage.settings, configured)
+    return stage
 
 
 def _probe(stage: Stage, place: _Place) -> None:

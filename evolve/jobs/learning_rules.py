@@ -15,10 +15,19 @@ from engine.learning import LearningGame, LearningPlan, RecordReadingGame
 from evolve.games.errors import describe_error
 from evolve.jobs.gene_rules import ConfiguredGene, matching
 from evolve.jobs.overrides import merge
-from evolve.jobs.schema import SELF_PLAY, GaSettings, LearningSettings, StageSettings, validate
+from evolve.jobs.schema import (
+    SELF_PLAY,
+    ClassicSettings,
+    GaSettings,
+    LearningSettings,
+    StageSettings,
+    names_operators,
+    validate,
+)
+from evolve.jobs.sizing import LEARNING_SIZES
 
 # Each child replays a share of all the games, so few individuals with many games each learn fastest.
-_USUAL_KEYS = {"optimizer": {"population": 8, "elites": 0, "selection": {"share": 0.5}}, "tournament": {"rounds": 32}}
+_CLASSIC_KEYS = merge(LEARNING_SIZES, {"optimizer": {"elites": 0, "selection": {"share": 0.5}}})
 _METHODS = ("learning_plan", "transcribe", "examples")
 
 
@@ -35,9 +44,15 @@ def check_stage_keys(keys: dict[str, Any]) -> StageSettings:
     """Check a stage's keys. Learning changes the defaults of some. Raises SettingError."""
     optimizer = keys.get("optimizer")
     kind = optimizer.get("kind") if isinstance(optimizer, dict) else optimizer
-    if keys.get("learning") in (None, False) or kind not in (None, "ga"):
+    if kind not in (None, "ga"):
         return validate(StageSettings, keys)
-    return validate(StageSettings, merge(_USUAL_KEYS, _without_nulls(keys)))
+    keys = _without_nulls(keys)
+    others = validate(StageSettings, keys | {"optimizer": None})
+    # Only selection among individuals can use a round robin's ranking, or evolve a learner's settings.
+    needs_selection = others.tournament.pairing == "round_robin" or (others.learning and others.learning.evolve)
+    if names_operators(optimizer) or needs_selection:
+        keys = merge(_CLASSIC_KEYS if others.learning else {"optimizer": {"founders": "near_start"}}, keys)
+    return validate(StageSettings, keys)
 
 
 def _without_nulls(keys: dict[str, Any]) -> dict[str, Any]:
@@ -58,14 +73,15 @@ def plan_learning(settings: StageSettings, game: Game, genes: Sequence[Gene], fo
         missing = [name for name in _METHODS if not getattr(game, name, None)]
         cure = "Remove it." if len(missing) == len(_METHODS) else f"Give the game `{'` and `'.join(missing)}` too."
         raise SettingError(("learning",), f"{game.name} gives no positions to learn from. {cure}")
-    if not isinstance(settings.optimizer, GaSettings):
+    if not isinstance(settings.optimizer, GaSettings | ClassicSettings):
         raise SettingError(
             ("learning",), f"works only within `ga`. Give {settings.optimizer.kind} a stage with `learning: null`."
         )
     try:
         plan = game.learning_plan(genes)
         given = settings.learning.model_dump(by_alias=True, exclude_unset=True)
-        learning = validate(LearningSettings, {**plan.settings, **given})
+        whole_share = {"share": 1} if isinstance(settings.optimizer, GaSettings) else {}  # Its lessons are few.
+        learning = validate(LearningSettings, {**plan.settings, **whole_share, **given})
     except SettingError:
         raise
     except (Exception, SystemExit) as error:

@@ -89,10 +89,12 @@ class ResolvedJob:
         data = stage.settings.model_dump(exclude={"genes", "learning", "budget"}) | _budget(stage.settings)
         if data["generations"] == MAX_GENERATIONS:
             data["generations"] = None
+        for section, key in stage.open_keys:
+            data[section][key] = None
         data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)
-        if data["yardsticks"]["share"] == DEFAULT_CURVE_SHARE:
+        if data["yardsticks"]["share"] == DEFAULT_CURVE_SHARE and data["yardsticks"]["pairs"]:
             del data["yardsticks"]["share"]  # So a job from before the key stays the same job.
         data["genes"] = {name: rule.model_dump(exclude_none=True) for name, rule in stage.settings.genes.items()}
         if stage.learning:

@@ -4,7 +4,16 @@ import math
 import re
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from engine.errors import SettingError, shown, suggest
 from evolve.text.durations import parse_duration
@@ -89,6 +98,16 @@ class BaseOptimizerSettings(Section):
 
 
 class GaSettings(BaseOptimizerSettings):
+    has_own_rivals = True
+
+    kind: Literal["ga"] = "ga"
+    # Its individuals are twins, so an odd one gets a twin too.
+    population: Annotated[PositiveInt, Field(ge=2), AfterValidator(lambda size: size + size % 2)] = 256
+
+
+class ClassicSettings(BaseOptimizerSettings):
+    """Those of `ga`, in a job that names any of its operators."""
+
     kind: Literal["ga"] = "ga"
     population: Annotated[PositiveInt, Field(ge=2)] = 256
     founders: Literal["near_start", "anywhere"] = "near_start"
@@ -103,7 +122,7 @@ class GaSettings(BaseOptimizerSettings):
         return None if self.mutation.kind == "reset" else self.mutation.sigma
 
     @model_validator(mode="after")
-    def _room_for_children(self) -> "GaSettings":
+    def _room_for_children(self) -> "ClassicSettings":
         if self.elites >= self.population:
             raise SettingError(("elites",), f"leaves no room for children. Give fewer than {self.population}.")
         if self.selection.kind == "elites" and not self.elites:
@@ -135,17 +154,25 @@ class CmaSettings(BaseOptimizerSettings):
         return self.sigma
 
 
-OptimizerSettings = GaSettings | TwinsSettings | CmaSettings
+OptimizerSettings = GaSettings | ClassicSettings | TwinsSettings | CmaSettings
 OPTIMIZER_KINDS: dict[str, type[OptimizerSettings]] = {
     get_args(settings.model_fields["kind"].annotation)[0]: settings for settings in get_args(OptimizerSettings)
 }
+_OPERATORS = ClassicSettings.model_fields.keys() - GaSettings.model_fields.keys()
+
+
+def names_operators(optimizer: Any) -> bool:
+    return isinstance(optimizer, dict) and any(optimizer.get(key) is not None for key in _OPERATORS)
 
 
 def _optimizer(data: Any) -> OptimizerSettings:
     kind = (data.get("kind") or "ga") if isinstance(data, dict) else data
     if not isinstance(kind, str) or kind not in OPTIMIZER_KINDS:
         raise SettingError(("kind",), f"{shown(kind)} is not an optimiser. {suggest(str(kind), OPTIMIZER_KINDS)}")
-    return validate(OPTIMIZER_KINDS[kind], data)
+    settings = validate(OPTIMIZER_KINDS[kind], data)
+    if kind == "ga" and not names_operators(data):  # Its unknown keys have been refused with the operators as hints.
+        return validate(GaSettings, settings.model_dump(exclude_unset=True))
+    return settings
 
 
 class TournamentSettings(Section):

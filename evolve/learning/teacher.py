@@ -11,7 +11,7 @@ from engine.game import Figure, Pairing, Results
 from engine.genes import Gene
 from evolve.errors import LearningDiverged
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import GaSettings
+from evolve.jobs.schema import ClassicSettings, GaSettings
 from evolve.learning.batches import CHOICE, Loss
 from evolve.learning.lessons import Calibration, Learnt, Lesson
 from evolve.learning.records import read_records, split
@@ -25,14 +25,13 @@ from evolve.workers.shipping import Shared
 _ACCUMULATORS, _ADJUSTMENTS = "accumulators", "adjustments"  # What an individual inherits beside its genome.
 _ADJUSTMENT_NOISE = 0.2
 _CALIBRATION_GAMES = 256
+_PUPILS = 2
 _DIVERGED = 3.0  # Times the loss before the lesson, or that of knowing nothing.
 
 
 class Teacher:
     def __init__(self, stage: Stage, state: LearningState, genome: Genome, runner: GameRunner) -> None:
         assert stage.learning
-        assert isinstance(stage.settings.optimizer, GaSettings)
-        self._elites = stage.settings.optimizer.elites  # They come first, and survive unchanged.
         self._stage, self._state, self._runner = stage, state, runner
         self._plan, self._settings = stage.learning.plan, stage.learning.settings
         is_learnt = np.array([gene.name in stage.learning.genes for gene in stage.genes])
@@ -59,12 +58,29 @@ class Teacher:
         return results
 
     def teach(self, population: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
-        """Let each child learn from its own random share of the games, and return the losses. Raises RunError."""
+        """Give the children their lessons, and return the losses. Raises RunError."""
+        optimizer = self._stage.settings.optimizer
+        if not isinstance(optimizer, GaSettings):
+            assert isinstance(optimizer, ClassicSettings)  # Its elites come first, and survive unchanged.
+            return self._teach(population[optimizer.elites if generation else 0 :], generation, rng)
+        # A few pupils learn for all, from the population's middle, and every individual inherits their mean.
+        genomes = {id(individual.genome): individual.genome for individual in population}
+        middle = np.mean(list(genomes.values()), axis=0)
+        pupils = [Individual(middle, population[0].traits) for _ in range(_PUPILS)]
+        if (losses := self._teach(pupils, generation, rng)) or pupils[0].genome is not middle:
+            learnt = np.mean([pupil.genome for pupil in pupils], axis=0)
+            traits = {name: np.mean([pupil.traits[name] for pupil in pupils], axis=0) for name in pupils[0].traits}
+            taught = {key: np.where(self.learnt_slots, learnt, genome) for key, genome in genomes.items()}
+            for individual in population:
+                individual.genome, individual.traits = taught[id(individual.genome)], traits
+        return losses
+
+    def _teach(self, children: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
+        """Let each child learn from its own random share of the games, in an order of its own."""
         played = split([game for games in self._state.games for game in games], self._settings.held_out)
         games, held_out = (records + own_games for records, own_games in zip(self._records, played, strict=True))
         if not games:
             return []
-        children = population[self._elites if generation else 0 :]
         scales = self._state.scales or self._calibrate(games, children)
         lessons = [
             self._lesson(child, scales, self._drawn(games, rng), held_out[place :: len(children)], rng)

@@ -5,20 +5,22 @@ from typing import assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.jobs.schema import CmaSettings, GaSettings, OptimizerSettings, TwinsSettings
+from evolve.jobs.job import Stage
+from evolve.jobs.schema import ClassicSettings, CmaSettings, GaSettings, TwinsSettings
 from evolve.optimizers.base import Optimizer
+from evolve.optimizers.classic import ClassicGa
 from evolve.optimizers.cma import Cma
 from evolve.optimizers.ga import GeneticAlgorithm
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.twins import Twins
 
 
-def make_optimizer(
-    settings: OptimizerSettings, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None
-) -> Optimizer:
-    match settings:
+def make_optimizer(stage: Stage, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None) -> Optimizer:
+    match settings := stage.settings.optimizer:
         case GaSettings():
-            return GeneticAlgorithm(settings, genome, learnt_slots)
+            return GeneticAlgorithm(stage, genome, learnt_slots)
+        case ClassicSettings():
+            return ClassicGa(settings, genome, learnt_slots)
         case TwinsSettings():
             return Twins(settings, genome)
         case CmaSettings():

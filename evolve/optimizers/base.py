@@ -10,6 +10,8 @@ from evolve.optimizers.population import Individual
 
 State = dict[str, Vector]
 
+_RECENCY = 8  # The running average covers about the last eighth of a stage.
+
 
 class Optimizer(Protocol):
     """Ask and tell, once a generation. Both run under `population.seeded`.
@@ -30,9 +32,22 @@ class Optimizer(Protocol):
         """Learn from the same individuals, in the same order, each now with its fitness."""
 
     def mean(self) -> Vector:
-        """Return the population's mean genome."""
+        """Return the genome that stands for the population, such as its mean."""
 
 
 def decay(generation: int, half_life: float | None) -> float:
     """Return a factor that is 1 at first, 1/2 after one half-life, 1/3 after two, and so on."""
     return 1.0 if half_life is None else half_life / (half_life + generation)
+
+
+def polyak_average(average: Vector | None, newest: Vector, generation: int) -> Vector:
+    """A mean wanders with the luck of each generation, and a running average cancels much of that."""
+    return newest if average is None else average + (newest - average) * _RECENCY / (_RECENCY + generation)
+
+
+def twins_leads(fitness: Vector) -> Vector:
+    """Return how far each of the first half led its twin. A lead in margin is half the least lead in reward."""
+    rewards, margins = np.subtract(*np.split(fitness, 2)).T
+    decided = np.abs(rewards[rewards != 0])
+    least = decided.min() if len(decided) else 1.0
+    return np.asarray(np.where(rewards != 0, rewards, np.sign(margins) * least / 2))

@@ -1,145 +1,132 @@
-"""The genetic algorithm: DEAP's selection and variation, with operators that work on whole arrays."""
+"""The default genetic algorithm: a population of twins, bred from a model of all the games so far.
 
-import itertools
+It is an estimation-of-distribution algorithm, and its model is a local quadratic regression, as in Coulom's CLOP.
+"""
+
 import math
-import random
 from collections.abc import Sequence
 
 import numpy as np
-from deap import algorithms, base, tools
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from engine.genes import Vector
-from evolve.jobs.schema import GaSettings
-from evolve.optimizers.base import State, decay
+from evolve.jobs.job import Stage
+from evolve.optimizers.base import State, polyak_average, twins_leads
 from evolve.optimizers.genome import Genome
-from evolve.optimizers.population import Individual, individuals
+from evolve.optimizers.model.choices import Choices
+from evolve.optimizers.model.surface import Findings, Noise, Surface
+from evolve.optimizers.population import Individual
 
-_TRAIT = "trait."  # In the state, before a trait's name.
+_RECENCY = 0.3  # A game from the fraction t of the run so far has the weight t to this power.
+_NOISE_FADE = 0.8
+_TRAIT = "trait."
 
 
 class GeneticAlgorithm:
-    def __init__(self, settings: GaSettings, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None) -> None:
-        """Noise only harms weights that learn, so mutation leaves the `learnt_slots` alone."""
-        self._settings, self._genome = settings, genome
-        self._mutable = np.ones(genome.size, np.bool_) if learnt_slots is None else ~learnt_slots
-        self._mutable_groups = np.unique(genome.groups[self._mutable])
-        self.state: State = {}
+    def __init__(self, stage: Stage, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None) -> None:
+        """Lessons alone move the `learnt_slots`, in which all the individuals are alike."""
+        self._genome, self._pairs = genome, stage.settings.optimizer.population // 2
+        self._is_exact = stage.is_solo and stage.game.exact
+        self._rounds = 1 if stage.game.exact else stage.settings.tournament.rounds
+        rewards = stage.settings.rewards
+        self._is_zero_sum = math.isclose(rewards.win + rewards.loss, 2 * rewards.draw)
+        self._learns = np.zeros(genome.size, np.bool_) if learnt_slots is None else learnt_slots
+        self._threads = ThreadpoolController()  # Results change with the number of BLAS threads.
+        self.state = {}
+
+    @property
+    def state(self) -> State:
+        parts = ((name, model.state) for name, (_, model) in self._models.items())
+        return self._own | {f"{key}.{name}": value for name, state in parts for key, value in state.items()}
+
+    @state.setter
+    def state(self, state: State) -> None:
+        def part(name: str) -> State:
+            return {key.removesuffix(f".{name}"): value for key, value in state.items() if key.endswith(f".{name}")}
+
+        genome = self._genome
+        self._models: dict[str, tuple[NDArray[np.int64], Surface | Choices]] = {}
+        if len(slots := np.flatnonzero(~self._learns & ~genome.is_choice)):
+            surface = Surface(genome.low[slots], genome.high[slots], genome.grain[slots], part("surface"))
+            self._models["surface"] = slots, surface
+        counts = (genome.high - genome.low + 1).astype(np.int64) * genome.is_choice
+        for count in np.unique(counts[genome.is_choice]).tolist():
+            slots, name = np.flatnonzero(counts == count), f"choices_of_{count}"
+            self._models[name] = slots, Choices(-genome.low[slots].astype(np.int64), count, part(name))
+        self._own = {key: value for key, value in state.items() if key.rpartition(".")[2] not in self._models}
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
-        settings = self._settings
-        if not self.state:
-            return [self._founder(rng) for _ in range(settings.population)]
-        parents = individuals(self.state["genomes"])
-        traits = {key.removeprefix(_TRAIT): rows for key, rows in self.state.items() if key.startswith(_TRAIT)}
-        for place, (parent, values) in enumerate(zip(parents, self.state["fitness"].tolist(), strict=True)):
-            parent.fitness.values, parent.traits = values, {name: rows[place] for name, rows in traits.items()}
-        if settings.selection.kind == "elites":
-            parents.reverse()  # A child displaces a parent that it equals, so that unused genes can drift.
-        toolbox = base.Toolbox()
-        toolbox.register("clone", lambda parent: Individual(parent.genome, parent.traits))
-        toolbox.register("mate", self._mate, rng=rng)
-        sigma = settings.mutation.sigma * decay(generation, settings.mutation.half_life)
-        toolbox.register("mutate", self._mutate, sigma=sigma, rng=rng)
-        chosen = self._select(parents, settings.population - settings.elites)
-        children = algorithms.varAnd(chosen, toolbox, settings.crossover.probability, settings.mutation.probability)
-        # An elite keeps its genes but not its fitness, which it earned against other opponents.
-        return [*map(toolbox.clone, tools.selBest(parents, settings.elites)), *children]
+        traits = {key.removeprefix(_TRAIT): value for key, value in self._own.items() if key.startswith(_TRAIT)}
+        learnt = self._own.get("learnt", np.zeros(self._genome.size))
+        if not self._models:
+            return [Individual(learnt, traits) for _ in range(2 * self._pairs)]
+        twins = np.tile(learnt, (2, self._pairs, 1))
+        with self._threads.limit(limits=1):
+            for slots, model in self._models.values():
+                twins[..., slots] = model.breed(self._pairs, generation * self._pairs, rng)
+        if self._keeps_elite:
+            twins[:, -1] = self._own.get("games.elite", learnt), self.mean()
+        return [Individual(genome, traits) for genome in twins.reshape(2 * self._pairs, -1)]
 
-    def rivals(self) -> None:
-        return None
+    def rivals(self) -> list[tuple[int, int]]:
+        """Twins meet each other. That can't show who draws less, so where this matters they meet another pair."""
+        pairs = self._pairs
+        crossed = 0 if self._is_zero_sum else pairs - pairs % 2
+        across = [(first + side, first + side + 1) for first in range(0, crossed, 2) for side in (0, pairs)]
+        return across + [(first, first + pairs) for first in range(crossed, pairs)]
 
     def tell(self, generation: int, population: Sequence[Individual]) -> None:
-        self.state = {
-            "genomes": np.array([individual.genome for individual in population]),
-            "fitness": np.array([individual.fitness.values for individual in population]),
-        }
-        for name, example in population[-1].traits.items():  # An elite may be older than a trait.
-            self.state[_TRAIT + name] = np.array([individual.traits.get(name, example) for individual in population])
+        own, fitness = self._own, np.array([individual.fitness.values for individual in population])
+        if self._learns.any():
+            own["learnt"] = np.where(self._learns, population[0].genome, 0)
+            own["average"] = polyak_average(own.get("average"), own["learnt"], generation)
+            own |= {_TRAIT + name: value for name, value in population[0].traits.items()}
+        told = self._pairs - self._keeps_elite
+        if self._keeps_elite:
+            own["games.elite"] = max(reversed(population), key=lambda individual: individual.fitness).genome
+        leads, noise = self._weigh(twins_leads(fitness)[:told])
+        if not self._models or not noise:
+            return
+        genomes = np.array([individual.genome for individual in population]).reshape(2, self._pairs, -1)[:, :told]
+        with self._threads.limit(limits=1):
+            parts = [(model, genomes[..., slots]) for slots, model in self._models.values()]
+            explained = [model.explained(twins) if isinstance(model, Choices) else 0 for model, twins in parts]
+            for (model, twins), own_part in zip(parts, explained, strict=True):
+                model.learn(twins, leads - sum(explained) + own_part, noise, generation * self._pairs)
 
     def mean(self) -> Vector:
-        return self._genome.mean(self.state["genomes"])
+        """Return the weights that the games point to. Those that learn are an average over the latest lessons."""
+        return self.findings().best
 
-    def _founder(self, rng: np.random.Generator) -> Individual:
-        start = np.zeros(self._genome.size)
-        if not len(self._mutable_groups):
-            return Individual(start)
-        is_near = self._settings.founders == "near_start"
-        drawn = self._perturb(start, self._settings.spread, rng) if is_near else self._anywhere(rng)
-        return Individual(np.where(self._mutable, drawn, start))
-
-    def _select(self, parents: list[Individual], count: int) -> list[Individual]:
-        selection = self._settings.selection
-        if selection.kind == "tournament":
-            return list(tools.selTournament(parents, count, selection.size))
-        if selection.kind == "elites":
-            chosen = list(itertools.islice(itertools.cycle(tools.selBest(parents, self._settings.elites)), count))
-            return random.sample(chosen, count)  # Neighbours mate.
-        return list(tools.selRandom(tools.selBest(parents, math.ceil(selection.share * len(parents))), count))
-
-    def _mate(self, first: Individual, second: Individual, rng: np.random.Generator) -> tuple[Individual, Individual]:
-        if self._settings.crossover.kind != "none":
-            first.traits = second.traits = {
-                name: (first.traits[name] + second.traits[name]) / 2 for name in first.traits
-            }
-        if (
-            self._settings.crossover.kind == "mean" and not self._genome.is_choice.any()
-        ):  # The same, in a third of the time.
-            first.genome = second.genome = self._genome.clip((first.genome + second.genome) / 2)
-            return first, second
-        shares = self._shares(rng)
-        if self._genome.is_choice.any():  # A choice can't be mixed, so it comes whole from one parent.
-            tossed = rng.integers(2, size=self._genome.group_count)[self._genome.groups]
-            shares = np.where(self._genome.is_choice & (shares % 1 != 0), tossed, shares)
-        first.genome, second.genome = (
-            self._genome.clip((1 - shares) * first.genome + shares * second.genome),
-            self._genome.clip((1 - shares) * second.genome + shares * first.genome),
+    def findings(self) -> Findings:
+        found = Findings(
+            self._own.get("average", np.zeros(self._genome.size)).copy(), *np.zeros((2, self._genome.size))
         )
-        return first, second
+        for slots, model in self._models.values():
+            found.best[slots], found.doubt[slots], found.curvature[slots] = model.findings()
+        return found
 
-    def _shares(self, rng: np.random.Generator) -> Vector:
-        """Return how much of each gene a child takes from its other parent. A group has one share."""
-        crossover, groups = self._settings.crossover, self._genome.group_count
-        shares = np.full(groups, 0.5 if crossover.kind == "mean" else 0.0)
-        if crossover.kind == "blend":
-            shares = rng.uniform(-crossover.alpha, 1 + crossover.alpha, groups)
-        elif crossover.kind == "uniform":
-            shares = rng.integers(2, size=groups).astype(np.float64)
-        elif crossover.kind == "two_point" and groups > 1:
-            shares = tools.cxTwoPoint(np.zeros(groups), np.ones(groups))[0]
-        return np.take(shares, self._genome.groups)
+    @property
+    def luck(self) -> float:
+        """The standard deviation of the gap in fitness that one round gives between two like players."""
+        unit, variance = self._own.get("games.noise", np.zeros(2))[:2]
+        return 0.0 if self._is_exact else math.sqrt(variance * self._rounds) if unit else 0.0
 
-    def _mutate(self, child: Individual, sigma: float, rng: np.random.Generator) -> tuple[Individual]:
-        mutation, genome = self._settings.mutation, self._genome
-        if not len(groups := self._mutable_groups):
-            return (child,)
-        is_gaussian = mutation.kind == "gaussian"
-        changed = self._perturb(child.genome, sigma, rng) if is_gaussian else self._elsewhere(child.genome, rng)
-        if mutation.count:
-            picked = np.zeros(genome.group_count, dtype=np.bool_)
-            picked[groups[random.sample(range(len(groups)), min(mutation.count, len(groups)))]] = True
-            changed = np.where(picked[genome.groups], changed, child.genome)
-        if mutation.rate < 1:
-            changed = np.where(rng.random(genome.size) < mutation.rate, changed, child.genome)
-        child.genome = np.where(self._mutable, changed, child.genome)
-        return (child,)
+    @property
+    def _keeps_elite(self) -> bool:
+        """Exact fitness has no luck in it, so the best individual survives, beside the model's choice."""
+        return self._is_exact and self._pairs > 1 and not self._learns.any()
 
-    def _perturb(self, genome: Vector, sigma: float, rng: np.random.Generator) -> Vector:
-        """Add Gaussian noise. Where that would move a choice, draw it afresh, since choices have no order."""
-        noise = sigma * rng.standard_normal(len(genome))
-        moved = genome + noise
-        if self._genome.is_choice.any():
-            moved = np.where(self._genome.is_choice, np.where(abs(noise) > 0.5, self._anywhere(rng), genome), moved)
-        return self._genome.clip(moved)
-
-    def _elsewhere(self, now: Vector, rng: np.random.Generator) -> Vector:
-        """Draw every gene afresh. A choice gets another value, if it has one."""
-        genome = self._genome
-        drawn = genome.low + (genome.high - genome.low) * rng.random(genome.size)
-        choices = np.minimum(np.floor(drawn) + (np.floor(drawn) >= now), genome.high)
-        return np.where(genome.is_choice, choices, drawn)
-
-    def _anywhere(self, rng: np.random.Generator) -> Vector:
-        genome = self._genome
-        drawn = rng.uniform(genome.low, genome.high + genome.is_choice)
-        return np.where(genome.is_choice, np.floor(drawn), drawn)
+    def _weigh(self, leads: Vector) -> tuple[Vector, Noise | None]:
+        """Scores may grow a thousandfold, so leads are measured in the largest typical lead so far."""
+        unit, variance, recent, generations, weights, squares = self._own.get("games.noise", np.zeros(6)).tolist()
+        recent, generations = _NOISE_FADE * recent + 1, generations + 1
+        variance += (float(np.mean(leads**2)) - variance) / recent
+        unit, fade = max(unit, math.sqrt(variance)), (1 - 1 / generations) ** _RECENCY
+        weights, squares = fade * weights + 1, fade**2 * squares + 1
+        self._own["games.noise"] = np.array([unit, variance, recent, generations, weights, squares])
+        if not unit:  # No game has told any two twins apart.
+            return leads, None
+        pairs = int(generations) * len(leads) * self._rounds
+        return leads / unit, Noise(max(variance / unit**2, 1e-12), self._rounds, pairs, fade, weights / squares)

@@ -56,6 +56,11 @@ class Genome:
         clipped = np.maximum(genomes, self.low)
         return np.minimum(clipped, self.high, out=clipped)
 
+    @property
+    def grain(self) -> Vector:
+        """The steps from one whole number to the next, or 0 for a real weight."""
+        return np.asarray(self._is_whole / self.steps)
+
     def freeze(self, genome: Vector) -> Weights:
         """Return the weights that a genome plays with, and would ship as."""
         values = np.empty(self.size + (0 if self._base else len(self.frozen_values)))

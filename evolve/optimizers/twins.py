@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.genes import Vector
 from evolve.jobs.schema import TwinsSettings
-from evolve.optimizers.base import State, decay
+from evolve.optimizers.base import State, decay, twins_leads
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.population import Individual, individuals
 
@@ -36,7 +36,7 @@ class Twins:
         fitness = np.array([individual.fitness.values for individual in population])
         genomes = np.array([individual.genome for individual in population])
         noise = (genomes[: self._pairs] - genomes[self._pairs :]) / 2
-        outcomes = _outcomes(*(fitness[: self._pairs] - fitness[self._pairs :]).T)
+        outcomes = twins_leads(fitness) / (np.abs(np.subtract(*np.split(fitness[:, 0], 2))).max() or 1.0)  # Up to 1.
         # Not a matrix product, whose rounding changes with the BLAS.
         pull = (outcomes[:, np.newaxis] * noise).sum(axis=0) / np.sqrt(self._pairs)
         step = self._settings.step * decay(generation, self._settings.half_life)
@@ -44,11 +44,3 @@ class Twins:
 
     def mean(self) -> Vector:
         return self.state["mean"]
-
-
-def _outcomes(reward_gaps: Vector, margin_gaps: Vector) -> Vector:
-    """Rate each first twin against its second, from -1 to 1. A lead in margin is half the least lead in reward."""
-    decided = np.abs(reward_gaps[reward_gaps != 0])
-    least, most = (decided.min(), decided.max()) if len(decided) else (1.0, 1.0)
-    outcomes: Vector = np.where(reward_gaps != 0, reward_gaps, np.sign(margin_gaps) * least / 2) / most
-    return outcomes

@@ -3,10 +3,8 @@
 import math
 
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import MAX_GENERATIONS, PlayoffSettings
+from evolve.jobs.schema import MAX_GENERATIONS, GaSettings, PlayoffSettings
 from evolve.training.monitor import measuring_games
-
-_STANDING_CANDIDATES = 3  # The start, the last mean and the average of the recent means.
 
 
 def generation_cost(stage: Stage) -> int:
@@ -37,7 +35,9 @@ def panel_cost(stage: Stage, pairs: int) -> int:
 
 
 def playoff_cost(stage: Stage, playoff: PlayoffSettings) -> int:
-    candidates = _STANDING_CANDIDATES + playoff.finalists + playoff.past_champions
+    # The start, the last mean and, unless that is already drawn from all the games, the average of the recent means.
+    standing = 2 if isinstance(stage.settings.optimizer, GaSettings) else 3
+    candidates = standing + playoff.finalists + playoff.past_champions
     return ranking_cost(stage, candidates, playoff.pairs) + panel_cost(stage, playoff.verdict_pairs)
 
 

@@ -10,14 +10,14 @@ from engine.genes import MAX_GENES, Vector, Weights
 from evolve.jobs.job import Stage
 from evolve.learning.teacher import Teacher
 from evolve.optimizers import make_optimizer
+from evolve.optimizers.base import polyak_average
+from evolve.optimizers.ga import GeneticAlgorithm
 from evolve.optimizers.population import seeded
 from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import Evaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
 from evolve.training.tournament import Standings
-
-_RECENCY = 8  # The running average of the means covers about the last eighth of a stage.
 
 
 @dataclass(frozen=True)
@@ -40,18 +40,23 @@ class Evolution:
     ) -> None:
         self._settings, self._state, self._roster, self._evaluator = stage.settings, state, roster, evaluator
         self._genome, self._teacher = roster.genome, teacher
-        self._optimizer = make_optimizer(
-            self._settings.optimizer, self._genome, teacher.learnt_slots if teacher else None
-        )
+        self._optimizer = make_optimizer(stage, self._genome, teacher.learnt_slots if teacher else None)
         if state.optimizer:
             self._optimizer.state = state.optimizer
+
+    @property
+    def model(self) -> GeneticAlgorithm | None:
+        """The optimiser, if it is the one that models all the games."""
+        return self._optimizer if isinstance(self._optimizer, GeneticAlgorithm) else None
 
     def advance(self, seeds: Seeds) -> Generation:
         state, number = self._state, seeds.generation
         with seeded(seeds.take(Stream.OPTIMIZER, 1)[0]) as rng:
             population = self._optimizer.ask(number, rng)
             losses = self._teacher.teach(population, number, rng) if self._teacher else []
-        weights = [self._genome.freeze(individual.genome) for individual in population]
+        genomes = {id(individual.genome): individual.genome for individual in population}  # Clones share theirs.
+        frozen = {key: self._genome.freeze(genome) for key, genome in genomes.items()}
+        weights = [frozen[id(individual.genome)] for individual in population]
         standings = self._compete(weights, seeds)
         for individual, fitness in zip(population, standings.fitness.tolist(), strict=False):
             individual.fitness.values = fitness
@@ -59,7 +64,9 @@ class Evolution:
         centre = self._optimizer.mean()
         mean = self._genome.freeze(centre)
         ranked = [weights[place] for place in standings.ranking() if place < len(weights)]
-        self._average_in(centre)
+        if not self.model:
+            average = polyak_average(state.average_genome, centre, number)
+            state.average_genome = np.where(self._genome.is_choice, centre, average)
         self._remember(ranked, mean)
         state.optimizer, state.generation = self._optimizer.state, number + 1
         incumbent = self._roster.incumbent((ranked[0] if self._roster.incumbent_is_best else mean).vector, number)
@@ -75,13 +82,6 @@ class Evolution:
         ]
         past = self._roster.past_champions(self._settings.tournament.past_champions)
         return self._evaluator.compete(players, self._optimizer.rivals(), past, seeds)
-
-    def _average_in(self, mean: Vector) -> None:
-        """Polyak averaging: the mean wanders with the luck of each tournament, and this cancels much of that."""
-        state = self._state
-        average = mean if state.average_genome is None else state.average_genome
-        average = average + (mean - average) * _RECENCY / (_RECENCY + state.generation)
-        state.average_genome = np.where(self._genome.is_choice, mean, average)
 
     def _remember(self, ranked: list[Weights], mean: Weights) -> None:
         state = self._state

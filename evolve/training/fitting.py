@@ -2,6 +2,7 @@
 
 import bisect
 from dataclasses import replace
+from typing import Any
 
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import PlayoffSettings
@@ -13,6 +14,7 @@ MEASUREMENT_SHARE = 0.05  # Likewise, for one measurement of progress.
 
 def least_cost(stage: Stage) -> int:
     """Count one generation, with the least measurement and playoff."""
+    stage = stage.sized(0)
     return training_cost(with_measuring_pairs(stage, 1), 1) + playoff_cost(stage, fitted_playoff(stage, 0))
 
 
@@ -39,12 +41,25 @@ def with_measuring_pairs(stage: Stage, most: float) -> Stage:
     return with_settings(stage, yardsticks=yardsticks.model_copy(update={"pairs": pairs}))
 
 
+def with_sizes(stage: Stage, sizes: dict[str, Any]) -> Stage:
+    """Put back what a budget decided when the stage began. Only its playoff still follows the budget."""
+    changes = {
+        section: getattr(stage.settings, section).model_copy(update=sizes.get(section))
+        for section in ("optimizer", "tournament", "yardsticks")
+    }
+    return replace(
+        with_settings(stage, **changes), open_keys=frozenset(key for key in stage.open_keys if key[0] == "playoff")
+    )
+
+
 def with_settings(stage: Stage, **changes: object) -> Stage:
     return replace(stage, settings=stage.settings.model_copy(update=changes))
 
 
 def fitted_stage(stage: Stage, pairings: float) -> Stage:
     """Return the stage with as many generations as fit, which is at least one, and a playoff in what is left."""
+    if stage_cost(stage) > pairings:
+        stage = stage.sized(pairings)
     if stage_cost(stage) <= pairings:
         return stage
     spare = pairings - least_cost(stage)

@@ -1,5 +1,6 @@
 """Choosing a stage's champion, and then measuring it on games that played no part in the choice."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,24 +13,35 @@ from evolve.training.evaluator import PlayoffEvaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
 
+_BEYOND_LUCK = 1.645  # Standard errors, which luck exceeds one time in twenty.
+
 
 def candidates(playoff: PlayoffSettings, state: StageState, roster: Roster) -> list[Player]:
     """Return the players that may become champion, the start first."""
-    assert state.average_genome is not None
+    averages = [] if state.average_genome is None else [roster.genome.freeze(state.average_genome)]
     last, finalists = f"generation {state.generation - 1}'s", state.finalists[: playoff.finalists]
     return [
         roster.start,
         roster.player(state.mean, f"{last} mean"),
-        Player(roster.genome.freeze(state.average_genome), name="the average of the recent means"),
+        *(Player(average, name="the average of the recent means") for average in averages),
         *(roster.player(finalist, f"{last} number {rank}") for rank, finalist in enumerate(finalists, 1)),
         *roster.past_champions(playoff.past_champions),
     ]
 
 
 def play_off(
-    game: Game, evaluator: PlayoffEvaluator, entries: Sequence[Player], yardsticks: Sequence[Player], seeds: Seeds
+    game: Game,
+    evaluator: PlayoffEvaluator,
+    entries: Sequence[Player],
+    yardsticks: Sequence[Player],
+    seeds: Seeds,
+    luck: float = 0,
 ) -> tuple[Player, dict[str, Any]]:
-    """Return the champion and the record that its provenance keeps. The first candidate, the start, wins ties."""
+    """Return the champion and the record that its provenance keeps. The first candidate, the start, wins ties.
+
+    If the second stands on all of a run's games, a few more may overrule it only beyond `luck`, which is the standard
+    deviation of one pair's gap in fitness.
+    """
     distinct: dict[str, Player] = {}
     for candidate in entries:
         distinct.setdefault(identity(candidate), candidate)
@@ -38,7 +50,10 @@ def play_off(
     if len(players) > 1:
         standings = evaluator.rank(players, seeds)
         ranking = standings.ranking()
-        champion, games = players[ranking[0]], standings.games
+        favourite, pairs = players.index(distinct[identity(entries[1])]), standings.games / len(players)
+        lead = standings.fitness[ranking[0], 0] - standings.fitness[favourite, 0]
+        is_luck = lead < _BEYOND_LUCK * luck / math.sqrt(pairs)
+        champion, games = players[favourite if is_luck else ranking[0]], standings.games
         table = [{"player": players[place].name, "fitness": round(standings.fitness[place, 0], 6)} for place in ranking]
     verdict, verdict_games = evaluator.verdict(champion, [entries[0], *yardsticks], seeds)
     return champion, {

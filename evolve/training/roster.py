@@ -9,7 +9,7 @@ from engine.genes import Layout, Vector, Weights
 from evolve.games.identity import identity
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import GaSettings
+from evolve.jobs.schema import ClassicSettings, GaSettings
 from evolve.optimizers.genome import Genome
 from evolve.training.state import StageState
 
@@ -28,7 +28,8 @@ class Roster:
         self.genome = Genome(genes, Weights(self._layout, state.start))
         self.start = Player(self.genome.freeze(np.zeros(self.genome.size)), name=START)
         # Self-play's best individual is mostly lucky, and the other optimisers only probe around their mean.
-        self.incumbent_is_best = stage.is_solo and isinstance(stage.settings.optimizer, GaSettings)
+        breeds_elites = ClassicSettings | GaSettings if stage.game.exact else ClassicSettings
+        self.incumbent_is_best = stage.is_solo and isinstance(stage.settings.optimizer, breeds_elites)
 
     def player(self, weights: Vector | None, name: str) -> Player:
         assert weights is not None

@@ -28,7 +28,7 @@ class SelfPlayEvaluator:
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
     ) -> Standings:
         opponents = [*self._opponents, *past]
-        game_pairs = schedule(self._settings.tournament, len(population), len(opponents), rivals, seeds)
+        game_pairs = schedule(self._settings, len(population), len(opponents), rivals, seeds)
         return play_pairs(self._play, [*population, *opponents], game_pairs, self._settings.rewards)
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
@@ -55,7 +55,7 @@ class SelfPlayEvaluator:
             self._play, self._game, champion, others, seeds.take(Stream.VERDICT, self._settings.playoff.verdict_pairs)
         )
         record = [{"opponent": other.name, **describe(match)} for other, match in zip(others, matches, strict=True)]
-        return record, sum(match.games for match in matches)
+        return record, sum(2 * match.pairs for match in matches)
 
 
 def panel_reward(name: str, results: Results, games: NDArray[np.int64], rewards: Rewards) -> Metric:

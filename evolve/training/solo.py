@@ -26,8 +26,8 @@ class SoloEvaluator:
     def compete(
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
     ) -> Standings:
-        tournament, size = self._settings.tournament, len(population)
-        rows = seed_rows(tournament, size, seeds.take(Stream.TRAINING, seeds_needed(tournament, size)))
+        settings, size = self._settings, len(population)
+        rows = seed_rows(settings, size, seeds.take(Stream.TRAINING, seeds_needed(settings, size)))
         return self._standings(population, rows)
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:

@@ -7,6 +7,7 @@ from engine.genes import Weights
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import PlayoffSettings
 from evolve.learning.teacher import Teacher
+from evolve.optimizers.findings import describe_genes
 from evolve.stats.pairs import Play
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator, Measurement
@@ -49,7 +50,12 @@ class StageTraining:
         timed = deadline and TimedPlayoff(self._stage, deadline, lambda stage: evaluator_of(stage, self._play))
         asked, yardsticks = self._stage.settings.playoff, self._roster.yardsticks()
         players = candidates(timed.settings if timed else asked, self._state, self._roster)
-        champion, record = play_off(self._stage.game, timed or self._evaluator, players, yardsticks, self._seeds())
+        model, judge = self._evolution.model, timed or self._evaluator
+        champion, record = play_off(
+            self._stage.game, judge, players, yardsticks, self._seeds(), model.luck if model else 0
+        )
+        if model and (genes := describe_genes(self._stage, self._roster.genome, model.findings())):
+            record["genes"] = genes
         assert champion.weights is not None
         outcome = {"generations": self._state.generation, **record, **(self._teacher.summary if self._teacher else {})}
         return champion.weights, outcome, timed.settings if timed else asked

@@ -19,7 +19,7 @@ class PastChampion(NamedTuple):
 
 @dataclass
 class StageState:
-    """Every vector but `average_genome` is a player's weights. Those that may be None are set by generation 0."""
+    """Every vector but `average_genome` is a player's weights. Most that may be None are set by generation 0."""
 
     start: Vector
     generation: int = 0  # The next to be played.
@@ -36,6 +36,7 @@ class StageState:
     def forget_games(self) -> None:
         """Let no game so far count with those to come, whose rules are others."""
         self.progress.rated_from, self.learning.games = self.generation, []
+        self.optimizer = {key: value for key, value in self.optimizer.items() if not key.startswith("games.")}
 
     def add_genes(self, is_old: NDArray[np.bool_], defaults: Weights) -> None:
         """Widen every player to a game that has gained genes. `is_old` marks the genes that it had before."""

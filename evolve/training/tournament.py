@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.game import DRAW, Player, Results
+from engine.game import DRAW, Pairing, Player, Results
 from engine.genes import Vector
-from evolve.jobs.schema import Rewards, TournamentSettings
-from evolve.stats.pairs import Play, paired
+from evolve.jobs.schema import GaSettings, Rewards, StageSettings, TournamentSettings
+from evolve.stats.pairs import Play
 from evolve.stats.seeds import Seeds, Stream
 
 
@@ -21,6 +21,7 @@ class GamePair(NamedTuple):
     first: int
     second: int
     seed: int
+    return_seed: int | None = None  # Of the second game, if that has an opening of its own.
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,18 @@ class Standings:
 
 
 def schedule(
-    settings: TournamentSettings, population: int, opponents: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
+    stage: StageSettings, population: int, opponents: int, rivals: list[tuple[int, int]] | None, seeds: Seeds
 ) -> list[GamePair]:
     """Plan the rounds. Fixed opponents are numbered after the population; `rivals` replaces the job's pairing."""
-    rng = np.random.default_rng(seeds.take(Stream.SCHEDULE, 1))
+    settings, rng = stage.tournament, np.random.default_rng(seeds.take(Stream.SCHEDULE, 1))
     rounds = 0 if settings.pairing == "none" else settings.rounds
     pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
-    game_seeds = seeds.take(Stream.TRAINING, len(pairs) + seeds_needed(settings, population))
-    game_pairs = [GamePair(*pair, seed) for pair, seed in zip(pairs, game_seeds, strict=False)]
+    # Twins that have learnt the same lesson would play one game twice, which teaches nothing new.
+    each = 2 if isinstance(stage.optimizer, GaSettings) and stage.learning and stage.learning.uses_self_play else 1
+    game_seeds = seeds.take(Stream.TRAINING, each * len(pairs) + seeds_needed(stage, population))
+    game_pairs = [GamePair(*pair, *game_seeds[each * n : each * (n + 1)]) for n, pair in enumerate(pairs)]
     opponent_numbers = range(population, population + opponents)
-    openings = seed_rows(settings, population, game_seeds[len(pairs) :])
+    openings = seed_rows(stage, population, game_seeds[each * len(pairs) :])
     return game_pairs + [
         GamePair(player, opponent, seed)
         for player in range(population)
@@ -54,14 +57,22 @@ def schedule(
     ]
 
 
-def seeds_needed(settings: TournamentSettings, population: int) -> int:
-    """For the games that aren't self-play. Players who share seeds share their luck, which then cancels."""
-    return settings.rounds * (1 if settings.same_seeds else population)
+def seeds_needed(stage: StageSettings, population: int) -> int:
+    """For the games that aren't self-play."""
+    return stage.tournament.rounds * _seed_groups(stage, population)
 
 
-def seed_rows(settings: TournamentSettings, population: int, seeds: list[int]) -> list[list[int]]:
+def seed_rows(stage: StageSettings, population: int, seeds: list[int]) -> list[list[int]]:
     """Deal `seeds_needed` seeds out to the players."""
-    return [seeds] * population if settings.same_seeds else [seeds[player::population] for player in range(population)]
+    groups = _seed_groups(stage, population)
+    return [seeds[player % groups :: groups] for player in range(population)]
+
+
+def _seed_groups(stage: StageSettings, population: int) -> int:
+    """Players who share seeds share their luck, which then cancels. The default optimiser compares only twins."""
+    if not stage.tournament.same_seeds:
+        return population
+    return population // 2 if isinstance(stage.optimizer, GaSettings) else 1
 
 
 def _round(settings: TournamentSettings, population: int, rng: np.random.Generator) -> list[tuple[int, int]]:
@@ -76,9 +87,16 @@ def play_pairs(play: Play, players: Sequence[Player], game_pairs: Sequence[GameP
     """Play the pairs of games and apply the rewards."""
     game_pairs = sorted(game_pairs, key=lambda game_pair: game_pair[:2])  # So that a player is sent to few tasks.
     results = play(
-        [game for first, second, seed in game_pairs for game in paired(players[first], players[second], [seed])]
+        [
+            Pairing(seats, opening)
+            for first, second, seed, return_seed in game_pairs
+            for seats, opening in (
+                ((players[first], players[second]), seed),
+                ((players[second], players[first]), seed if return_seed is None else return_seed),
+            )
+        ]
     )
-    seated = np.array([(first, second, second, first) for first, second, _ in game_pairs]).ravel()
+    seated = np.array([(first, second, second, first) for first, second, *_ in game_pairs]).ravel()
     return standings_of(results, seated, len(players), rewards)
 
 

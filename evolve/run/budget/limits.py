@@ -3,7 +3,8 @@
 from typing import Any
 
 from evolve.jobs.overrides import merge
-from evolve.jobs.schema import StageSettings
+from evolve.jobs.schema import DEFAULT_CURVE_SHARE, StageSettings
+from evolve.jobs.sizing import SIZES
 
 Recipe = dict[str, Any]
 Sizes = dict[str, dict[str, Any]]  # By each stage's number, the keys that a budget has decided.
@@ -17,8 +18,10 @@ def limits_of(recipe: Recipe, number: int) -> tuple[object, ...]:
 
 def sizes_of(settings: StageSettings, generations: int) -> dict[str, Any]:
     """Return the keys that a budget may decide."""
-    yardsticks = {"pairs": settings.yardsticks.pairs}
-    return {"generations": generations, "yardsticks": yardsticks, "playoff": settings.playoff.model_dump()}
+    sizes = _sizes_in(settings.model_dump(include={section for section, _ in SIZES}))
+    if settings.yardsticks.share == DEFAULT_CURVE_SHARE:
+        del sizes["yardsticks"]["share"]  # As in any stored job.
+    return {"generations": generations, **sizes}
 
 
 def as_played(recipe: Recipe, sizes: Sizes) -> Recipe:
@@ -30,11 +33,17 @@ def as_played(recipe: Recipe, sizes: Sizes) -> Recipe:
 def as_asked(recipe: Recipe) -> Recipe:
     """Return the keys that turn the job `as_played` back into this one."""
     stages = [
-        {key: stage.get(key) for key in ("budget", "generations", "playoff")}
-        | {"yardsticks": {"pairs": stage["yardsticks"]["pairs"]}}
-        for stage in _stages_of(recipe)
+        {key: stage.get(key) for key in ("budget", "generations")} | _sizes_in(stage) for stage in _stages_of(recipe)
     ]
     return {"budget": recipe.get("budget"), "stages": stages} if "stages" in recipe else stages[0]
+
+
+def _sizes_in(stage: Recipe) -> Recipe:
+    sizes: Recipe = {}
+    for section, key in sorted(SIZES):
+        if key in stage[section]:
+            sizes.setdefault(section, {})[key] = stage[section][key]
+    return sizes
 
 
 def _stages_of(recipe: Recipe) -> list[Recipe]:

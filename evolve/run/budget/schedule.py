@@ -10,7 +10,7 @@ from evolve.run.budget.shares import games_for, seconds_for
 from evolve.store.checkpoint import Checkpoint
 from evolve.store.history import Entry
 from evolve.training.costs import stage_cost, training_cost
-from evolve.training.fitting import PLAYOFF_SHARE, fitted_stage, with_measuring_pairs
+from evolve.training.fitting import PLAYOFF_SHARE, fitted_stage, with_settings, with_sizes
 from evolve.training.timed_playoff import Deadline
 
 _GRACE = 0.015  # Of a stage's time. It aims to end that much early, and may use that much more.
@@ -34,11 +34,13 @@ class Schedule:
     def __init__(self, job: Job, state: Checkpoint, clock: Clock, recent: Sequence[Entry]) -> None:
         self._job, self._state, self._clock, self._number = job, state, clock, state.stage
         stage, sizes = job.stages[state.stage], state.sizes.get(str(state.stage))
-        stage = with_measuring_pairs(stage, sizes["yardsticks"]["pairs"]) if sizes else stage
+        stage = with_sizes(stage, sizes) if sizes else stage
         each, games_before = stage.game.games_a_pairing, state.games_before_stage
         if state.stage and not games_before:  # The first release noted none.
             games_before = state.games - each * training_cost(stage, state.generation)
         self._games = games_for(job, state.stage, games_before)
+        if sizes and math.isinf(self._games) and stage.open_keys:  # A trial has sized it for its time.
+            stage = with_settings(stage, playoff=stage.settings.playoff.model_copy(update=sizes["playoff"]))
         self.stage = fitted_stage(stage, self._games / each)
         self._seconds = seconds_for(job, state.stage, state.seconds_before_stage)
         self._end = state.seconds_before_stage + self._seconds * (1 - _GRACE)

@@ -9,10 +9,10 @@ from engine.game import Player
 from evolve.jobs.job import Job, Stage
 from evolve.run.budget.limits import Sizes, sizes_of
 from evolve.run.budget.schedule import Clock
-from evolve.run.budget.shares import check_time, seconds_for
+from evolve.run.budget.shares import check_time, games_for, seconds_for
 from evolve.stats.seeds import Seeds
 from evolve.text.durations import format_duration
-from evolve.training.costs import generation_cost, panel_cost, ranking_cost
+from evolve.training.costs import generation_cost, panel_cost, ranking_cost, stage_cost
 from evolve.training.evaluator import Evaluator
 from evolve.training.fitting import MEASUREMENT_SHARE, with_measuring_pairs, with_settings
 from evolve.training.stage import evaluator_of
@@ -33,7 +33,9 @@ def sizes_in_time(job: Job, runner: GameRunner, clock: Clock, first: int, spent:
     for number, stage in enumerate(job.stages[first:], first):
         if math.isinf(seconds := seconds_for(job, number, spent)):
             continue
-        a_game, a_panel = _time_games(stage, Player(job.start, name="the start"), runner, seconds)
+        a_game, a_panel = _time_games(stage.sized(0), Player(job.start, name="the start"), runner, seconds)
+        pairings = min(seconds / a_game, games_for(job, number, 0) / stage.game.games_a_pairing)
+        stage = stage.sized(pairings) if stage_cost(stage) > pairings else stage
         least = a_game * (generation_cost(stage) + ranking_cost(stage, 3, 1)) + 2 * a_panel
         starting = clock.seconds() - spent if number == first else 0
         check_time(job, number, spent, least + min(starting, least))  # A long compile is no fault of the budget's.

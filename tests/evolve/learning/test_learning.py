@@ -99,9 +99,10 @@ def test_the_champion_is_the_same_on_two_workers_and_across_a_stop(evolve, nim, 
     assert len(set(curve(tmp_path / "one", "lambda", "learner's setting"))) == 5
 
 
-@pytest.mark.parametrize("rate", [1e4, 1e300])
-def test_divergence_stops_the_run_at_its_last_good_generation(evolve, nim, tmp_path, rate):
-    error = evolve("run", nim(f"learning: {{rate: {rate}}}"), "--out", "run", status=1).err
+@pytest.mark.parametrize(("rate", "selection"), [(1e4, "truncation"), (1e300, "truncation"), (1e300, "null")])
+def test_divergence_stops_the_run_at_its_last_good_generation(evolve, nim, tmp_path, rate, selection):
+    job = nim(f"learning: {{rate: {rate}}}")
+    error = evolve("run", job, "--set", f"optimizer.selection={selection}", "--out", "run", status=1).err
     failed = int(re.search(r"learning diverged in generation (\d+).*learning.rate", error)[1])
     assert "evolve resume" not in error
     assert "latest.json" in error

@@ -1,18 +1,24 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from engine.genes import Gene, Weights
 from evolve.jobs.gene_rules import ConfiguredGene
-from evolve.jobs.schema import OPTIMIZER_KINDS, BaseOptimizerSettings, GaSettings, TwinsSettings, validate
+from evolve.jobs.job import load_job
+from evolve.jobs.schema import OPTIMIZER_KINDS, BaseOptimizerSettings, ClassicSettings, TwinsSettings, validate
 from evolve.optimizers import make_optimizer
+from evolve.optimizers.classic import ClassicGa
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.population import seeded
+from evolve.optimizers.twins import Twins
 from tests.support.runs import champion
 from tests.support.toy_game import TARGET, Darts
 
 OPTIMIZERS = list(OPTIMIZER_KINDS)
 
 GA_VARIANTS = [
+    "selection: truncation",
     "selection: tournament, crossover: blend",
     "crossover: uniform, mutation: {rate: 0.5}",
     "crossover: two_point, elites: 4",
@@ -25,7 +31,7 @@ def test_evolution_finds_the_known_optimum(evolve, toy_job, tmp_path, optimizer)
     job = toy_job(f"optimizer: {{population: 32, {optimizer}}}", "generations: 50", "yardsticks: {every: 25}")
     printed = evolve("run", job, "--jobs", 1)
     assert champion(tmp_path / "runs/toy")["weights"] == pytest.approx(
-        TARGET, abs=1 if optimizer in GA_VARIANTS else 0.6
+        TARGET, abs=1 if optimizer in GA_VARIANTS[1:] else 0.6
     )
     assert "Its gain over the start" in printed.out
     assert "evolve export runs/toy" in printed.out
@@ -45,7 +51,7 @@ def test_frozen_weights_are_always_values_that_the_genes_allow():
 
 def next_generation(settings, genome):
     """Return a first generation, ranked by its order, and the second."""
-    optimizer = make_optimizer(settings, genome)
+    optimizer = ClassicGa(settings, genome)
     with seeded(1) as rng:
         parents = optimizer.ask(0, rng)
         for place, parent in enumerate(parents):
@@ -57,7 +63,7 @@ def next_generation(settings, genome):
 @pytest.mark.parametrize("crossover", ["uniform", "two_point"])
 def test_crossover_keeps_a_group_together(crossover):
     genes = [Gene(f"g{number}", -9, 9, group=f"group {number % 5}") for number in range(20)]
-    settings = validate(GaSettings, {"population": 20, "crossover": crossover, "mutation": {"probability": 0}})
+    settings = validate(ClassicSettings, {"population": 20, "crossover": crossover, "mutation": {"probability": 0}})
     parents, children = next_generation(settings, genome_of(genes))
     groups = [{tuple(parent.genome[group::5]) for parent in parents} for group in range(5)]
     assert all(tuple(child.genome[group::5]) in groups[group] for child in children for group in range(5))
@@ -68,7 +74,7 @@ def test_crossover_keeps_a_group_together(crossover):
 def test_two_children_share_out_what_their_parents_had(crossover):
     keys = {"population": 20, "elites": 0, "crossover": crossover, "mutation": {"probability": 0}}
     genes = [Gene(f"g{number}", -99, 99, step=1) for number in range(12)]
-    parents, children = next_generation(validate(GaSettings, keys), genome_of(genes))
+    parents, children = next_generation(validate(ClassicSettings, keys), genome_of(genes))
     sums = [first.genome + second.genome for first in parents for second in parents]
     for first, second in zip(children[0::2], children[1::2], strict=True):
         assert any(np.allclose(first.genome + second.genome, total) for total in sums)
@@ -80,7 +86,9 @@ def test_a_whole_gene_freezes_to_the_nearest_whole_number():
 
 
 def test_elites_keep_their_genes_but_earn_their_fitness_again():
-    parents, children = next_generation(validate(GaSettings, {"population": 9, "elites": 3}), genome_of(Darts.genes))
+    parents, children = next_generation(
+        validate(ClassicSettings, {"population": 9, "elites": 3}), genome_of(Darts.genes)
+    )
     assert [child.genome.tolist() for child in children[:3]] == [parent.genome.tolist() for parent in parents[:3]]
     assert len(children) == 9
     assert not any(child.fitness.valid for child in children)
@@ -88,7 +96,7 @@ def test_elites_keep_their_genes_but_earn_their_fitness_again():
 
 def test_twins_learn_thousands_of_genes():
     genome = genome_of([Gene(f"g{number}", -50, 50, step=1) for number in range(3000)])
-    twins = make_optimizer(validate(TwinsSettings, {"kind": "twins", "population": 128}), genome)
+    twins = Twins(validate(TwinsSettings, {"kind": "twins", "population": 128}), genome)
     uphill = np.random.default_rng(0).standard_normal(3000)
     with seeded(1) as rng:
         for generation in range(150):
@@ -101,10 +109,12 @@ def test_twins_learn_thousands_of_genes():
     assert np.corrcoef(twins.mean(), uphill)[0, 1] > 0.8
 
 
-@pytest.mark.parametrize("kind", OPTIMIZERS)
-def test_the_settings_say_whether_an_optimiser_picks_the_rivals(kind):
-    settings = validate(OPTIMIZER_KINDS[kind], {"kind": kind, "population": 4})
-    assert settings.has_own_rivals == (make_optimizer(settings, genome_of(Darts.genes)).rivals() is not None)
+@pytest.mark.parametrize("keys", [*(f"kind: {kind}" for kind in OPTIMIZERS), "elites: 1"])
+def test_the_settings_say_whether_an_optimiser_picks_the_rivals(toy_job, keys):
+    (stage,) = load_job(toy_job(f"optimizer: {{population: 4, {keys}}}")).stages
+    assert stage.settings.optimizer.has_own_rivals == (
+        make_optimizer(stage, genome_of(Darts.genes)).rivals() is not None
+    )
 
 
 def test_settings_without_an_optimiser_are_refused():
@@ -112,4 +122,4 @@ def test_settings_without_an_optimiser_are_refused():
         population: int = 4
 
     with pytest.raises(AssertionError, match="AnnealingSettings"):
-        make_optimizer(AnnealingSettings(), genome_of(Darts.genes))
+        make_optimizer(SimpleNamespace(settings=SimpleNamespace(optimizer=AnnealingSettings())), genome_of(Darts.genes))

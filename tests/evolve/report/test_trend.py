@@ -34,7 +34,7 @@ def test_rock_paper_scissors_is_told_that_it_cycles_and_shows_no_climb(curves_of
 
 
 def test_rock_paper_scissors_at_even_odds_is_told_that_it_never_rose(curves_of):
-    lines = ["generations: 9", "optimizer: {population: 64}", "yardsticks: {every: 2, pairs: 200}"]
+    lines = ["generations: 9", "optimizer: {population: 64, crossover: mean}", "yardsticks: {every: 2, pairs: 200}"]
     assert "without rising above its start" in trend_sentence(curves_of("rated_games.py:LogOdds", *lines))
 
 

@@ -17,7 +17,7 @@ from tests.support.toy_game import PLUG_IN
 )
 def test_check_finds_what_would_waste_a_run(evolve, tmp_path, step, chance, finding):
     (tmp_path / "mine.py").write_text(PLUG_IN.format(step=step, chance=chance))
-    (tmp_path / "job.yaml").write_text("game: mine.py:Mine")
+    (tmp_path / "job.yaml").write_text("game: mine.py:Mine\noptimizer: twins")
     printed = evolve("check", "job.yaml", status=0 if finding == "no problem found" else 1).out
     assert finding in printed
     assert len(printed.splitlines()) == 3

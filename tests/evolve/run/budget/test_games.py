@@ -29,7 +29,7 @@ def test_the_first_limit_that_is_reached_ends_a_stage(evolve, small_job, tmp_pat
 
 
 def test_the_least_budget_that_a_refusal_names_is_enough(evolve, toy_job, tmp_path):
-    job = toy_job(*ENDLESS, "budget: {games: 30}")
+    job = toy_job(*ENDLESS, "budget: {games: 20}")
     assert "too small for one generation" in evolve("check", job, status=2).err
     refusal = evolve("run", job, "--out", "run", status=2).err
     assert "toy.yaml, line 6: budget.games: too small" in refusal

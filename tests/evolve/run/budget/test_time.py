@@ -61,7 +61,7 @@ def test_a_machine_that_slows_down_keeps_the_time(evolve, timed_job, clock, afte
 
 
 def test_too_little_time_for_a_generation_is_refused(evolve, timed_job, clock, tmp_path):
-    job = timed_job("budget: {time: 1m}", seconds=2)
+    job = timed_job("budget: {time: 1m}", seconds=4)
     for command in ("run", "check"):
         assert "line 6: budget.time: too small for one generation" in evolve(command, job, "--jobs", 1, status=2).err
     assert not (tmp_path / "runs").exists()

@@ -1,0 +1,1 @@
+"""The default genetic algorithm beside its peers: on simulated engines, on Go and on Toga II."""
