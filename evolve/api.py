@@ -43,7 +43,7 @@ class Champion:
     @property
     def history(self) -> list[dict[str, Any]]:
         """A row for each generation, with the columns of history.csv. pandas.DataFrame takes it as it is."""
-        with open_history(self.folder, Progress().warn) as history:
+        with open_history(self.folder) as history:
             return [entry.row._asdict() for entry in history.entries()]
 
     def figure(self) -> "Figure":

@@ -101,11 +101,10 @@ def compare(
     from evolve.matches.kept_players import line_up_runs
     from evolve.report.charts import check_image_name, write_image
     from evolve.report.comparison import COMPARISON_FILE, comparison_figure
-    from evolve.report.progress import Progress
 
     output = output or Path(COMPARISON_FILE)
     check_image_name(output)
-    lineup, runs = line_up_runs(folders, sets or (), Progress().warn)
+    lineup, runs = line_up_runs(folders, sets or ())
     with open_match(lineup, None, jobs, scheduler) as context:
         result = compare_runs(context, runs, pairs)
     print_result(json.dumps(result, indent=1) if as_json else f"{format_comparison(result)}\nCurves: {output}")

@@ -10,6 +10,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.user_code import arose_in_users_file, error_line
 from evolve.errors import RunError
+from evolve.text.messages import showing_messages
 
 _results: list[object] = []
 
@@ -23,7 +24,7 @@ def shielded(command: Callable[..., Any]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(*arguments: Any, **options: Any) -> None:
         try:
-            with _printing_to_standard_error():
+            with _printing_to_standard_error(), showing_messages(print, print):
                 command(*arguments, **options)
         except SystemExit as leaving:
             raise RunError(f"the game ended the program: {error_line(leaving)}. Remove that exit.") from None

@@ -22,11 +22,10 @@ def plot(
 ) -> None:
     """Plot strength, fitness, diversity and the weights that moved most."""
     from evolve.report.plot import plot_runs
-    from evolve.report.progress import Progress
     from evolve.store.folder import PLOT_FILE
 
     output = output or (folders[0] if len(folders) == 1 else Path()) / PLOT_FILE
-    plot_runs(folders, output, Progress().warn, panels)
+    plot_runs(folders, output, panels)
     print_result(output)
 
 
@@ -39,13 +38,12 @@ def report(
     """Write one self-contained HTML page about a run."""
     from evolve.report.html.page import REPORT_FILE, write_report
     from evolve.report.html.watch import watch_report
-    from evolve.report.progress import Progress
 
-    output, progress = output or folder / REPORT_FILE, Progress()
+    output = output or folder / REPORT_FILE
     if watch:
-        watch_report(folder, output, progress.say, progress.warn)
+        watch_report(folder, output)
     else:
-        write_report(folder, output, progress.warn)
+        write_report(folder, output)
     print_result(output)
 
 

@@ -1,6 +1,7 @@
 """The commands that train: run, resume, status, check and sweep, and `genes`, which helps to write a job."""
 
 import json
+import logging
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from evolve.cli.arguments import AsJson, JobName, Jobs, RunFolder, Scheduler, Se
 from evolve.cli.output import print_result
 from evolve.cli.signals import Stopped
 from evolve.errors import LearningDiverged, RunError
+
+_log = logging.getLogger(__name__)
 
 commands = typer.Typer()
 
@@ -85,12 +88,11 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
 
     from evolve.jobs.job import find_job, load_job
     from evolve.jobs.job_warnings import job_warnings
-    from evolve.report.progress import Progress
     from evolve.run.check import check_job, format_check
 
     loaded = load_job(find_job(job), sets or (), probe=True)
     for warning in job_warnings(loaded):
-        Progress().warn(warning)
+        _log.warning(warning)
     workers = jobs or cpu_count()
     checks = check_job(loaded, workers)
     print_result(format_check(loaded, checks, workers))

@@ -1,7 +1,8 @@
 """Reading a user's game records into transcripts, and setting some games aside."""
 
+import logging
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from engine.errors import InputError
 from engine.files import MIB
@@ -9,10 +10,12 @@ from engine.genes import Weights
 from engine.learning import Bundle
 from evolve.jobs.learning_rules import Learning, records_in
 
+_log = logging.getLogger(__name__)
+
 MAX_RECORDS, MAX_BYTES = 20_000_000, 1024 * MIB
 
 
-def read_records(learning: Learning, start: Weights, warn: Callable[[str], None]) -> tuple[list[bytes], dict[str, int]]:
+def read_records(learning: Learning, start: Weights) -> tuple[list[bytes], dict[str, int]]:
     """Return the transcripts, and the counts of records for the provenance. Raises InputError."""
     transcripts, size, first_error = [], 0, None
     sound = used = held_out = skipped = 0
@@ -29,7 +32,9 @@ def read_records(learning: Learning, start: Weights, warn: Callable[[str], None]
             raise InputError(f"learning.from: passes the limit of {limit}. Name fewer files.")
     if skipped:
         quiet = f" Of the others, {used:,} were quiet enough to use." * (used < sound)
-        warn(f"skipped {skipped:,} damaged of {skipped + sound:,} records.{quiet} The first fault: {first_error}")
+        _log.warning(
+            f"skipped {skipped:,} damaged of {skipped + sound:,} records.{quiet} The first fault: {first_error}"
+        )
     counts = {"records": sound, "records_held_out": held_out if held_out < used else 0, "records_skipped": skipped}
     return transcripts, counts | ({"records_used": used} if used < sound else {})
 

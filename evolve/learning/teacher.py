@@ -1,5 +1,6 @@
 """Giving each generation's children their lessons, on the trainer's side."""
 
+import logging
 import math
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,8 @@ from evolve.optimizers.population import Individual
 from evolve.workers.runner import GameRunner
 from evolve.workers.shipping import Shared
 
+_log = logging.getLogger(__name__)
+
 _ACCUMULATORS, _ADJUSTMENTS = "accumulators", "adjustments"  # What an individual inherits beside its genome.
 _ADJUSTMENT_NOISE = 0.2
 _CALIBRATION_GAMES = 256
@@ -42,11 +45,11 @@ class Teacher:
         self._records: tuple[list[bytes], list[bytes]] = ([], [])
         if stage.learning.paths:
             start = genome.freeze(np.zeros(genome.size))
-            records, self.summary = read_records(stage.learning, start, runner.on_warning)
+            records, self.summary = read_records(stage.learning, start)
             self._records = split(records, self._settings.held_out)
             checksum = zlib.crc32(b"".join(records))
             if state.records_checksum not in (None, checksum):
-                runner.on_warning("the records have changed since this stage began. It goes on with the new ones.")
+                _log.warning("the records have changed since this stage began. It goes on with the new ones.")
             state.records_checksum = checksum
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
@@ -90,7 +93,7 @@ class Teacher:
         self._check(outcomes, generation)
         if not self._has_warned and not any(loss.positions for each in outcomes for loss in each.training.values()):
             self._has_warned = True
-            self._runner.on_warning(
+            _log.warning(
                 f"generation {generation} learnt nothing, because its games gave no positions, and genes that learn "
                 "don't mutate. Check the game's `examples`, or give it more games."
             )

@@ -1,6 +1,7 @@
 """`evolve compare`: runs' snapshots play each other on one scale, and their champions play a direct match."""
 
 import itertools
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
 from evolve.training.evaluator import ELO, REWARD
 from evolve.training.solo import SoloEvaluator
+
+_log = logging.getLogger(__name__)
 
 _USUAL_PAIRS = 200
 _SNAPSHOT_SHARE = 10  # Two snapshots play this many times fewer pairs than two champions.
@@ -84,10 +87,10 @@ def _by_elo(context: MatchContext, runs: Sequence[KeptRun], pairs: int) -> tuple
     ]
     for cycle in find_cycles(matches, lines[0][0])[:1]:
         names = (players[player].name for player in cycle)
-        context.progress.warn("no one scale fits: {0} beats {1}, which beats {2}, which beats {0}.".format(*names))
+        _log.warning("no one scale fits: {0} beats {1}, which beats {2}, which beats {0}.".format(*names))
     distinct = pairs - max(score.repeated for score in scores[: len(duels)])
     if warning := few_openings(context.lineup.stage.game.opening_count(), pairs) or repeated_games(distinct, pairs):
-        context.progress.warn(warning)
+        _log.warning(warning)
     fit = fit_ratings(matches, lines[0][0])
     described = dict(zip(duels, map(describe, scores), strict=False))
     return {player: fit.of(player) for player in players}, described, total

@@ -1,6 +1,7 @@
 """The players that runs have kept, from their starts to their champions, lined up for `evolve compare`."""
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +24,8 @@ from evolve.store.snapshots import snapshot_files
 from evolve.store.stored_job import job_in
 from evolve.training.snapshots import START_SNAPSHOT
 
+_log = logging.getLogger(__name__)
+
 MAX_RUNS = 20
 _SNAPSHOTS = 6  # Of a run, between its start and its champion.
 _PLAY_A_MATCH = "play the champions in one game with `evolve match`"
@@ -43,9 +46,7 @@ class KeptRun:
     saved_players: list[SavedPlayer]  # The start comes first, and the champion last.
 
 
-def line_up_runs(
-    folders: Sequence[Path], overrides: Sequence[str], warn: Callable[[str], None]
-) -> tuple[Lineup, list[KeptRun]]:
+def line_up_runs(folders: Sequence[Path], overrides: Sequence[str]) -> tuple[Lineup, list[KeptRun]]:
     """The game is the last stage of the first run. Raises InputError."""
     if not 2 <= len(folders) <= MAX_RUNS:
         raise InputError(f"a comparison takes from 2 to {MAX_RUNS} runs, not {len(folders)}. Name that many folders.")
@@ -54,7 +55,7 @@ def line_up_runs(
             raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
         if any(map(folder.samefile, folders[:number])):
             raise InputError(f"{folder}: given twice. Name each run once.")
-    runs = [_kept_run(folder, name, warn) for folder, name in zip(folders, run_names(folders), strict=True)]
+    runs = [_kept_run(folder, name) for folder, name in zip(folders, run_names(folders), strict=True)]
     job = load_job(folders[0] / JOB_FILE, overrides, probe=True)
     game = job.stages[-1].game
     for run in runs:
@@ -67,7 +68,7 @@ def line_up_runs(
             raise InputError(f"{run.folder}: its game has other code than {folders[0]}'s. Instead, {_PLAY_A_MATCH}.")
         if changed := [key for key, value in game.options.items() if trained.options.get(key) != value]:
             played = ", ".join(f"{key} {game.options[key]}" for key in changed)
-            warn(f"{run.folder} ended its training with other options. All the games here have {played}.")
+            _log.warning(f"{run.folder} ended its training with other options. All the games here have {played}.")
     champions = [run.saved_players[-1].player for run in runs]
     return Lineup(job.stages[-1], job.settings.seed, champions, None), runs
 
@@ -76,11 +77,11 @@ def _code_of(job: Job) -> set[str]:
     return {digest for path, digest in game_files(job.stages[-1].spec).meanings.items() if path.suffix == ".py"}
 
 
-def _kept_run(folder: Path, name: str, warn: Callable[[str], None]) -> KeptRun:
+def _kept_run(folder: Path, name: str) -> KeptRun:
     job, last = job_in(folder), read_weights(folder)
-    with open_history(folder, warn) as history:
+    with open_history(folder) as history:
         rows = {entry.place: entry.row for entry in history.entries()}
-        snapshots = _snapshots(folder, job, history, rows, warn)
+        snapshots = _snapshots(folder, job, history, rows)
     if not rows:
         raise InputError(f"{folder}: its history holds no generation. If the run has just begun, compare it later.")
 
@@ -104,9 +105,7 @@ def _kept_run(folder: Path, name: str, warn: Callable[[str], None]) -> KeptRun:
     return KeptRun(name, folder, job, saved_players)
 
 
-def _snapshots(
-    folder: Path, job: Job, history: History, rows: Mapping[Place, HistoryRow], warn: Callable[[str], None]
-) -> dict[Place, Weights]:
+def _snapshots(folder: Path, job: Job, history: History, rows: Mapping[Place, HistoryRow]) -> dict[Place, Weights]:
     """A run from before there were snapshots has its generations' mean weights in its history."""
     files = {at: path for at, path in snapshot_files(folder).items() if at[1] != START_SNAPSHOT and at in rows}
     first = min(files, default=(len(job.stages), 0))
@@ -121,7 +120,7 @@ def _snapshots(
         try:
             snapshots[place] = _weights(read_weights(files[place]), job)
         except InputError as error:
-            warn(f"a snapshot is left out: {error}")
+            _log.warning(f"a snapshot is left out: {error}")
     return snapshots
 
 

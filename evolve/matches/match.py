@@ -1,5 +1,6 @@
 """`evolve match`: paired games between two players, for a fixed count or until a sequential test decides."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from evolve.matches.incidents import Incidents, Pair, format_incidents
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
 from evolve.stats.pairs import MatchScore, describe, paired, score_from
 from evolve.stats.repeats import Repeats
+
+_log = logging.getLogger(__name__)
 
 _USUAL_PAIRS, _MAX_SPRT_PAIRS = 100, 1_000_000
 _LARGEST_BLOCK = 500
@@ -96,7 +99,7 @@ def play_match(context: MatchContext, pairs: int | None, hypotheses: Hypotheses 
             context.progress.show(f"{scored:,} pairs | Elo {tally.score.elo}{ratio}")
     tally.incidents.check_some_are_scored(tally.score.games)
     if warning := tally.warning():
-        context.progress.warn(warning)
+        _log.warning(warning)
     return context.conclude({"players": [first.name, second.name], **tally.describe()})
 
 

@@ -1,7 +1,8 @@
 """Following a match as its games end: each one's record is written at once, and failures are counted."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from engine.files import write_atomically
@@ -11,12 +12,14 @@ from evolve.games.loading import GameSpec
 from evolve.text.outputs import file_name
 from evolve.workers.journal import GameKeys
 
+_log = logging.getLogger(__name__)
+
 _FEW_FAILURES, _ENDED_A_FAILURE = 4, 4  # More failed games than both allow mean that a program is broken.
 
 
 class MatchRecorder:
-    def __init__(self, spec: GameSpec, records: Path | None, warn: Callable[[str], None]) -> None:
-        self._spec, self._records, self._warn = spec, records, warn
+    def __init__(self, spec: GameSpec, records: Path | None) -> None:
+        self._spec, self._records = spec, records
         self._ended = self._failed = 0
 
     def games_ended(self, pairings: Sequence[Pairing], results: Results) -> None:
@@ -38,4 +41,4 @@ class MatchRecorder:
         if self._failed > max(_FEW_FAILURES, self._ended / _ENDED_A_FAILURE):
             failure.add_note(f"{self._failed} of {self._failed + self._ended:,} games have failed, which is too many.")
             raise failure
-        self._warn(f"{failure}. Its pair is not scored.")
+        _log.warning(f"{failure}. Its pair is not scored.")

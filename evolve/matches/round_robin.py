@@ -1,6 +1,7 @@
 """`evolve tournament`: every player against every other, with a cross table, points and ratings."""
 
 import itertools
+import logging
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from evolve.stats.pairs import paired, score_of
 from evolve.stats.ratings import Match, fit_ratings, on_shared_seeds
 from evolve.stats.repeats import few_openings, repeated_games
 from evolve.text.tables import aligned
+
+_log = logging.getLogger(__name__)
 
 _USUAL_PAIRS = 10
 
@@ -67,7 +70,7 @@ def play_round_robin(context: MatchContext, pairs: int) -> dict[str, Any]:
             scored, distinct = scored + len(firsts), distinct + len(firsts) - tally.repeated
     incidents.check_some_are_scored(games := 2 * turns * int(scored))
     if warning := few_openings(game.opening_count(), pairs) or repeated_games(distinct, int(scored)):
-        context.progress.warn(warning)
+        _log.warning(warning)
     points, fit = wins + draws / 2, fit_ratings(matches, matches[0].first)
     unrated = Elo(0, -math.inf, math.inf)  # None of its pairs was scored.
     standings: list[dict[str, Any]] = [

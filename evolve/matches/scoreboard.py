@@ -1,11 +1,14 @@
 """A match or a tournament at a game of one seat: every player gets the same seeds, and mean rewards are compared."""
 
+import logging
 from typing import Any
 
 from evolve.matches.context import MatchContext, format_setting
 from evolve.stats.elo import Estimate
 from evolve.text.tables import aligned
 from evolve.training.solo import SoloEvaluator
+
+_log = logging.getLogger(__name__)
 
 _USUAL_SEEDS = 100
 
@@ -14,7 +17,7 @@ def play_scoreboard(context: MatchContext, seeds: int | None) -> dict[str, Any]:
     lineup, evaluator = context.lineup, SoloEvaluator(context.lineup.stage, context.play)
     rewards, games, repeats = evaluator.rewards(lineup.players, context.seeds(seeds or _USUAL_SEEDS))
     if warning := repeats.warning("seeds"):
-        context.progress.warn(warning)
+        _log.warning(warning)
     leaders = rewards[rewards.mean(axis=1).argmax()]
     standings: list[dict[str, Any]] = [
         {

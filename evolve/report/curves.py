@@ -1,7 +1,8 @@
 """A run's history as arrays, with the stages laid end to end."""
 
 import itertools
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from evolve.store.csv_import import open_history
 from evolve.store.history import Entry, History, HistoryRow, Place, has_gaps
 from evolve.training.evaluator import ELO
 from evolve.training.snapshots import START_SNAPSHOT
+
+_log = logging.getLogger(__name__)
 
 Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the run began.
 
@@ -55,14 +58,14 @@ def run_names(folders: Sequence[Path]) -> list[str]:
     return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
 
 
-def read_curves(folder: Path, name: str, warn: Callable[[str], None] = lambda message: None) -> Curves:
-    with open_history(folder, warn) as store:
+def read_curves(folder: Path, name: str) -> Curves:
+    with open_history(folder) as store:
         entries = list(store.entries())
         if not entries:
             raise InputError(f"{folder}: its history holds no generation. If the run has just begun, plot it later.")
         gene_names, (gene_places, genes) = store.gene_names(), _sample_genes(store, [e.place for e in entries])
     if has_gaps(entry.place for entry in entries):
-        warn(f"{folder}: its history has lost some generations, so the curves have gaps.")
+        _log.warning(f"{folder}: its history has lost some generations, so the curves have gaps.")
     lengths = dict(entry.place for entry in entries)
     starts = [0, *itertools.accumulate(lengths.get(stage, -1) + 1 for stage in range(max(lengths)))]
     stage_starts = np.array(starts, np.float64)

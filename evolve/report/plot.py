@@ -35,10 +35,10 @@ _ON_THE_PANEL = {POPULATION: "mean", BEST: "best", MEAN_WEIGHTS: "the population
 _LEARNING = ("loss", "accuracy")  # How the units of learning's figures end.
 
 
-def plot_runs(folders: Sequence[Path], output: Path, warn: Callable[[str], None], most: int | None = None) -> None:
+def plot_runs(folders: Sequence[Path], output: Path, most: int | None = None) -> None:
     check_image_name(output)
     names = run_names(folders)
-    runs = [read_curves(folder, name, warn) for folder, name in zip(folders, names, strict=True)]
+    runs = [read_curves(folder, name) for folder, name in zip(folders, names, strict=True)]
     caution = "Each run is measured on a scale of its own. To see which is stronger, use: evolve compare"
     write_image(lay_out(", ".join(names), panels(runs)[:most], caption=caution if len(runs) > 1 else ""), output)
 

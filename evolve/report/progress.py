@@ -1,5 +1,6 @@
 """Progress on standard error: a live line on a terminal or in a notebook, and a plain line at each measurement."""
 
+import logging
 import sys
 import time
 from collections import deque
@@ -17,9 +18,12 @@ from evolve.jobs.schema import MAX_GENERATIONS, Budget, CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.report.notebook import NotebookDisplay, is_in_notebook
 from evolve.text.durations import format_duration
+from evolve.text.messages import showing_messages
 from evolve.training.evaluator import ELO, PANEL, REWARD, Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import START
+
+_log = logging.getLogger(__name__)
 
 STARTING_WORKERS = "starting the workers (a first run also compiles the game)"
 _QUIET_SECONDS = 30.0  # Without a terminal, the longest wait for a line.
@@ -46,6 +50,7 @@ class Progress:
             elif self._console.is_terminal and not self._console.quiet:
                 options: dict[str, Any] = {"transient": True, "refresh_per_second": 4, "redirect_stdout": False}
                 stack.enter_context(Live(self._spinner, console=self._console, **options))
+            stack.enter_context(showing_messages(self.say, self._say_warning))
             yield self
 
     def say(self, line: str) -> None:
@@ -55,11 +60,11 @@ class Progress:
             self._console.print(line)
         self._printed_at = time.monotonic()
 
-    def warn(self, message: str) -> None:
+    def _say_warning(self, line: str) -> None:
         if self._notebook:  # Where it can't scroll away.
-            print(f"warning: {message}", file=sys.stderr)
+            print(line, file=sys.stderr)
         else:
-            self.say(f"warning: {message}")
+            self.say(line)
 
     def show(self, status: str, at_once: bool = False) -> None:
         self._status = status
@@ -91,7 +96,7 @@ class Progress:
             f"{optimizer.population} individuals, {' or '.join(limits)}{resumed}"
         )
         if isinstance(optimizer, CmaSettings) and free > SLOW_CMA_GENES:
-            self.warn(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
+            _log.warning(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
         self._first_status = f"playing generation {generation + 1}{self._out_of}"
         self.show(STARTING_WORKERS, at_once=True)
 

@@ -1,5 +1,6 @@
 """Starting a run, and taking up one that stopped."""
 
+import logging
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,13 +37,15 @@ from evolve.training.state import StageState
 from evolve.workers.pools import Pool, open_pool
 from evolve.workers.runner import GameRunner
 
+_log = logging.getLogger(__name__)
+
 
 def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: float | None = None) -> None:
     """A budget of time counts from `began`, by time.monotonic."""
     clock = Clock(0, began or time.monotonic())
     check_is_free(folder)
     for warning in (*job_warnings(job), *opening_warnings(job), *rule_warnings(job)):
-        progress.warn(warning)
+        _log.warning(warning)
     sizes = _fit_budgets(job, None, pool, progress, clock)
     with locked(folder):
         fill(folder, ResolvedJob(job))
@@ -69,8 +72,8 @@ def resume_run(
     if not is_run(folder):
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
     with locked(folder):
-        state = load_checkpoint(folder, progress.warn)
-        import_history(folder, folder, progress.warn)
+        state = load_checkpoint(folder)
+        import_history(folder, folder)
         if longer:
             _adopt(longer, state or _first_state(job_in(folder)), folder, same_play)
         document = read_stored(folder)
@@ -88,8 +91,10 @@ def resume_run(
             return False
         check_is_same_game(job, state, folder)
         check_has_same_files(job, state, folder, same_play)
-        accept_new_version(job, state, progress)
-        accept_new_genes(job, state, progress)
+        if same_play:
+            state.current.learning.records_checksum = None
+        accept_new_version(job, state)
+        accept_new_genes(job, state)
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             state.sizes |= _fit_budgets(job, state, pool, progress, clock)
             if overrides:
@@ -141,7 +146,7 @@ def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progr
     if state and all(str(number) in state.sizes for number in range(first, len(job.stages))):
         return {}
     progress.show(STARTING_WORKERS)
-    return sizes_in_time(job, GameRunner(pool, on_warning=progress.warn), clock, first, seconds)
+    return sizes_in_time(job, GameRunner(pool), clock, first, seconds)
 
 
 def _goes_further(job: Job, state: Checkpoint, clock: Clock, folder: Path) -> bool:

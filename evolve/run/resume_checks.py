@@ -1,5 +1,6 @@
 """What may differ between a stopped run and the job and game that carry it on."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ from engine.errors import InputError
 from evolve.games.loading import has_built_in_version
 from evolve.jobs.job import Job
 from evolve.jobs.schema import StageSettings
-from evolve.report.progress import Progress
 from evolve.store.checkpoint import Checkpoint
 from evolve.store.folder import JOB_FILE, LATEST_FILE
 from evolve.store.game_files import changed_files
+
+_log = logging.getLogger(__name__)
 
 _NAMES_SHOWN = 10
 
@@ -82,11 +84,11 @@ def check_has_same_files(job: Job, state: Checkpoint, folder: Path, same_play: b
         )
 
 
-def accept_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
+def accept_new_version(job: Job, state: Checkpoint) -> None:
     """The journal names each game by its version too, so no game of the old play is used again."""
     game = job.stages[0].game
     if game.version != state.game_version:
-        progress.warn(
+        _log.warning(
             f"this release plays {game.name} differently (version {game.version}, not {state.game_version}). "
             "The run goes on from its last checkpoint, and its ratings from here on count only games of the new play."
         )
@@ -94,14 +96,14 @@ def accept_new_version(job: Job, state: Checkpoint, progress: Progress) -> None:
         state.game_version = game.version
 
 
-def accept_new_genes(job: Job, state: Checkpoint, progress: Progress) -> None:
+def accept_new_genes(job: Job, state: Checkpoint) -> None:
     """Give the kept weights the genes that the game has gained. They stay frozen until the stage ends."""
     known = set(state.gene_names)
     is_old = np.array([name in known for name in job.start])
     if is_old.all():
         return
     names = ", ".join([name for name in job.start if name not in known][:_NAMES_SHOWN])
-    progress.warn(f"the game has new genes, which keep their defaults until this stage ends: {names}.")
+    _log.warning(f"the game has new genes, which keep their defaults until this stage ends: {names}.")
     state.current.add_genes(is_old, job.start)
     state.gene_names, state.tables = list(job.start), shapes(job)
 

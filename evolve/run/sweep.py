@@ -1,5 +1,6 @@
 """`evolve sweep`: one job over a list of values for a key, each in a run folder of its own."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ from evolve.store.game_files import changed_files
 from evolve.text.outputs import file_name
 from evolve.text.tables import Table, aligned, as_csv
 from evolve.workers.pools import open_pool
+
+_log = logging.getLogger(__name__)
 
 TABLE_FILE, PLOT_FILE = "sweep.csv", "sweep.png"
 
@@ -72,7 +75,7 @@ def run_sweep(sweep: Sweep, workers: int | None, scheduler: str | None, progress
     with locked(sweep.folder):
         (sweep.folder / TABLE_FILE).touch()
         for value, job in sweep.jobs.items():
-            progress.say(f"{sweep.key} = {value}")
+            _log.info(f"{sweep.key} = {value}")
             folder = sweep.run_folder(value)
             if not (folder / JOB_FILE).exists():
                 with open_pool(workers, scheduler or job.settings.scheduler) as pool:

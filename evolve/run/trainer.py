@@ -26,6 +26,7 @@ from evolve.store.gene_columns import GeneColumns
 from evolve.store.history import Entry, History, HistoryRow, MetricRow
 from evolve.store.snapshots import SnapshotFolder
 from evolve.store.weights_files import write_weights
+from evolve.text.messages import noting_warnings
 from evolve.training.evaluator import Measurement
 from evolve.training.evolution import Generation
 from evolve.training.roster import FIRST_BEST
@@ -44,8 +45,8 @@ class Trainer:
     def __init__(self, job: Job, folder: Path, state: Checkpoint, pool: Pool, progress: Progress, clock: Clock) -> None:
         self._job, self._folder, self._state, self._progress, self._clock = job, folder, state, progress, clock
         self._journal, self._history = Journal(folder / JOURNAL_FILE), History(folder)
-        self._csv, self._columns = CsvOutput(folder, progress.warn), GeneColumns(job.start)
-        self._runner = GameRunner(pool, self._journal, on_games=self._games_finished, on_warning=self._warn)
+        self._csv, self._columns = CsvOutput(folder), GeneColumns(job.start)
+        self._runner = GameRunner(pool, self._journal, on_games=self._games_finished)
         self._status = StatusWriter(folder, clock, self._runner)
         self._snapshots: SnapshotFolder | None = None
         self._next_save = self._saving_seconds = 0.0
@@ -54,7 +55,8 @@ class Trainer:
     def train(self) -> None:
         """Carry the run on to its champion. Raises RunError."""
         try:
-            self._train()
+            with noting_warnings(self._status.warned):
+                self._train()
         except Exception as error:
             self._status.failed(error)
             raise
@@ -97,7 +99,7 @@ class Trainer:
         schedule = Schedule(job, state, self._clock, self._history.recent_entries())
         stage = schedule.stage
         self._progress.stage_begins(job, stage, state.stage, state.generation)
-        self._snapshots = SnapshotFolder(self._folder, state.stage, stage, state.current, self._progress.warn)
+        self._snapshots = SnapshotFolder(self._folder, state.stage, stage, state.current)
         training = StageTraining(stage, state.stage, job.settings.seed, state.current, self._runner, self._snapshots)
         if len(state.outcomes) > state.stage:  # The run had ended here.
             self._status.progressed(schedule, state.games, "playoff")
@@ -201,16 +203,12 @@ class Trainer:
         from evolve.report.plot import plot_runs  # Slow to import.
 
         began = time.monotonic()
-        plot_runs([self._folder], self._folder / PLOT_FILE, self._progress.warn)
+        plot_runs([self._folder], self._folder / PLOT_FILE)
         self._plotting_seconds = time.monotonic() - began
 
     def _games_finished(self, count: int) -> None:
         self._progress.games_finished(count)
         self._status.games_finished(count)
-
-    def _warn(self, message: str) -> None:
-        self._progress.warn(message)
-        self._status.warned(message)
 
     def _keep_players(self, failure: GameFailed) -> None:
         """Write the players of a failed game, so that it can be repeated."""

@@ -1,8 +1,9 @@
 """All that a run remembers between generations, and its file: a zip of arrays and JSON, with no pickles."""
 
 import json
+import logging
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from engine.weights import CHAMPION_FILE
 from evolve.store.folder import CURRENT, JOB_FILE, LATEST_FILE, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
+
+_log = logging.getLogger(__name__)
 
 FORMAT = 3  # Format 2 has no patches, and format 1 no tables and no record of snapshots either. Both are still read.
 
@@ -73,7 +76,7 @@ def _from_patches(stored: Mapping[str, Any]) -> dict[str, Any]:
     return arrays
 
 
-def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | None:
+def load_checkpoint(folder: Path) -> Checkpoint | None:
     """Return the newest sound checkpoint, or None if the run has nothing to lose by starting again."""
     damaged: list[Path] = []
     for path in (folder / CURRENT, folder / PREVIOUS):
@@ -87,7 +90,7 @@ def load_checkpoint(folder: Path, warn: Callable[[str], None]) -> Checkpoint | N
             damaged.append(path)
             continue
         for bad in damaged:
-            warn(f"{bad} is damaged. Going on from the checkpoint before it.")
+            _log.warning(f"{bad} is damaged. Going on from the checkpoint before it.")
             bad.replace(bad.with_suffix(".damaged"))  # Or the next save would keep it, and drop the sound one.
         return checkpoint
     if any((folder / name).exists() for name in (CHAMPION_FILE, LATEST_FILE)):

@@ -1,9 +1,10 @@
 """The first release kept a run's history only in its CSV files, which may have been through a spreadsheet since."""
 
 import csv
+import logging
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -20,12 +21,14 @@ from evolve.store.folder import FIRST_BEST_FILE, LATEST_FILE, is_run, locked
 from evolve.store.gene_columns import CHANGE_SUFFIX
 from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place, has_gaps
 
+_log = logging.getLogger(__name__)
+
 _TEXTS, _COUNTS = ("yardstick", "unit"), ("games", "capped")
 _MAX_TITLES = 20  # Lines above a header.
 
 
 @contextmanager
-def open_history(folder: Path, warn: Callable[[str], None]) -> Iterator[History]:
+def open_history(folder: Path) -> Iterator[History]:
     """Give a run's history, to be read. An old run's is imported, and kept unless its folder can't be locked."""
     if not History(folder).exists() and not is_run(folder) and not (folder / HISTORY).exists():
         raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
@@ -34,14 +37,14 @@ def open_history(folder: Path, warn: Callable[[str], None]) -> Iterator[History]
         if not History(folder).exists():
             try:
                 with locked(folder):
-                    import_history(folder, folder, warn)
+                    import_history(folder, folder)
             except InputError:
                 home = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-                import_history(folder, home, warn)
+                import_history(folder, home)
         yield History(home)
 
 
-def import_history(folder: Path, home: Path, warn: Callable[[str], None]) -> None:
+def import_history(folder: Path, home: Path) -> None:
     """Give `home` a history, if it has none, from what is left of the CSV files in `folder`."""
     if History(home).exists():
         return
@@ -57,7 +60,9 @@ def import_history(folder: Path, home: Path, warn: Callable[[str], None]) -> Non
     History(home).replace(entries, names, _gene_rows(genes, names, [entry.place for entry in entries[:-1]]))
     for table in tables if latest or entries else ():  # A run that never began has nothing to lose.
         if table.fault:
-            warn(f"{table.path} is damaged ({table.fault}). What is left of it is used; only plots are affected.")
+            _log.warning(
+                f"{table.path} is damaged ({table.fault}). What is left of it is used; only plots are affected."
+            )
         if table.fault and home == folder and table.path.is_file():
             shutil.copyfile(table.path, table.path.with_suffix(".damaged.csv"))
 

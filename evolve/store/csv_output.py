@@ -1,7 +1,8 @@
 """A run's history as CSV files, for spreadsheets. They are only output: whatever happens to them, the run goes on."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from engine.files import write_atomically
@@ -9,13 +10,15 @@ from engine.genes import Vector
 from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place
 from evolve.text.tables import as_csv
 
+_log = logging.getLogger(__name__)
+
 HISTORY, YARDSTICKS, GENES = "history.csv", "yardsticks.csv", "genes.csv"
 PLACE_COLUMNS = ("stage", "generation")
 
 
 class CsvOutput:
-    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._folder, self._history, self._warn = folder, History(folder), warn
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._history = folder, History(folder)
         self._stamps: dict[str, tuple[int, int] | None] = {}  # Of each file as we left it, or as it was when we failed.
         self._failed: set[str] = set()
 
@@ -42,7 +45,7 @@ class CsvOutput:
                 with path.open("ab") as stream:
                     stream.write(addition.encode())
         except (PermissionError, IsADirectoryError) as error:  # Windows locks a file while a spreadsheet shows it.
-            self._warn(f"{path} can't be written ({error.strerror}). The run goes on without it.")
+            _log.warning(f"{path} can't be written ({error.strerror}). The run goes on without it.")
             self._failed.add(name)
         self._stamps[name] = _stamp(path)
 

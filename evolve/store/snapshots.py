@@ -1,7 +1,8 @@
 """A run's snapshots: ordinary weights files in a folder of their own, so that no checkpoint grows with them."""
 
+import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from evolve.store.history import Place
 from evolve.store.weights_files import write_weights
 from evolve.training.snapshots import START_SNAPSHOT
 from evolve.training.state import StageState
+
+_log = logging.getLogger(__name__)
 
 SNAPSHOTS_FOLDER = "snapshots"
 
@@ -33,8 +36,8 @@ def snapshot_files(run: Path) -> dict[Place, Path]:
 class SnapshotFolder:
     """The snapshots of one stage. They reach the disk only when a checkpoint is about to count on them."""
 
-    def __init__(self, run: Path, number: int, stage: Stage, state: StageState, warn: Callable[[str], None]) -> None:
-        self._run, self._number, self._stage, self._record, self._warn = run, number, stage, state.progress, warn
+    def __init__(self, run: Path, number: int, stage: Stage, state: StageState) -> None:
+        self._run, self._number, self._stage, self._record = run, number, stage, state.progress
         self._held: dict[int, Weights | None] = {}
         self._unsaved: set[int] = set()
         self._checkpointed = set(self._record.kept)
@@ -70,5 +73,5 @@ class SnapshotFolder:
             file = read_weights(snapshot_file(self._run, self._number, generation))
             return file.weights_for(self._stage.game.name, self._stage.genes)
         except InputError as error:
-            self._warn(f"a snapshot is lost, so later ones are rated without it: {error}")
+            _log.warning(f"a snapshot is lost, so later ones are rated without it: {error}")
             return None

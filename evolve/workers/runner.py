@@ -3,6 +3,7 @@
 A result depends on its pairing alone, so how a batch is cut and who plays it can't change the outcome.
 """
 
+import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -18,6 +19,8 @@ from evolve.workers.journal import GameKeys, Journal
 from evolve.workers.playing import PlayGames, Report, Row, players_by_id, results_of
 from evolve.workers.processes import WorkerDied
 from evolve.workers.worker import Task, TaskFailed
+
+_log = logging.getLogger(__name__)
 
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
 _SHORTEST_TASK, _LONGEST_TASK = 0.003, 2.0
@@ -78,7 +81,6 @@ class GameRunner:
     journal: Journal | None = None
     record: bool = False  # Ask games for their records.
     on_games: Callable[[int], None] = lambda count: None
-    on_warning: Callable[[str], None] = lambda message: None
     games_played: int = 0
     retries: int = 0
     deaths: int = 0  # Of workers.
@@ -109,7 +111,7 @@ class GameRunner:
                 self._run(batch, self._shares(unplayed, batch.most_a_task))
             except WorkerDied:
                 deaths, self.deaths = deaths + 1, self.deaths + 1
-                self.on_warning("a worker died. Its games are played again.")
+                _log.warning(f"a worker died ({self.deaths} so far). Its games are played again.")
                 for suspects in list(batch.underway.values()) if deaths > 1 else ():
                     self._play_suspects(batch, suspects)
         return batch
@@ -125,7 +127,7 @@ class GameRunner:
                 return [results[number] for number in range(len(tasks))]
             except WorkerDied as death:
                 self.deaths += 1
-                self.on_warning(f"a worker died. Its {what} is done again.")
+                _log.warning(f"a worker died ({self.deaths} so far). Its {what} is done again.")
                 cause = str(death)
             except TaskFailed as failure:
                 cause = str(failure)
@@ -169,7 +171,7 @@ class GameRunner:
         if report.retried_error:
             self.retries += 1
             if self.retries.bit_count() == 1:  # Ever more rarely.
-                self.on_warning(f"a game failed and was played again ({self.retries} so far): {report.retried_error}")
+                _log.warning(f"a game failed and was played again ({self.retries} so far): {report.retried_error}")
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
         self.games_played += len(share)
         self.on_games(len(share))
@@ -182,15 +184,13 @@ class GameRunner:
             message = f"an engine has run out of time in {self._on_time:,} of {games:,} games."
             if self._on_time > max(_MANY_ON_TIME * games, 1):
                 message += " So many distort the result. Give a longer clock, a larger time_margin, or fewer --jobs."
-            self.on_warning(message)
+            _log.warning(message)
 
     def _count_forfeits(self, rows: Sequence[Row]) -> None:
         before = self._forfeits
         self._forfeits += sum(sum(row[5].get("forfeits", ())) for row in rows if len(row) > 5)
         if self._forfeits.bit_length() > before.bit_length():  # Ever more rarely.
-            self.on_warning(
-                f"games that a bot lost by a crash, a timeout or an illegal move: {self._forfeits:,} so far."
-            )
+            _log.warning(f"games that a bot lost by a crash, a timeout or an illegal move: {self._forfeits:,} so far.")
 
     def _play_suspects(self, batch: _Batch, games: list[int]) -> None:
         """Play games with nothing else running, in ever smaller parts, until a death can be laid on one."""

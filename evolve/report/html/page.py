@@ -1,8 +1,9 @@
 """Gathering what the page shows. The template escapes all of it."""
 
 import base64
+import logging
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -32,6 +33,8 @@ from evolve.text.outputs import write_output
 from evolve.text.run_files import belongs_to_a_run
 from evolve.training.snapshots import START_SNAPSHOT
 
+_log = logging.getLogger(__name__)
+
 REPORT_FILE = "report.html"
 
 _SOURCES = (".py", ".yaml", ".yml", ".json")  # A user's games, jobs and weights.
@@ -47,18 +50,18 @@ def has_finished(folder: Path) -> bool:
     return weights_of_run(folder) == folder / CHAMPION_FILE and not is_locked(folder)
 
 
-def write_report(folder: Path, output: Path, warn: Callable[[str], None], watched: Watched | None = None) -> None:
+def write_report(folder: Path, output: Path, watched: Watched | None = None) -> None:
     """A run that is still going gets a page without a verdict."""
     if output.suffix.lower() in _SOURCES and output.exists() and not belongs_to_a_run(output):
         raise InputError(f"{output}: a report is an HTML page, and would replace that file. Give another --output.")
-    curves, is_finished = read_curves(folder, folder.resolve().name, warn), has_finished(folder)
+    curves, is_finished = read_curves(folder, folder.resolve().name), has_finished(folder)
     if not is_finished and not (folder / LATEST_FILE).exists():
         raise InputError(f"{folder}: has saved no weights yet. Report on it later.")
     file = read_weights(folder if is_finished else folder / LATEST_FILE)
     try:
         job = job_in(folder)
     except InputError as error:
-        warn(f"the page lacks the genes' meanings, since the job can't be loaded: {error}")
+        _log.warning(f"the page lacks the genes' meanings, since the job can't be loaded: {error}")
         job = None
     templates = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
@@ -79,21 +82,21 @@ def write_report(folder: Path, output: Path, warn: Callable[[str], None], watche
         curves=_curve_images(curves),
         weights=weight_rows(singles, curves, genes),
         hidden_weights=max(len(singles) - MAX_ROWS, 0),
-        heat_maps=heat_maps(_start_of(folder, job, warn), tables, genes) if tables else (),
+        heat_maps=heat_maps(_start_of(folder, job), tables, genes) if tables else (),
         hidden_tables=max(len(tables) - MAX_TABLES, 0),
         repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
         resume=f"evolve resume {run}",
-        text_frames=_text_frames(job, file, warn),
+        text_frames=_text_frames(job, file),
         **_exhibits(job, file),
     )
     write_output(output, page.encode(errors="replace"), lambda old: " · Yenilmez</title>".encode() in old[:2000])
 
 
-def _start_of(folder: Path, job: Job | None, warn: Callable[[str], None]) -> Mapping[str, Any]:
+def _start_of(folder: Path, job: Job | None) -> Mapping[str, Any]:
     try:
         return job.start if job else read_weights(snapshot_file(folder, 0, START_SNAPSHOT)).values
     except InputError as error:
-        warn(f"the page lacks its heat maps, since the starting weights are lost: {error}")
+        _log.warning(f"the page lacks its heat maps, since the starting weights are lost: {error}")
         return {}
 
 
@@ -122,7 +125,7 @@ def _exhibits(job: Job | None, file: WeightsFile) -> dict[str, Any]:
     }
 
 
-def _text_frames(job: Job | None, file: WeightsFile, warn: Callable[[str], None]) -> list[dict[str, str]]:
+def _text_frames(job: Job | None, file: WeightsFile) -> list[dict[str, str]]:
     if job is None or not isinstance(game := job.stages[-1].game, TurnGame):
         return []
     try:
@@ -131,5 +134,5 @@ def _text_frames(job: Job | None, file: WeightsFile, warn: Callable[[str], None]
             frame._asdict() for frame in text_replay(game, player, Seeds(job.settings.seed).take(Stream.MATCH, 1)[0])
         ]
     except Exception as error:
-        warn(f"the page lacks its replay, since the game failed: {describe_error(error)}")
+        _log.warning(f"the page lacks its replay, since the game failed: {describe_error(error)}")
         return []

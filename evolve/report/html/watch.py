@@ -1,9 +1,8 @@
 """`evolve report --watch`: writing the page again whenever the run has moved on, until it has finished."""
 
-import functools
 import json
+import logging
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 from engine.files import write_atomically
@@ -12,30 +11,31 @@ from evolve.report.html.page import Watched, has_finished, write_report
 from evolve.store.folder import LATEST_FILE, is_locked, is_run
 from evolve.store.history import ENTRIES_FILE
 
+_log = logging.getLogger(__name__)
+
 _POLL_SECONDS = 1.0
 _REST = 5  # Times the CPU time that a page took, so that watching leaves the cores to the run.
 
 
-def watch_report(folder: Path, output: Path, say: Callable[[str], None], warn: Callable[[str], None]) -> None:
+def watch_report(folder: Path, output: Path) -> None:
     """However it ends, it leaves a page that needs no watcher."""
-    say, warn = functools.cache(say), functools.cache(warn)  # Each message comes once.
     poll_script = output.with_name(f"{output.name}.watch.js")
     while is_run(folder) and not any((folder / name).exists() for name in (LATEST_FILE, CHAMPION_FILE)):
-        say(f"Waiting for {folder} to save its first weights.")
+        _log.info(f"Waiting for {folder} to save its first weights.")
         time.sleep(_POLL_SECONDS)
     shown = ""
     try:
         while not has_finished(folder):
             began = time.process_time()
             if (version := _page_version(folder)) != shown:
-                write_report(folder, output, warn, Watched(poll_script.name, version))
+                write_report(folder, output, Watched(poll_script.name, version))
                 shown = version
                 _announce(version, poll_script)
-                say(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
+                _log.info(f"Open {output}. It follows the run until that finishes, or until Ctrl-C here.")
             time.sleep(max(_POLL_SECONDS, _REST * (time.process_time() - began)))
     finally:
         if shown or has_finished(folder):
-            write_report(folder, output, warn)
+            write_report(folder, output)
         if shown:
             _announce("the last", poll_script)
             time.sleep(2 * _POLL_SECONDS)  # For an open page to hear of it.

@@ -1,5 +1,6 @@
 """Timing a few games before a run with a time budget begins, to see what fits in it."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -17,6 +18,8 @@ from evolve.training.evaluator import Evaluator
 from evolve.training.fitting import MEASUREMENT_SHARE, with_measuring_pairs, with_settings
 from evolve.training.stage import evaluator_of
 from evolve.workers.runner import GameRunner
+
+_log = logging.getLogger(__name__)
 
 _ROUNDS = 6
 _TRIAL_SHARE = 0.01
@@ -42,7 +45,7 @@ def sizes_in_time(job: Job, runner: GameRunner, clock: Clock, first: int, spent:
         spare = seconds - least - starting
         if spare < -_NOTICEABLE * seconds:
             late = format_duration(-spare)
-            runner.on_warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
+            _log.warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
         fitted = with_measuring_pairs(stage, min(MEASUREMENT_SHARE * seconds, spare / 2) / a_panel)
         sizes[str(number)] = sizes_of(fitted.settings, 0)
         spent += seconds

@@ -106,7 +106,7 @@ def test_divergence_stops_the_run_at_its_last_good_generation(evolve, nim, tmp_p
     failed = int(re.search(r"learning diverged in generation (\d+).*learning.rate", error)[1])
     assert "evolve resume" not in error
     assert "latest.json" in error
-    state = load_checkpoint(tmp_path / "run", print)
+    state = load_checkpoint(tmp_path / "run")
     assert state.generation == failed == len(rows(tmp_path / "run/history.csv"))
     assert read_weights(tmp_path / "run/latest.json").values["leaves"].tolist() == state.current.mean[1:-1].tolist()
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from evolve.report.html.watch import watch_report
+from evolve.text.messages import showing_messages
 from tests.support.programs import library, program
 from tests.support.runs import SMALL_PLAYOFF, champion, wait_until
 
@@ -108,8 +109,8 @@ def test_a_watched_page_follows_the_run_to_its_verdict(evolve, toy_job, tmp_path
     monkeypatch.setattr("evolve.report.html.page._curve_images", lambda curves: [])  # They take most of the time.
     monkeypatch.setattr("evolve.run.trainer.Trainer._plot", pause_before_the_end)
     page, said = tmp_path / "pages/my #1.html", []
-    with ThreadPoolExecutor() as threads:
-        watcher = threads.submit(watch_report, tmp_path / "run", page, said.append, said.append)
+    with showing_messages(said.append, said.append), ThreadPoolExecutor() as threads:
+        watcher = threads.submit(watch_report, tmp_path / "run", page)
         try:
             wait_until(lambda: said or watcher.done())
             browser.get(page.as_uri())

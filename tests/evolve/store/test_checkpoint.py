@@ -13,6 +13,6 @@ def test_players_that_share_a_large_table_take_little_room_and_come_back_whole(t
     stage = StageState(start, first_best=other, mean=players[0], finalists=list(players[1:5]), hall_of_fame=past)
     save_checkpoint(Checkpoint({}, 1, [], stage), tmp_path)
     assert (tmp_path / "checkpoint.npz").stat().st_size < 2.1 * start.nbytes
-    read = load_checkpoint(tmp_path, print).current
+    read = load_checkpoint(tmp_path).current
     assert np.array_equal([read.mean, *read.finalists, read.hall_of_fame[0].weights], players)
     assert np.array_equal([read.start, read.first_best], [start, other])

@@ -13,6 +13,7 @@ from evolve.report.curves import read_curves
 from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import locked
 from evolve.store.history import Entry, History, HistoryRow, MetricRow
+from evolve.text.messages import showing_messages
 from tests.support.runs import SMALL_PLAYOFF, everything_but_times
 
 OLD = Path(__file__).parents[2] / "samples/format-1"
@@ -43,7 +44,8 @@ def through_a_spreadsheet(folder, change):
 
 
 def curves(folder, warnings=None):
-    return asdict(read_curves(folder, "", pytest.fail if warnings is None else warnings.append))
+    with showing_messages(pytest.fail, pytest.fail if warnings is None else warnings.append):
+        return asdict(read_curves(folder, ""))
 
 
 def test_nothing_done_to_the_csv_files_changes_a_run_or_a_plot(evolve, toy_job, tmp_path):
@@ -104,10 +106,10 @@ def test_a_damaged_line_loses_only_its_generation(tmp_path):
     assert "gaps" in warnings[0]
 
 
-def test_a_csv_file_that_is_changed_or_blocked_during_a_run_is_written_afresh(tmp_path):
-    history, warnings, genes = History(tmp_path), [], np.array([0.5])
+def test_a_csv_file_that_is_changed_or_blocked_during_a_run_is_written_afresh(tmp_path, caplog):
+    history, genes = History(tmp_path), np.array([0.5])
     history.replace((), ["x"], ())
-    output = CsvOutput(tmp_path, warnings.append)
+    output = CsvOutput(tmp_path)
     output.rewrite()
     (tmp_path / "genes.csv").write_text("x;stage\n")
     (tmp_path / "history.csv").unlink()
@@ -116,7 +118,7 @@ def test_a_csv_file_that_is_changed_or_blocked_during_a_run_is_written_afresh(tm
         history.append(entry(generation), genes)
         output.append(entry(generation), genes)
     assert (tmp_path / "genes.csv").read_text() == "stage,generation,x\n0,0,0.5\n0,1,0.5\n"
-    assert len(warnings) == 1
+    assert len(caplog.messages) == 1
 
 
 def test_memory_does_not_grow_with_genes_times_generations(tmp_path):
