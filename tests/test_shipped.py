@@ -10,7 +10,7 @@ from engine.weights import read_weights
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.jobs.resolve import ResolvedJob
-from evolve.jobs.schema import GaSettings
+from evolve.jobs.schema import DEFAULT_CURVE_SHARE, GaSettings
 from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
@@ -31,6 +31,7 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     job = load_job(find_job(provenance["config"]))
     for stage in provenance["job"].get("stages", [provenance["job"]]):  # An option added since takes its default.
         stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
+        stage["yardsticks"].setdefault("share", DEFAULT_CURVE_SHARE)
     assert provenance["job"] == ResolvedJob(job).recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
     version = OLDER_STARTS.get(path.stem, job.stages[0].game.version)

@@ -13,7 +13,7 @@ from ruamel.yaml.representer import SafeRepresenter
 from engine.weights import WeightsFile
 from evolve.jobs.job import Job, Stage
 from evolve.jobs.players import Entrant, split_options
-from evolve.jobs.schema import DEFAULT_CURVE_SHARE, FORMAT, MAX_GENERATIONS, StageSettings
+from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, StageSettings
 from evolve.text.outputs import file_name
 
 
@@ -94,8 +94,6 @@ class ResolvedJob:
         data["options"] = _storable(stage)
         data["tournament"]["opponents"] = self._players(stage.opponents)
         data["yardsticks"]["players"] = self._players(stage.yardsticks)
-        if data["yardsticks"]["share"] == DEFAULT_CURVE_SHARE and data["yardsticks"]["pairs"]:
-            del data["yardsticks"]["share"]  # So a job from before the key stays the same job.
         data["genes"] = {name: rule.model_dump(exclude_none=True) for name, rule in stage.settings.genes.items()}
         if stage.learning:
             data["learning"] = stage.learning.settings.model_dump(by_alias=True)
