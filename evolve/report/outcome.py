@@ -34,6 +34,9 @@ def verdict_table(outcome: Outcome) -> Table:
     for entry, tally in zip(entries, map(score_from, entries), strict=True):
         counts = [f"{round(count, 1):g}" for count in (tally.wins, tally.draws, tally.losses)]
         rows.append([entry["opponent"], *counts, f"{tally.score:.1%}", str(tally.elo)])
+    if any("forfeited" in entry for entry in entries):
+        forfeits = ["{} and {}".format(*entry.get("forfeited", (0, 0))) for entry in entries]
+        return [[*row, cell] for row, cell in zip(rows, ["forfeited, by each", *forfeits], strict=True)]
     return rows
 
 

@@ -103,7 +103,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
     problems += [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
     if problem := repeat_problem(play, trials[1], results[1]):
         problems.append(problem)
-    elif stage.game.seats == 2 and not stage.game.exact and all(map(_is_one_game, trials, results)):
+    elif stage.game.seats > 1 and not stage.game.exact and all(map(_is_one_game, trials, results)):
         problems.append(
             f"the openings all give one game: {_SEEDS} seeds had the same result, for two pairs of players. "
             "Let the seed pick an opening, or more games will tell nothing new."

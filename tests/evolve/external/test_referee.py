@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -150,10 +151,11 @@ def test_each_player_is_its_own_build_in_its_own_folder_whatever_the_paths(evolv
         "tournament: {rounds: 1, opponents: ['bot:echo 2']}",
         "optimizer: {kind: twins, population: 4}",
         "generations: 2",
-        "yardsticks: {players: [], pairs: 1, share: 0}",
+        "yardsticks: {players: ['bot:false'], pairs: 1, share: 0}",
         "playoff: {finalists: 1, past_champions: 0, pairs: 1, verdict_pairs: 1}",
     ]
-    evolve("run", job("fair", *lines, bot=[*PYTHON, "my bot.py"]), "--out", "run")
+    summary = evolve("run", job("fair", *lines, bot=[*PYTHON, "my bot.py"]), "--out", "run").out
+    assert re.search(r"bot:false .* 0 and 2\n", summary)
     assert champion(tmp_path / "run")["weights"]["W_SAID"] > 1
     assert champion(tmp_path / "run")["provenance"]["stages"][0]["verdict"][0]["wins"] == 2
 

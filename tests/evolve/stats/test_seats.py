@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import sys
 from collections import Counter
 from statistics import NormalDist
 
@@ -14,6 +15,7 @@ from evolve.games.seats import play_rotated
 from evolve.stats.elo import Elo, elo_of_score
 from evolve.stats.pairs import MatchScore, paired
 from evolve.stats.ratings import on_shared_seeds
+from tests.support.runs import champion
 
 RACE = """
 from engine.game import Game, Gene
@@ -97,3 +99,22 @@ def test_a_tournament_s_interval_counts_a_seed_once_however_many_rivals_played_i
     elo, scores = Elo(10, 0, 20), np.array([0.0, 1.0, 0.5, np.nan])
     assert on_shared_seeds(elo, np.array([scores] * 4 + [[np.nan] * 4])) == Elo(10, -10, 30)
     assert on_shared_seeds(elo, np.array([[0, 1, 0, 1], [0, 0, 1, 1]])) == elo
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_a_run_finds_the_best_pace_and_counts_every_game(evolve, race, tmp_path, seats):
+    evolve("run", "job.yaml", "--out", "run", "--set", f"options.seats={seats}", "--set", "budget.games=3000")
+    made = champion(tmp_path / "run")
+    assert made["weights"]["pace"] == pytest.approx(2, abs=0.5)
+    assert 2500 < made["provenance"]["games"] == len(race()) <= 3000
+    seated = ["--set", "seat=1", "--set", "tournament.opponents=[zero]"]
+    assert "needs a game of two seats" in evolve("run", "job.yaml", *seated, status=2).err
+
+
+def test_a_script_may_have_three_seats(evolve, race, tmp_path):
+    answer = "print(json.dumps({'scores': [p['pace'] for p in json.loads(line)['players']]}), flush=True)"
+    options = {"command": [sys.executable, "-c", f"import json, sys\nfor line in sys.stdin: {answer}"], "seats": 3}
+    job = {"game": "script", "options": options, "genes": {"pace": {"low": 0, "high": 3, "default": 1}}}
+    (tmp_path / "job.yaml").write_text(json.dumps(job))
+    (tmp_path / "fast.json").write_text('{"format": 1, "game": "script", "weights": {"pace": 2}}')
+    assert "6 games: 6 won" in evolve("match", "fast.json", "zero", "--job", "job.yaml", "--pairs", 1).out
