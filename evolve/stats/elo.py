@@ -84,6 +84,11 @@ def pair_scores(counts: Sized) -> Vector:
     return np.linspace(0, 1, len(counts))
 
 
+def pair_worth(counts: Sized) -> float:
+    """Return about how many pairs of two games one of these is worth. With more seats, a pair has more games."""
+    return math.sqrt(len(counts) - 1) / 2
+
+
 def elo_of_score(score: float) -> float:
     if not 0 < score < 1:
         return math.copysign(math.inf, score - 0.5)
@@ -106,7 +111,7 @@ def estimate_elo(counts: Sequence[float]) -> Elo:
     """
     pairs = sum(counts)
     score = float(np.dot(counts, pair_scores(counts))) / pairs
-    if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs >= _FEW_PAIRS:
+    if pairs - max(counts) >= _FEW_PAIRS and min(score, 1 - score) * pairs * pair_worth(counts) >= _FEW_PAIRS:
         return normal_elo(counts, Z95 if pairs >= _MANY_PAIRS else _students_t(pairs))
     pull = Z95**2 / pairs
     middle, half_width = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)

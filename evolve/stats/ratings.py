@@ -14,7 +14,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from engine.genes import Vector
-from evolve.stats.elo import Z95, Elo, estimate_elo, pair_scores
+from evolve.stats.elo import Z95, Elo, estimate_elo, pair_scores, pair_worth
 
 Name = TypeVar("Name", bound=Hashable)
 
@@ -115,7 +115,7 @@ class CrossTable(Generic[Name]):
         self.pairs = pairs = counts.sum(axis=1)
         self.scores: Vector = np.clip(counts @ pair_scores(counts.T) / pairs, 0, 1)
         seen = (counts * (pair_scores(counts.T) - self.scores[:, np.newaxis]) ** 2).sum(axis=1)
-        prior = _PRIOR_VARIATION * 2 / math.sqrt(counts.shape[1] - 1)  # With more seats, a pair has more games.
+        prior = _PRIOR_VARIATION / pair_worth(counts.T)
         if_independent = np.maximum(pairs - 1, 0) * self.scores * (1 - self.scores) / 2
         self.games: Vector = 2 * pairs * (if_independent + _PRIOR_VARIATION) / (seen + prior)  # Effective.
 
