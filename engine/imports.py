@@ -5,6 +5,7 @@ import functools
 import os
 import site
 import sys
+import sysconfig
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
@@ -58,9 +59,11 @@ def find_module(name: str, folders: Sequence[str] | None = None) -> ModuleSpec |
 
 
 def is_installed(spec: ModuleSpec) -> bool:
-    """Is this top-level module a library that a package manager put there?"""
+    """Is this top-level module a library, of Python's own or from a package manager?"""
     place = Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))
-    if any(map(place.is_relative_to, [*site.getsitepackages(), site.getusersitepackages()])):
+    if any(
+        map(place.is_relative_to, [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()])
+    ):
         return True
     return any(place.parent.glob("*.dist-info")) and spec.name in packages_distributions()
 

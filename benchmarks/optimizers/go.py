@@ -5,6 +5,7 @@ Finished champions are kept in --out and reused.
 """
 
 import argparse
+import math
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -66,7 +67,8 @@ def main() -> None:
         paths = zip(champions(contender, games), seeds, strict=True)
         table = np.array(workers(delayed(leads)(path, rivals, seed, options.pairs) for path, seed in paths))
         ours, theirs = (estimate_mean(table.mean(axis=axis), exact=False) for axis in (1, 0))
-        lead = Elo(ours.value, ours.low, ours.high) + Elo(0, theirs.low - theirs.value, theirs.high - theirs.value)
+        reach = math.hypot(ours.high - ours.value, theirs.high - theirs.value)
+        lead = Elo(ours.value, ours.value - reach, ours.value + reach)
         played = 2 * options.pairs * table.size
         print(f"{contender} with {games:,} games: {lead} Elo over twins with {options.games:,}, in {played:,} games")
 

@@ -26,8 +26,9 @@ def no_plot(monkeypatch):
 
 
 def test_runs_are_put_on_one_scale_and_the_stronger_champion_is_named(evolve, run, tmp_path):
-    run("short", "Tug", "generations: 3")
-    run("long", "Tug", "generations: 45", "genes: {elo: {default: 100}}")
+    steady = "stages: [{optimizer: {selection: truncation}}]"  # The default would climb beyond what games can measure.
+    run("short", "Tug", "generations: 3", steady)
+    run("long", "Tug", "generations: 45", "genes: {elo: {default: 100}}", steady)
     result = json.loads(evolve("compare", "short", "long", "--json", "--output", "plots/both.svg").out)
     assert (result["stronger"], result["verdict"]) == ("long", "The champion of long is stronger.")
     assert result["verdict"] in (tmp_path / "plots/both.svg").read_text()
