@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 
 from engine.game import Setup
 from engine.go.game import GoGame
+from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
 from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
@@ -85,7 +86,7 @@ def test_the_table_of_export_formats_is_whole():
 def test_each_game_page_has_its_options_and_genes():
     for game in (GoGame(Setup({"rules": "contest"})), Othello(Setup()), TicTacToe(Setup()), Mastermind(Setup())):
         assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
-    for table in (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES):
+    for table in (STATIC_GENES, PLAYOUT_GENES, FIGHT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
             assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of("docs/go-genes.md")
     for table in PRIOR_TABLES:

@@ -17,6 +17,7 @@ from engine.go.formats.sgf_reader import read_collection
 from engine.go.formats.sgf_writer import as_sgf
 from engine.go.formats.transcript import Visits, moves_digest, search_transcript, transcript_of
 from engine.go.genes import GO_GENES
+from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
 from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
@@ -152,10 +153,10 @@ class GoGame(Game):
 
 
 def _genes_in_play(options: Options) -> list[Gene]:
-    """A set of genes that has no effect on these games is frozen, or it would drift."""
+    """A set of genes that has no bearing on who wins these games is frozen, or it would drift."""
     are_policy_games, is_searching = bool(options["policy_games"]), bool(options["playouts"])
     sets = {STATIC_GENES: not are_policy_games, PLAYOUT_GENES: are_policy_games or is_searching}
-    sets |= {SEARCH_GENES: is_searching, LOCAL_GENES: is_searching}
+    sets |= {SEARCH_GENES: is_searching, LOCAL_GENES: is_searching, FIGHT_GENES: is_searching}
     return [
         gene if has_effect else replace(gene, frozen=True)
         for gene_set, has_effect in sets.items()

@@ -3,7 +3,9 @@ import numpy as np
 from engine.genes import Weights
 from engine.go.formats.contest import read_position
 from engine.go.genes import GO_GENES
+from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.prior import PRIOR_TABLES
+from engine.go.genes.search import SEARCH_GENES, TREE_REUSE
 from engine.go.genes.static import PATTERN_END, STATIC_GENES
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import PASS, STRIDE, empty_board, point_at
@@ -17,7 +19,8 @@ from engine.weights import read_weights, shipped_champion
 from tests.support.naive_go import NaiveGo
 
 RANDOM = Seat(is_random=True)
-NEW_FEATURES = STATIC_GENES.genes[PATTERN_END:]  # Noise leaves them at 0, so that adding one changes no signature.
+# Noise leaves these at 0, so that adding one changes no signature.
+NEW_GENES = [*STATIC_GENES.genes[PATTERN_END:], *FIGHT_GENES.genes, SEARCH_GENES.genes[TREE_REUSE]]
 
 # Finished games in which every stone lives, some of them in seki.
 SEKIS = {
@@ -83,7 +86,7 @@ def searched_move(board, playouts=2000, weights=None, komi=0, last=None):
 
 def wild_weights(seed):
     """Each single gene at one end of its range or the other, or at 0, and noise in the tables."""
-    rng, singles = np.random.default_rng(seed), [gene for gene in GO_GENES if not (gene.shape or gene in NEW_FEATURES)]
+    rng, singles = np.random.default_rng(seed), [gene for gene in GO_GENES if not (gene.shape or gene in NEW_GENES)]
     values = {
         gene.name: gene.high * int(end) for gene, end in zip(singles, rng.integers(-1, 2, len(singles)), strict=True)
     }
@@ -99,3 +102,4 @@ def random_positions(size, seed, every):
 
 
 ZERO, CHAMPION = Weights.of(GO_GENES, {}), champion_weights()
+FIGHTER = Weights.of(GO_GENES, {**CHAMPION, **{gene.name: 1 for gene in FIGHT_GENES.genes}})  # With every rule on.

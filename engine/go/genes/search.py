@@ -91,6 +91,9 @@ BY_OWNER = _constant(
     step=15,
 )
 BY_CRITICALITY = _constant("search_stake", "Weight of criticality in the progressive bias, in percent", step=50)
+TREE_REUSE = _constant(
+    "search_reuse", "Above 0, a search that knows the last moves goes on from the tree of the one before", added=True
+)
 
 # Judging each part of the board on its own
 LOCAL_GENES = GeneSet(limit=1_500, added=True)

@@ -26,6 +26,7 @@ class LocalReplies(Structure):
 
     urgent: CandidateMoves
     optional: CandidateMoves
+    vital: int  # An urgent move that is played even if it is a sacrifice, or PASS.
     pressed: LibertySet  # The rest is working space.
     rival: LibertySet
     eye: LibertySet

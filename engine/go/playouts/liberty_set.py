@@ -26,25 +26,32 @@ def begin_count(liberties: LibertySet) -> None:
 
 
 @kernel
-def count_sides(liberties: LibertySet, board: Board, point: int) -> None:
-    """Add the empty sides of a point."""
+def count_sides(liberties: LibertySet, board: Board, point: int, colour: int) -> None:
+    """Add the sides of a point that are empty or hold `colour`."""
     count, this_round = liberties.count, liberties.round
     for step in SIDES:
         liberties.points[count] = point + step
-        count += (board.stone[point + step] == EMPTY) & (liberties.counted[point + step] != this_round)
+        is_wanted = (board.stone[point + step] == EMPTY) | (board.stone[point + step] == colour)
+        count += is_wanted & (liberties.counted[point + step] != this_round)
         liberties.counted[point + step] = this_round
     liberties.count = count
 
 
 @kernel
-def count_liberties(liberties: LibertySet, board: Board, chain: int) -> int:
-    """The count is exact if it is less than PLENTY."""
+def holds(liberties: LibertySet, point: int) -> bool:
+    """Is an empty point among them?"""
+    return liberties.counted[point] == liberties.round
+
+
+@kernel
+def count_liberties(liberties: LibertySet, board: Board, chain: int, plenty: int = PLENTY) -> int:
+    """The count is exact if it is less than `plenty`, which is 8 at most."""
     begin_count(liberties)
     stone = chain
     while True:
-        count_sides(liberties, board, stone)
+        count_sides(liberties, board, stone, EMPTY)
         stone = board.next_stone[stone]
-        if (stone == chain) | (liberties.count >= PLENTY):
+        if (stone == chain) | (liberties.count >= plenty):
             return liberties.count
 
 

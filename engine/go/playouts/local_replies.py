@@ -4,6 +4,7 @@ Evolved odds decide among most of them. A reply that settles a ladder, an even r
 odds: a playout that missed it only half of the time would misjudge every such fight.
 """
 
+from engine.go.genes.fights import RACES, VITAL_POINTS
 from engine.go.genes.playouts import (
     ATARI_LAST,
     CAPTURE_KO,
@@ -17,9 +18,10 @@ from engine.go.genes.playouts import (
     TOUCH,
 )
 from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
-from engine.go.playouts.liberty_set import PLENTY, LibertySet, count_liberties, liberties_after
-from engine.go.playouts.nakade import add_vital_point, may_be_in_an_eye
+from engine.go.playouts.liberty_set import PLENTY, LibertySet, count_liberties, holds, liberties_after
+from engine.go.playouts.nakade import add_life_or_death, add_vital_point, may_be_in_an_eye
 from engine.go.playouts.odds import ODDS_BITS, Policy
+from engine.go.playouts.races import add_race_moves, may_be_in_a_race
 from engine.go.rules.board import (
     EMPTY,
     NOWHERE,
@@ -47,10 +49,13 @@ _CAUGHT, _CHASED, _FREE = range(3)  # What becomes of a chain that runs from ata
 def list_replies(replies: LocalReplies, policy: Policy, board: Board, last: int, own_last: int) -> None:
     """List the tactical replies to the last two moves, either of which may be PASS."""
     replies.urgent.count = replies.urgent.total = replies.optional.count = replies.optional.total = 0
+    replies.vital = PASS
     if own_last != PASS:
         _add_follow_ups(replies, policy, board, own_last)
     if last != PASS:
         _add_answers(replies, policy, board, last)
+        if policy.follows[VITAL_POINTS] | policy.follows[RACES]:
+            _add_fights(replies, policy, board, last)
 
 
 @kernel
@@ -66,6 +71,22 @@ def _add_answers(replies: LocalReplies, policy: Policy, board: Board, last: int)
             previous = chain
         if may_be_in_an_eye(board, last + step):
             add_vital_point(replies, policy, board, last + step, board.chain[last])
+
+
+@kernel
+def _add_fights(replies: LocalReplies, policy: Policy, board: Board, last: int) -> None:
+    """Add the urgent replies of the rules that are switched on, unless something is more urgent still."""
+    previous = NOWHERE
+    for step in SIDES:
+        if replies.urgent.total:
+            return
+        point, chain = last + step, board.chain[last + step]
+        if policy.follows[VITAL_POINTS]:
+            add_life_or_death(replies, board, point)
+        is_own = (board.stone[point] == board.to_move) & (chain != previous)
+        if policy.follows[RACES] and is_own & may_be_in_a_race(board, chain):
+            add_race_moves(replies, board, chain)
+            previous = chain
 
 
 @kernel
@@ -180,7 +201,7 @@ def _add_race(replies: LocalReplies, policy: Policy, board: Board, rival: int, h
     for place in range(theirs.count):
         point, is_vital = theirs.points[place], _gain(theirs, board, rival, place) > 0
         gene = RACE + (ours.count - 2) * 5 + (theirs.count - 1) * 2 - 1 + is_vital
-        add_reply(replies, point, policy.odds[gene], is_even & (ours.counted[point] != ours.round))
+        add_reply(replies, point, policy.odds[gene], is_even & (not holds(ours, point)))
 
 
 @kernel

@@ -1,36 +1,42 @@
 """Nakade: killing a group from inside its one big eye, by a sacrifice and then a stone on the vital point."""
 
+from engine.go.genes.fights import LATE_SACRIFICES
 from engine.go.genes.playouts import NAKADE
 from engine.go.playouts.candidates import LocalReplies, add_reply
-from engine.go.playouts.liberty_set import LibertySet, begin_count, count_sides
-from engine.go.playouts.odds import Policy
+from engine.go.playouts.eye_spaces import (
+    DECISIVE,
+    find_eye_space,
+    has_no_other_eye,
+    is_walled_in,
+    vital_point,
+    vitality,
+)
+from engine.go.playouts.liberty_set import count_liberties
+from engine.go.playouts.odds import EVEN_ODDS, Policy
 from engine.go.rules.board import (
-    CORNER_BITS,
-    EDGE,
+    BLACK,
     EMPTY,
     PASS,
-    SIDE_BITS,
     SIDES,
+    WHITE,
     Board,
-    count_places,
+    in_atari,
+    joins_into_atari,
     leaves_in_atari,
-    matching,
     opponent,
     pseudo_liberties,
     sides_holding,
 )
-from engine.go.rules.moves import LARGEST_NAKADE, is_legal, is_one_eye_shape
-from engine.go.tactics.sacrifices import FUTILE, sacrifice_class
+from engine.go.rules.moves import LARGEST_NAKADE, is_eye, is_legal, is_one_eye_shape
+from engine.go.tactics.sacrifices import FUTILE, LARGEST_THROW_IN, is_beside, sacrifice_class
 from engine.kernels.jit import kernel
+
+_MOST_INTRUDERS = LARGEST_NAKADE - 2  # In a space that still has a choice of points.
 
 
 @kernel
 def may_be_in_an_eye(board: Board, point: int) -> bool:
-    shape = board.shape[point]
-    walls = matching(shape, opponent(board.to_move)) | matching(shape, EDGE)
-    is_walled = count_places(walls & (SIDE_BITS | CORNER_BITS)) >= 5
-    is_open = (board.stone[point] == EMPTY) & (matching(shape, EMPTY) & SIDE_BITS != 0)
-    return is_open & is_walled & (matching(shape, board.to_move) & SIDE_BITS == 0)
+    return is_walled_in(board, point, opponent(board.to_move)) & (sides_holding(board, point, board.to_move) == 0)
 
 
 @kernel
@@ -39,46 +45,88 @@ def add_vital_point(replies: LocalReplies, policy: Policy, board: Board, start: 
 
     The move is urgent if it leaves the chain `wall` with only one eye.
     """
-    eye = replies.eye
-    begin_count(eye)
-    eye.points[0], eye.counted[start], eye.count = start, eye.round, 1
-    done, vital, most, joints = 0, start, 0, 0
-    while done < eye.count:
-        point = eye.points[done]
-        if (eye.count > LARGEST_NAKADE) | (sides_holding(board, point, board.to_move) > 0):
-            return
-        neighbours = sides_holding(board, point, EMPTY)
+    eye, vital, most, joints = replies.eye, start, 0, 0
+    if not find_eye_space(eye, board, start, opponent(board.to_move), 0):
+        return
+    for place in range(eye.count):
+        neighbours = sides_holding(board, eye.points[place], EMPTY)
         if neighbours > most:
-            vital, most = point, neighbours
+            vital, most = eye.points[place], neighbours
         joints += neighbours
-        count_sides(eye, board, point)
-        done += 1
-    if eye.count >= 3:
-        kills = eye.count == 3 or (most > 2 and is_one_eye_shape(eye.count, joints, most))
-        odds = policy.odds[NAKADE + (eye.count - 3) * 3 + most - 2]
-        add_reply(replies, vital, odds, kills and _has_no_other_eye(board, wall, eye))
+    kills = eye.count == 3 or (most > 2 and is_one_eye_shape(eye.count, joints, most))
+    odds = policy.odds[NAKADE + (eye.count - 3) * 3 + most - 2]
+    add_reply(replies, vital, odds, kills and has_no_other_eye(board, wall, eye))
 
 
 @kernel
-def _has_no_other_eye(board: Board, chain: int, eye: LibertySet) -> bool:
-    """Is each liberty outside the eye also beside a stone of the side to move?"""
-    stone = chain
-    for _ in range(board.chain_size[chain]):
-        for step in SIDES:
-            is_outside = (board.stone[stone + step] == EMPTY) & (eye.counted[stone + step] != eye.round)
-            if is_outside and sides_holding(board, stone + step, board.to_move) == 0:
-                return False
-        stone = board.next_stone[stone]
-    return True
+def add_life_or_death(replies: LocalReplies, board: Board, start: int) -> None:
+    """If `start` is in the only eye space of either side's group, a point that makes two eyes of it is urgent."""
+    owner = _owner_around(replies, board, start)
+    if owner == EMPTY:
+        return
+    vital = vital_point(replies.eye, board, owner)
+    if vitality(board, vital, owner) < DECISIVE:
+        return
+    for step in SIDES:
+        if board.stone[start + step] == owner:
+            if has_no_other_eye(board, board.chain[start + step], replies.eye) and _is_sound(board, vital, owner):
+                add_reply(replies, vital, EVEN_ODDS, True)
+                replies.vital = vital
+            return
 
 
 @kernel
-def killing_sacrifice(board: Board) -> int:
+def moved_to_vital_point(replies: LocalReplies, board: Board, point: int) -> int:
+    """Return the best point of the small eye space that a move is in, or else the move itself."""
+    owner = _owner_around(replies, board, point)
+    if owner == EMPTY:
+        return point
+    vital = vital_point(replies.eye, board, owner)
+    return vital if _is_sound(board, vital, owner) else point
+
+
+@kernel
+def _owner_around(replies: LocalReplies, board: Board, point: int) -> int:
+    """Return the colour that has a small eye space here, which is left in `eye`, or else EMPTY."""
+    owner = BLACK * is_walled_in(board, point, BLACK) or WHITE * is_walled_in(board, point, WHITE)
+    return owner if owner != EMPTY and find_eye_space(replies.eye, board, point, owner, _MOST_INTRUDERS) else EMPTY
+
+
+@kernel
+def _is_sound(board: Board, vital: int, owner: int) -> bool:
+    """Is a move legal, in no own eye, and either no self-atari or a sacrifice that may kill?"""
+    if not is_legal(board, vital) or is_eye(board, vital, board.to_move):
+        return False
+    if owner == board.to_move:
+        return not joins_into_atari(board, vital, owner) or touches_atari(board, vital, opponent(owner))
+    return not joins_into_atari(board, vital, board.to_move) or sacrifice_class(board, vital) != FUTILE
+
+
+@kernel
+def class_in_playouts(replies: LocalReplies, policy: Policy, board: Board, point: int) -> int:
+    """Classify a self-atari. An outer chain with room may yet make eyes, so a sacrifice beside it can wait and see."""
+    sacrifice = sacrifice_class(board, point)
+    if not policy.follows[LATE_SACRIFICES] or sacrifice < LARGEST_THROW_IN or sacrifice == FUTILE:
+        return sacrifice
+    for step in SIDES:
+        stone = point + step
+        for _ in range(board.chain_size[board.chain[stone]] * (board.stone[stone] == board.to_move)):
+            for other_step in SIDES:
+                chain = board.chain[stone + other_step]
+                is_enemy = board.stone[stone + other_step] == opponent(board.to_move)
+                if is_enemy and not is_beside(board, point, chain) and count_liberties(replies.rival, board, chain) > 2:
+                    return FUTILE
+            stone = board.next_stone[stone]
+    return sacrifice
+
+
+@kernel
+def killing_sacrifice(replies: LocalReplies, policy: Policy, board: Board) -> int:
     """With only self-ataris left, return one that gives atari and leaves room for a single eye, or else PASS."""
     for slot in range(board.empty_count):
         point = board.empties[slot]
         is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
-        if is_contested and threatens(board, point) and sacrifice_class(board, point) != FUTILE:
+        if is_contested and threatens(board, point) and class_in_playouts(replies, policy, board, point) != FUTILE:
             return point
     return PASS
 
@@ -92,3 +140,11 @@ def threatens(board: Board, point: int) -> bool:
         if is_short_enemy and leaves_in_atari(board, chain, point):
             return True
     return False
+
+
+@kernel
+def touches_atari(board: Board, point: int, colour: int) -> bool:
+    found = False
+    for step in SIDES:
+        found |= in_atari(board, board.chain[point + step]) & (board.stone[point + step] == colour)
+    return found

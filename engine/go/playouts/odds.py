@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from engine.genes import Weights
 from engine.go.genes import split_by_set
+from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, NEAR_PATTERN, PLAYOUT_GENES, SACRIFICE, TOUCH
 from engine.go.genes.search import FAR_CONTRAST, LOCAL_SACRIFICE, NEAR_CONTRAST, NEAR_ODDS, REPLY_ODDS, TACTIC_ODDS
 from engine.kernels.jit import struct
@@ -27,17 +28,18 @@ class Policy(Structure):
 
     odds: Annotated[list[int], c_int32 * len(PLAYOUT_GENES.genes)]
     reply_odds: Annotated[int, c_int32]
+    follows: Annotated[list[int], c_int32 * len(FIGHT_GENES.genes)]  # 1 for each rule that is switched on.
 
 
 def policy_of(weights: Weights) -> Policy:
-    _, genes, search, local = split_by_set(weights)
+    _, genes, search, local, fights = split_by_set(weights)
     for patterns, contrast in ((genes[NEAR_PATTERN:FAR_PATTERN], NEAR_CONTRAST), (genes[FAR_PATTERN:], FAR_CONTRAST)):
         patterns[:] = patterns * as_odds(search[contrast]) // EVEN_ODDS
     genes[:TOUCH] += search[TACTIC_ODDS]
     genes[TOUCH:FAR_TACTIC] += search[NEAR_ODDS]
     genes[SACRIFICE + 1 : NEAR_PATTERN - 2 : 2] += local[LOCAL_SACRIFICE]  # Those that threaten, in a nakade shape.
     odds = as_odds(np.concatenate([genes, [search[REPLY_ODDS]]]))
-    return Policy.from_buffer_copy(odds.astype(np.int32).tobytes())
+    return Policy.from_buffer_copy(np.append(odds, fights > 0).astype(np.int32).tobytes())
 
 
 def as_odds(genes: Any) -> NDArray[np.int64]:

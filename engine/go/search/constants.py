@@ -69,7 +69,7 @@ class Constants(Structure):
 
 
 def constants_of(weights: Weights, size: int) -> Constants:
-    _, _, genes, local = split_by_set(weights)
+    _, _, genes, local, _ = split_by_set(weights)
     factor = (as_odds(genes) / EVEN_ODDS).tolist()
     unit = _score_unit(weights)
     constants = Constants(
@@ -96,7 +96,7 @@ def constants_of(weights: Weights, size: int) -> Constants:
 
 def prior_weights_of(weights: Weights) -> StaticWeights:
     """Return the static weights as the search scales them, since a player that looks ahead has other needs."""
-    scaled, policy, search, _ = split_by_set(weights)
+    scaled, policy, search, *_ = split_by_set(weights)
     gains = np.repeat(as_odds(search[PRIOR_GAIN:PRIOR_FROM_PLAYOUTS]), np.diff(_GAIN_STARTS))
     scaled[:PATTERN_END] = scaled[:PATTERN_END] * gains // EVEN_ODDS
     from_playouts = (

@@ -209,7 +209,8 @@ def _review(search: Search) -> None:
     search.is_done = left == 0
     if search.ownership.playouts % _REVIEW_EVERY == 0:
         update_point_biases(search.ownership, search.prior.constants, search.root.end)
-        is_unbeatable = leader_margin(search.tree) >= left  # The rest could not change the favourite.
+        # The rest could not change the favourite. A reused tree gets half of the budget too, to find the owners.
+        is_unbeatable = min(leader_margin(search.tree), search.ownership.playouts) >= left
         search.is_done = is_unbeatable or _is_lopsided(search)
 
 

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.genes import Weights
+from engine.go.genes.search import SEARCH_GENES, TREE_REUSE
 from engine.go.playouts.odds import policy_of
 from engine.go.rules.board import BLACK, PASS, Board, empty_board
+from engine.go.rules.moves import after_move, is_legal
 from engine.go.rules.record import GameRecord
 from engine.go.search.mcts import BACK_UP, BEGIN, MAX_BATCH, PLAY_OUT, SELECT, Search, advance
 from engine.go.search.prior import set_weights
+from engine.go.search.subtree import copy_subtree, plant
 from engine.go.search.tree import Node
 from engine.kernels.jit import compiled, reserve
 
@@ -65,7 +68,7 @@ class Searcher:
         search = self._search = reserve(Search)
         search.blank, search.policy = empty_board(size), policy_of(weights)
         set_weights(search.prior, weights, size)
-        self._threads = threads
+        self._threads, self._reuses_tree = threads, weights[SEARCH_GENES.genes[TREE_REUSE].name] > 0
 
     def search(self, request: SearchRequest, playouts: int) -> SearchResult:
         self._begin(request, playouts)
@@ -76,7 +79,8 @@ class Searcher:
         return self._result()
 
     def _begin(self, request: SearchRequest, playouts: int) -> None:
-        search = self._search
+        search, line = self._search, self._line_to(request)
+        subtree = copy_subtree(search.tree, line) if line else None
         search.position, search.komi = request.board, request.komi
         search.last, search.own_last = request.last, request.own_last
         search.prior.allows_cycles = not request.board.has_ko_rule
@@ -87,6 +91,21 @@ class Searcher:
         for point in request.banned:
             search.banned[point] = 1
         compiled(advance)(search, BEGIN, 0, 1)
+        if subtree is not None and len(subtree) > 1:
+            plant(search.tree, subtree)
+
+    def _line_to(self, request: SearchRequest) -> list[int]:
+        """Return the moves that lead from the last search's position to this one, or none if its tree is of no use."""
+        search = self._search
+        if not self._reuses_tree or request.banned or request.komi != search.komi or not search.tree.size:
+            return []
+        board = search.position
+        line = [request.own_last, request.last] if board.to_move == request.board.to_move else [request.last]
+        for move in line:
+            if not is_legal(board, move):  # Nor is a pass, after which the tree may count the game as over.
+                return []
+            board = after_move(board, move)
+        return line if (bytes(board.stone), board.ko) == (bytes(request.board.stone), request.board.ko) else []
 
     def _search_in_threads(self, threads: int) -> None:
         search, step = self._search, compiled(advance)

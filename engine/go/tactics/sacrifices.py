@@ -8,7 +8,7 @@ from engine.kernels.jit import kernel
 # The SACRIFICE genes are in this order.
 NAKADE_SHAPE, FUTILE = 3, 4
 
-_LARGEST_THROW_IN = 2  # Stones.
+LARGEST_THROW_IN = 2  # Stones.
 
 
 @kernel
@@ -29,7 +29,7 @@ def sacrifice_class(board: Board, point: int) -> int:
         for _ in range(_joined_size(board, point, side)):
             if _is_beside_own_eye(board, stone) and _touches_enemy_with_eye(board, point):
                 return FUTILE  # A seki with one eye each.
-            if size > _LARGEST_THROW_IN and _touches_outer_wall(board, stone, point):
+            if size > LARGEST_THROW_IN and _touches_outer_wall(board, stone, point):
                 return FUTILE
             neighbours = sides_holding(board, stone, board.to_move) + are_adjacent(stone, point)
             joints, busiest = joints + neighbours, max(busiest, neighbours)
@@ -55,12 +55,18 @@ def _touches_outer_wall(board: Board, stone: int, point: int) -> bool:
     A chain without an eye may be just another part of the victim, joined to the rest at a false eye.
     """
     for step in SIDES:
-        is_outer = board.stone[stone + step] == opponent(board.to_move)
-        for other_step in SIDES:
-            is_outer &= board.chain[point + other_step] != board.chain[stone + step]
-        if is_outer and _has_eye(board, stone + step):
+        is_enemy = board.stone[stone + step] == opponent(board.to_move)
+        if is_enemy and not is_beside(board, point, board.chain[stone + step]) and _has_eye(board, stone + step):
             return True
     return False
+
+
+@kernel
+def is_beside(board: Board, point: int, chain: int) -> bool:
+    found = False
+    for step in SIDES:
+        found |= board.chain[point + step] == chain
+    return found
 
 
 @kernel

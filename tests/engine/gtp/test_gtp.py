@@ -9,9 +9,13 @@ from pathlib import Path
 import pytest
 from sgfmill import sgf, sgf_moves
 
+from engine.genes import Weights
+from engine.go.genes import GO_GENES
 from engine.go.gtp.clock import Clock
+from engine.go.gtp.session import Session
 from engine.go.rules.board import BLACK, empty_board
-from tests.support.go import SEKIS
+from engine.go.search.searcher import Searcher
+from tests.support.go import CHAMPION, SEKIS
 from tests.support.programs import SUPPORT
 
 CLIENTS_SEND = """protocol_version name version known_command list_commands boardsize clear_board komi play genmove undo
@@ -250,6 +254,17 @@ def test_the_engine_over_gtp_plays_as_its_weights_do(evolve):
     first, second = (re.findall(r"\b[BW]\[\w*\]", path.read_text()) for path in Path("match/games").iterdir())
     assert first == second
     assert len(first) > 20
+
+
+def test_the_engine_keeps_its_tree_between_moves_if_its_weights_say_so(monkeypatch):
+    results, search = [], Searcher.search
+    monkeypatch.setattr(Searcher, "search", lambda *given: results.append(search(*given)) or results[-1])
+    for reuse in (0, 1):
+        session = Session(Weights.of(GO_GENES, {**CHAMPION, "search_reuse": reuse}), 500, 1, False, None)
+        session.on_boardsize("5")
+        session.on_genmove("b")
+        session.on_genmove("w")
+        assert (sum(candidate.visits for candidate in results[-1].candidates) > results[-1].playouts) == reuse
 
 
 def test_a_gtp_player_is_found_among_the_systems_games(evolve, tmp_path, monkeypatch):

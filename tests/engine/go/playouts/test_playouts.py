@@ -27,7 +27,7 @@ from engine.go.rules.board import (
 from engine.go.rules.state import GameState
 from engine.kernels.jit import compiled
 from engine.kernels.rng import Rng, seed_rng
-from tests.support.go import CHAMPION, SEKIS, ZERO, coordinates, random_positions, rows, wild_weights
+from tests.support.go import CHAMPION, FIGHTER, SEKIS, ZERO, coordinates, random_positions, rows, wild_weights
 from tests.support.naive_go import NaiveGo
 
 
@@ -44,7 +44,9 @@ def test_quick_liberty_counts_agree_with_the_naive_rules():
             assert leaves_in_atari(board, chain, point_at(*min(liberties))) == (len(liberties) <= 2)
 
 
-@pytest.mark.parametrize("weights", [ZERO, CHAMPION, wild_weights(1)], ids=["zero", "champion", "wild"])
+@pytest.mark.parametrize(
+    "weights", [ZERO, CHAMPION, FIGHTER, wild_weights(1)], ids=["zero", "champion", "fighter", "wild"]
+)
 def test_a_playout_is_a_legal_game_with_the_right_score(weights):
     for seed in range(3):
         policy_games, naive, policy = PolicyGames(), NaiveGo(7), policy_of(weights)
@@ -148,7 +150,9 @@ def test_a_reply_that_settles_nothing_is_left_to_its_odds(board, last, needless)
     assert replies_to(board, last, TIMID) - {needless}
 
 
-@pytest.mark.parametrize("weights", [TIMID, RECKLESS, CHAMPION], ids=["timid", "reckless", "champion"])
+@pytest.mark.parametrize(
+    "weights", [TIMID, RECKLESS, CHAMPION, FIGHTER], ids=["timid", "reckless", "champion", "fighter"]
+)
 @pytest.mark.parametrize(
     ("top", "owner"), [(".X.OX.X OOOOXXX XXXXX.X", 1), (".XXX.OX OOOOOOX XXXXXXX", -1)], ids=["dead", "seki"]
 )
@@ -161,7 +165,9 @@ def test_playouts_kill_a_group_with_one_big_eye_and_keep_a_seki(top, owner, weig
     assert owners == {owner}
 
 
-@pytest.mark.parametrize("weights", [TIMID, RECKLESS, CHAMPION], ids=["timid", "reckless", "champion"])
+@pytest.mark.parametrize(
+    "weights", [TIMID, RECKLESS, CHAMPION, FIGHTER], ids=["timid", "reckless", "champion", "fighter"]
+)
 @pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
 def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
     games, policy, board = PolicyGames(games=1), policy_of(weights), rows(seki, ko_rule=True)
@@ -171,7 +177,6 @@ def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
         assert {point: games.playout.owner[point] for point in owners} == owners
 
 
-@pytest.mark.xfail(strict=True, raises=AssertionError, reason="docs/go.md lists the fights that playouts misjudge")
 @pytest.mark.parametrize(
     "text",
     [
@@ -181,7 +186,7 @@ def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
     ids=["a dead square four", "a seki whose outer wall has only big eyes"],
 )
 def test_playouts_judge_a_hard_fight_in_the_corner(text):
-    games, policy, state = PolicyGames(games=1), policy_of(CHAMPION), GameState(board=rows(text, ko_rule=True))
+    games, policy, state = PolicyGames(games=1), policy_of(FIGHTER), GameState(board=rows(text, ko_rule=True))
     for seed in range(50):
         compiled(play_policy_games)(games, state, policy, policy, seed)
         assert games.playout.owner[point_at(1, 2)] == 1

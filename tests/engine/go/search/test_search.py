@@ -10,12 +10,15 @@ from engine.go.formats.contest import read_position
 from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
 from engine.go.playouts.playout import Playout
-from engine.go.rules.board import board_points, empty_board, point_at
+from engine.go.rules.board import PASS, board_points, empty_board, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.locality import WHOLE, Locality, find_local_leads
 from engine.go.search.searcher import Searcher, SearchRequest
 from tests.support.go import CHAMPION, RANDOM, ZERO, coordinates, finished_game, rows
 from tests.support.naive_go import NaiveGo
+
+CORNER = point_at(1, 1)
+THRIFTY = Weights.of(GO_GENES, {**CHAMPION, "search_reuse": 1})
 
 
 def test_local_leads_are_the_owners_blurred_within_the_board():
@@ -60,6 +63,38 @@ def test_a_search_depends_on_the_position_alone():
     searcher.search(SearchRequest(empty_board(9)), 500)
     fresh = Searcher(CHAMPION, 9).search(SearchRequest(read_position(naive.as_text(), "game")), 500)
     assert searcher.search(SearchRequest(played), 500) == fresh
+
+
+def visits_kept(result):
+    return sum(candidate.visits for candidate in result.candidates) - result.playouts
+
+
+def test_a_reused_tree_is_the_subtree_of_the_moves_that_were_played():
+    searcher, board = Searcher(THRIFTY, 5), empty_board(5)
+    first = searcher.search(SearchRequest(board, 24.5), 2000).candidates[0]
+    tree = searcher._search.tree
+
+    def unfold(node):
+        children = tree.nodes[node.first_child : node.first_child + node.child_count] if node.child_count else []
+        return {child.move: (child.visits, child.value, child.share, unfold(child)) for child in children}
+
+    reply, (*_, expected) = max(unfold(tree.nodes[0])[first.move][-1].items(), key=lambda item: item[1][0])
+    board = after_move(after_move(board, first.move), reply)
+    searcher._begin(SearchRequest(board, 24.5, reply, first.move), 100)
+    assert unfold(tree.nodes[0]) == expected
+    assert any(grandchildren for *_, grandchildren in expected.values())
+
+
+@pytest.mark.parametrize(
+    "change", [{}, {"komi": 20.5}, {"banned": [CORNER]}, {"last": CORNER}, {"last": PASS}], ids=str
+)
+def test_a_tree_is_reused_only_for_the_game_that_it_was_grown_for(change):
+    searcher = Searcher(THRIFTY, 5)
+    first = searcher.search(SearchRequest(empty_board(5), 24.5), 500).candidates[0]
+    request = SearchRequest(after_move(empty_board(5), first.move), 24.5, first.move)
+    result = searcher.search(request._replace(**change), 100)
+    assert visits_kept(result) == (0 if change else first.visits - 3)  # The first three visits found a leaf.
+    assert result.playouts >= 50
 
 
 @pytest.mark.parametrize("playouts", [2001, 17_000])
