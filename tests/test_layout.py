@@ -12,7 +12,8 @@ from engine.game import BUILT_IN_GAMES
 ROOT = Path(__file__).parent.parent
 
 
-def test_each_layer_imports_only_those_below_it(capsys):
+def test_each_layer_imports_only_those_below_it(capsys, monkeypatch):
+    monkeypatch.setattr("logging.config.dictConfig", lambda config: None)  # It would silence later tests' warnings.
     assert lint_imports(config_filename=str(ROOT / "pyproject.toml"), no_cache=True) == 0, capsys.readouterr().out
 
 

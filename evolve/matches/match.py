@@ -12,6 +12,7 @@ from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, Pair, format_incidents
 from evolve.stats.elo import SPRT_BOUND, log_likelihood_ratio
+from evolve.stats.numbers import format_count
 from evolve.stats.pairs import MatchScore, describe, paired, score_from
 from evolve.stats.repeats import Repeats
 
@@ -124,8 +125,8 @@ def format_match(result: dict[str, Any]) -> str:
     reused = f", of which {result['new_games']:,} are new" * (result["new_games"] < tally.games)
     lines = [
         "{} against {}: ".format(*result["players"]) + format_setting(result),
-        f"{tally.games:,} games: {round(tally.wins, 1):g} won, {round(tally.draws, 1):g} drawn, "
-        f"{round(tally.losses, 1):g} lost ({tally.score:.1%})" + reused,
+        f"{tally.games:,} games: {format_count(tally.wins)} won, {format_count(tally.draws)} drawn, "
+        f"{format_count(tally.losses)} lost ({tally.score:.1%})" + reused,
         f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, _rounded(tally.pair_counts)))}"
         if "pentanomial" in result
         else f"On each of {tally.pairs:,} seeds, each player took every seat in turn against copies of the other.",

@@ -14,6 +14,7 @@ from evolve.games.seats import rotations
 from evolve.matches.context import MatchContext, format_setting
 from evolve.matches.incidents import Incidents, format_incidents
 from evolve.stats.elo import Elo
+from evolve.stats.numbers import format_count
 from evolve.stats.pairs import paired, score_of
 from evolve.stats.ratings import Match, fit_ratings, on_shared_seeds
 from evolve.stats.repeats import few_openings, repeated_games
@@ -98,8 +99,8 @@ def format_round_robin(result: dict[str, Any]) -> str:
     places = map(str, range(1, len(names) + 1))
     rows = [["", "player", "points", "won", "drawn", "lost", "Elo (95% interval)", *places]]
     for place, entry in enumerate(standings, 1):
-        record = [f"{entry[key]:g}" for key in ("points", "wins", "draws", "losses")]
-        cross = [f"{entry['against'][name]:g}" if name in entry["against"] else "-" for name in names]
+        record = [format_count(entry[key]) for key in ("points", "wins", "draws", "losses")]
+        cross = [format_count(entry["against"][name]) if name in entry["against"] else "-" for name in names]
         rows.append([str(place), entry["player"], *record, str(Elo.read(entry, "elo")), *cross])
     heading = f"{format_setting(result)}: {result['games']:,} games, {result['new_games']:,} of them new"
     return "\n".join([heading, *aligned(rows, left=(1,)), *format_incidents(result)])

@@ -13,10 +13,12 @@ from matplotlib.figure import Figure
 
 from engine.errors import InputError
 from engine.genes import Vector
+from evolve.stats.numbers import format_number
 from evolve.text.outputs import MARK, has_mark, write_output
 
 Panel = Callable[[Axes], None]
 
+_TICK_DIGITS = 10
 _STYLE = {
     "axes.grid": True,
     "grid.alpha": 0.25,
@@ -38,6 +40,8 @@ def lay_out(title: str, panels: Sequence[Panel], columns: int = 2, caption: str 
         figure.suptitle("\n".join(filter(None, [title[:120], caption])), fontweight="bold")
         for number, panel in enumerate(panels, 1):
             axes = figure.add_subplot(rows, columns, number)
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set_major_formatter(lambda value, _: format_number(round(value, 12), _TICK_DIGITS))
             panel(axes)
             if lines := [line for line in axes.lines if line.get_gid()]:
                 labels = [str(line.get_label())[:55] for line in lines]
@@ -55,10 +59,6 @@ def draw_band(axes: Axes, x: Vector, low: Vector, high: Vector, colour: str) -> 
 def draw_intervals(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
     """Where an interval has an open end, its band stops at the value, which gets a marker."""
     draw_band(axes, x, np.where(np.isinf(low), value, low), np.where(np.isinf(high), value, high), colour)
-    mark_open_ends(axes, x, value, low, high, colour)
-
-
-def mark_open_ends(axes: Axes, x: Vector, value: Vector, low: Vector, high: Vector, colour: str) -> None:
     for is_open, marker in ((np.isinf(high) & ~np.isinf(low), "^"), (np.isinf(low) & ~np.isinf(high), "v")):
         axes.plot(x[is_open], value[is_open], marker, color=colour, ms=7)
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter
+from matplotlib.ticker import MaxNLocator
 
 from evolve.report.charts import draw_intervals, lay_out
 from evolve.stats.elo import Estimate
+from evolve.stats.numbers import format_count
 from evolve.training.evaluator import ELO
 
 COMPARISON_FILE = "compare.png"
@@ -31,7 +32,8 @@ def _draw(result: dict[str, Any], cost: str, axes: Axes) -> None:
         ylabel=f"Elo over the start of {runs[0]['name'][:25]}" if unit == ELO else "reward a game",
     )
     if cost == "games":
-        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_formatter(lambda games, _: format_count(games))
     for number, run in enumerate(runs):
         x, colour = np.array([snapshot[cost] for snapshot in run["snapshots"]]), f"C{number}"
         estimates = np.array([astuple(Estimate.read(snapshot, unit)) for snapshot in run["snapshots"]])

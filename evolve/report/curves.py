@@ -11,11 +11,12 @@ import numpy as np
 from engine.errors import InputError
 from engine.genes import Vector
 from evolve.stats.cycles import LagEffect, find_cycles, find_lag_effect
+from evolve.stats.elo import estimate_elo
 from evolve.stats.ratings import Match, Ratings, fit_ratings
 from evolve.store.csv_import import open_history
-from evolve.store.history import Entry, History, HistoryRow, Place, has_gaps
+from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place, has_gaps
 from evolve.training.evaluator import ELO
-from evolve.training.snapshots import START_SNAPSHOT
+from evolve.training.snapshots import START, START_SNAPSHOT
 
 _log = logging.getLogger(__name__)
 
@@ -23,6 +24,7 @@ Columns = dict[str, Vector]  # A table's columns, and `x`: generations since the
 
 _MAX_GENE_VALUES = 500_000
 _FEWEST_GENE_ROWS, _MAX_GENE_ROWS = 30, 600
+LEARNING_UNITS = ("loss", "accuracy")  # How the units of learning's figures end.
 _READING = ("stage", "generation", "value", "low", "high")
 
 
@@ -114,13 +116,23 @@ def _sample_genes(store: History, places: list[Place]) -> tuple[list[Place], Vec
 def _readings(entries: list[Entry], stage_starts: Vector) -> dict[str, dict[str, Columns]]:
     grouped: dict[str, dict[str, list[tuple[object, ...]]]] = {}
     for entry in entries:
-        for reading in entry.readings:
+        for reading in (*_against_the_start(entry), *entry.readings):
             series = grouped.setdefault(reading.unit, {}).setdefault(reading.yardstick, [])
             series.append((*entry.place, reading.value, reading.low, reading.high))
     return {
         unit: {yardstick: _columns(_READING, rows, stage_starts) for yardstick, rows in series.items()}
         for unit, series in grouped.items()
     }
+
+
+def _against_the_start(entry: Entry) -> list[MetricRow]:
+    """A generation's own match with the start is kept among those of the snapshots."""
+    matches = (Match[int](*match) for match in entry.notes.get("matches", ()))
+    return [
+        MetricRow(START, ELO, *astuple(estimate_elo(np.multiply(counts, 1 - repeated / sum(counts)).tolist())))
+        for first, second, counts, repeated in matches
+        if (first, second) == (entry.row.generation, START_SNAPSHOT) and sum(counts) > repeated
+    ]
 
 
 def _columns(names: Sequence[str], rows: Sequence[Sequence[object]], stage_starts: Vector) -> Columns:

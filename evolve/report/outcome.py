@@ -3,26 +3,55 @@
 from typing import Any
 
 from evolve.stats.elo import Estimate
+from evolve.stats.numbers import format_count, format_number
 from evolve.stats.pairs import score_from
 from evolve.text.tables import Table
-from evolve.training.roster import START
+from evolve.training.snapshots import OWN_ENGINE, START
 
 Outcome = dict[str, Any]
 
 
+def baseline_of(outcome: Outcome) -> str:
+    """Name what the user had: their own engine, which is in a verdict whenever it is not the start."""
+    return OWN_ENGINE if any(entry["opponent"] == OWN_ENGINE for entry in outcome["verdict"]) else START
+
+
+def baseline_words(baseline: str, stage: int = 0) -> str:
+    if baseline == OWN_ENGINE:
+        return f"your own engine ({OWN_ENGINE})"
+    return f"the start of stage {stage}" if stage else START
+
+
 def gain_of(outcome: Outcome) -> tuple[Estimate, str]:
-    """Return the champion's lead over the start, and its unit."""
-    entry = outcome["verdict"][0]
+    """Return the champion's lead over the baseline, and its unit."""
+    entry = _baselines_entry(outcome)
     return (Estimate.read(entry, "gain"), "reward") if "gain" in entry else (score_from(entry).elo, "Elo")
 
 
-def verdict_sentence(outcome: Outcome) -> str:
-    champion, (gain, unit) = outcome["champion"], gain_of(outcome)
-    if champion == START:
-        return "Nothing beat the start, so the starting weights stay champion. Try more games or a smaller sigma."
+def lead_of(outcome: Outcome) -> float:
+    """Return a number whose sign tells who came out ahead. The Elo of a clean sweep is only a bound, and may not."""
+    entry = _baselines_entry(outcome)
+    return float(entry["gain"] if "gain" in entry else score_from(entry).score - 0.5)
+
+
+def _baselines_entry(outcome: Outcome) -> dict[str, Any]:
+    entries: list[dict[str, Any]] = outcome["verdict"]
+    return next((entry for entry in entries if entry["opponent"] == OWN_ENGINE), entries[0])
+
+
+def verdict_sentence(outcome: Outcome, stage: int = 0) -> str:
+    champion, baseline, (gain, unit) = outcome["champion"], baseline_of(outcome), gain_of(outcome)
+    is_kept, other = champion == START, baseline_words(baseline, stage)
+    who = "Nothing beat the start, so the starting weights stay champion" if is_kept else f"The champion is {champion}"
+    if is_kept and baseline == START:
+        return f"{who}."
     if gain.low > 0:
-        return f"The champion is {champion}. Its gain over the start, in {unit}, is {gain}."
-    return f"The champion is {champion}, but a gain over the start is not proven: {gain} {unit}."
+        return f"{who}. Its gain over {other}, in {unit}, is {gain}."
+    if gain.high < 0:
+        return f"{who}. It is worse than {other}: its lead, in {unit}, is {gain}."
+    if lead_of(outcome) < 0:
+        return f"{who}. It did worse than {other}, though that may be luck: its lead, in {unit}, is {gain}."
+    return f"{who}{'. A' if is_kept else ', but a'} gain over {other} is not proven: {gain} {unit}."
 
 
 def verdict_table(outcome: Outcome) -> Table:
@@ -32,7 +61,7 @@ def verdict_table(outcome: Outcome) -> Table:
         return [header, *([e["opponent"], *_rewards(e), str(Estimate.read(e, "gain"))] for e in entries)]
     rows = [["fresh games against", "won", "drawn", "lost", "score", "Elo (95% interval)"]]
     for entry, tally in zip(entries, map(score_from, entries), strict=True):
-        counts = [f"{round(count, 1):g}" for count in (tally.wins, tally.draws, tally.losses)]
+        counts = [format_count(count) for count in (tally.wins, tally.draws, tally.losses)]
         rows.append([entry["opponent"], *counts, f"{tally.score:.1%}", str(tally.elo)])
     if any("forfeited" in entry for entry in entries):
         forfeits = ["{} and {}".format(*entry.get("forfeited", (0, 0))) for entry in entries]
@@ -41,20 +70,22 @@ def verdict_table(outcome: Outcome) -> Table:
 
 
 def _rewards(entry: dict[str, Any]) -> list[str]:
-    return [f"{reward:.6g}" for reward in (entry["reward"] - entry["gain"], entry["reward"])]
+    return [format_number(reward) for reward in (entry["reward"] - entry["gain"], entry["reward"])]
 
 
 def figures_table(outcome: Outcome) -> Table:
     """Return no rows at all if the game has no exact figures."""
-    rows = [
-        [figure["name"], figure["exactly"] + f" = {figure['value']:.5g}" * ("/" in figure["exactly"]), figure["unit"]]
-        for figure in outcome["figures"]
-    ]
+    rows = [[figure["name"], _exact_words(figure), figure["unit"]] for figure in outcome["figures"]]
     return [["exactly", "value", "unit"], *rows] if rows else []
+
+
+def _exact_words(figure: dict[str, Any]) -> str:
+    exactly, value = figure["exactly"], format_number(figure["value"])
+    return f"{exactly} = {value}" if "/" in exactly else value
 
 
 def playoff_table(outcome: Outcome) -> Table:
     return [
         ["candidate", "reward a game"],
-        *([entry["player"], f"{entry['fitness']:+.4f}"] for entry in outcome["playoff"]),
+        *([entry["player"], format_number(entry["fitness"], signed=True)] for entry in outcome["playoff"]),
     ]

@@ -17,11 +17,12 @@ from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import MAX_GENERATIONS, Budget, CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.report.notebook import NotebookDisplay, is_in_notebook
+from evolve.stats.numbers import format_number
 from evolve.text.durations import format_duration
 from evolve.text.messages import showing_messages
 from evolve.training.evaluator import ELO, PANEL, REWARD, Measurement
 from evolve.training.evolution import Generation
-from evolve.training.roster import START
+from evolve.training.snapshots import OWN_ENGINE, START
 
 _log = logging.getLogger(__name__)
 
@@ -84,25 +85,24 @@ class Progress:
         """`stage` is the job's, as a budget of games has sized it."""
         optimizer, free = stage.settings.optimizer, stage.free_count
         counts = [stage.settings.generations] * (stage.settings.generations < MAX_GENERATIONS)
-        self._out_of, self._games_a_pairing = "".join(f"/{count}" for count in counts), stage.game.games_a_pairing
-        limits = [f"{count} generation{'s' * (count > 1)}" for count in counts] + _time_limit(
-            stage.settings.budget, job.settings.budget
-        )
+        self._out_of, self._games_a_pairing = "".join(f"/{n - 1}" for n in counts), stage.game.games_a_pairing
+        limits = [f"generations 0 to {count - 1}" if count > 1 else "generation 0 alone" for count in counts]
+        limits += _time_limit(stage.settings.budget, job.settings.budget)
         self._game_times.clear()
-        part = f", stage {number} ({number + 1} of {len(job.stages)})" if len(job.stages) > 1 else ""
-        resumed = f", {generation} {'of them' if counts else 'generations'} done" if generation else ""
+        part = f", stage {number}/{len(job.stages) - 1}" if len(job.stages) > 1 else ""
+        resumed = f", going on from generation {generation}" if generation else ""
         self.say(
             f"{job.name}{part}: {optimizer.kind} on {free:,} genes of {stage.game.name}, "
             f"{optimizer.population} individuals, {' or '.join(limits)}{resumed}"
         )
         if isinstance(optimizer, CmaSettings) and free > SLOW_CMA_GENES:
-            _log.warning(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Try optimizer.kind=twins.")
-        self._first_status = f"playing generation {generation + 1}{self._out_of}"
+            _log.warning(f"CMA is slow to compute and to learn above {SLOW_CMA_GENES} genes. Remove `optimizer`.")
+        self._first_status = f"playing generation {generation}{self._out_of}"
         self.show(STARTING_WORKERS, at_once=True)
 
     def generation_ends(self, generation: Generation, measured: Measurement | None, seconds_left: float | None) -> None:
         left = "" if seconds_left is None or not generation.number else f" | {format_duration(seconds_left)} left"
-        self.show(f"generation {generation.number + 1}{self._out_of}{left}")
+        self.show(f"generation {generation.number}{self._out_of}{left}")
         if measured:
             self.say(" | ".join([self._line(), *_metrics(measured)]))
 
@@ -127,9 +127,15 @@ def _time_limit(own: Budget, whole: Budget) -> list[str]:
 
 
 def _metrics(measured: Measurement) -> list[str]:
+    """Other yardsticks get a score, since a few clean sweeps give a bound in Elo that looks like a fall."""
+    metrics = measured.metrics
+    figures = [f"{m.name} {format_number(m.estimate.value)}" for m in metrics if m.unit not in (ELO, REWARD, PANEL)]
+    matches = [metric for metric in metrics if metric.unit in (ELO, REWARD)]
+    unit = "reward" if any(metric.unit == REWARD for metric in matches) else "Elo"
+    main = [metric for metric in matches if metric.name in (START, OWN_ENGINE)]
+    others = [] if figures else [metric for metric in matches if metric not in main]
     leads = [f"{START} {measured.elo}"] if measured.elo else []
-    leads += [f"{metric.name} {metric.estimate}" for metric in measured.metrics if metric.unit in (ELO, REWARD)]
-    exact = [metric for metric in measured.metrics if metric.unit not in (ELO, REWARD, PANEL)]
-    figures = [f"{metric.name} {metric.estimate.value:.6g}" for metric in exact]
-    unit = "Elo" if any(metric.unit == ELO for metric in measured.metrics) else "reward"
-    return [f"{unit} over {leads[0]}", ", ".join(figures)] if figures else [f"{unit} over {', '.join(leads)}"]
+    leads += [f"{m.name} {m.estimate}" for m in main + others if m in main or m.score is None]
+    scores = [f"{metric.name} {metric.score:.0%}" for metric in others if metric.score is not None]
+    parts = {f"{unit} over ": leads, "score against ": scores, "": figures}
+    return [heading + ", ".join(items) for heading, items in parts.items() if items]

@@ -10,14 +10,18 @@ from typing import Any
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.report.next_steps import extension, resumption
+from evolve.report.outcome import Outcome, baseline_of, baseline_words, gain_of
 from evolve.stats.elo import Elo, Estimate
 from evolve.store.folder import is_locked, is_run, stored_header
-from evolve.store.history import Entry, History
+from evolve.store.history import Entry, History, MetricRow
 from evolve.store.status_file import StatusData, read_status_data
 from evolve.text.durations import format_duration
 from evolve.text.tables import aligned
+from evolve.training.snapshots import OWN_ENGINE, START
 
 Status = dict[str, Any]  # docs/runs.md lists its keys.
+
+_UNITS = {"elo": "Elo", "reward": "reward"}  # Of the leads in a history.
 
 
 def read_status(folder: Path) -> Status:
@@ -59,16 +63,16 @@ def read_status(folder: Path) -> Status:
 
 
 def format_status(status: Status) -> str:
-    part = f"stage {status['stage']} ({status['stage'] + 1} of {status['stages']}), " * (status["stages"] > 1)
+    part = f"stage {status['stage']}/{status['stages'] - 1}, " * (status["stages"] > 1)
     done = f"{status['generation']:,}" + (f" of {status['generations']:,}" if status["generations"] else "")
     left = "unknown so far" if status["seconds_left"] is None else f"about {format_duration(status['seconds_left'])}"
     budget = [f"{value:,} games" if key == "games" else value for key, value in (status["budget"] or {}).items()]
     rows = {
-        "Progress": f"{part}{done} generations" + ", now in the playoff" * (status["phase"] == "playoff"),
+        "Progress": f"{part}{done} generations played" + ", now in the playoff" * (status["phase"] == "playoff"),
         "So far": f"{status['games']:,} games in {format_duration(status['seconds'])}",
         "Budget": " or ".join(budget),
         "Time left": left * (status["state"] != "finished"),
-        "Rating": _rating_words(status["rating"]),
+        "Rating": _rating_words(status["rating"], status["stage"]),
         "Failures": _failure_words(status["failures"]),
         "Last warning": status["failures"]["last_warning"],
         "Stopped by": status["failures"]["error"],
@@ -95,32 +99,36 @@ def _as_ended(folder: Path) -> dict[str, Any]:
 
 
 def _latest_rating(entries: list[Entry], stage: int) -> dict[str, Any] | None:
+    """As a verdict is, it is against the user's own engine if that differs from the start."""
     for row, readings, _ in (entry for entry in reversed(entries) if entry.row.stage == stage):
+        leads = {lead.yardstick: lead for lead in readings if lead.unit in _UNITS}
         if row.elo is not None:
-            return _rating("Elo", row.elo, row.elo_low, row.elo_high, f"generation {row.generation}")
-        for lead in readings[:1]:  # The lead over the start comes first.
-            if lead.unit == "reward":
-                return _rating("reward", lead.value, lead.low, lead.high, f"generation {row.generation}")
+            ends = [math.nan if end is None else end for end in (row.elo_low, row.elo_high)]
+            leads[START] = MetricRow(START, "elo", row.elo, ends[0], ends[1])
+        if lead := leads.get(OWN_ENGINE) or leads.get(START):
+            estimate = Estimate(lead.value, lead.low, lead.high)
+            return _rating(estimate, _UNITS[lead.unit], lead.yardstick, f"generation {row.generation}")
     return None
 
 
-def _verdict(outcome: dict[str, Any]) -> dict[str, Any]:
-    on_start = outcome["verdict"][0]
-    key, unit = ("gain", "reward") if "gain" in on_start else ("elo", "Elo")
-    return _rating(unit, on_start[key], on_start[f"{key}_low"], on_start[f"{key}_high"], "the champion")
+def _verdict(outcome: Outcome) -> dict[str, Any]:
+    gain, unit = gain_of(outcome)
+    stored = Estimate.read(gain.describe("gain", 1), "gain") if unit == "Elo" else gain
+    return _rating(stored, unit, baseline_of(outcome), "the champion")
 
 
-def _rating(unit: str, value: float, low: float | None, high: float | None, player: str) -> dict[str, Any]:
-    low, high = (end if end is not None and math.isfinite(end) else None for end in (low, high))
-    return {"player": player, "unit": unit, "value": value, "low": low, "high": high}
+def _rating(lead: Estimate, unit: str, against: str, player: str) -> dict[str, Any]:
+    low, high = (end if math.isfinite(end) else None for end in (lead.low, lead.high))
+    return {"player": player, "against": against, "unit": unit, "value": lead.value, "low": low, "high": high}
 
 
-def _rating_words(rating: dict[str, Any] | None) -> str:
+def _rating_words(rating: dict[str, Any] | None, stage: int) -> str:
     if not rating:
         return "not measured yet"
     ends = {"lead": rating["value"], "lead_low": rating["low"], "lead_high": rating["high"]}
     lead = (Elo if rating["unit"] == "Elo" else Estimate).read(ends, "lead")
-    return f"{rating['unit']} over the start {lead}, for {rating['player']}"
+    words = f"{rating['unit']} over {baseline_words(rating['against'], stage)} {lead}, for {rating['player']}"
+    return words + ", which is worse" * (lead.high < 0)
 
 
 def _failure_words(failures: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ from engine.files import write_atomically
 from engine.weights import CHAMPION_FILE, read_weights, weights_of_run
 from evolve.jobs.job import Job, load_job
 from evolve.report.charts import lay_out, render
-from evolve.report.outcome import Outcome, gain_of
+from evolve.report.outcome import Outcome, baseline_of, baseline_words, gain_of
 from evolve.report.progress import Progress
 from evolve.run.budget.shares import planned_stages
 from evolve.run.lifecycle import holds_job, resume_run, start_run
@@ -23,6 +23,7 @@ from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked
 from evolve.store.game_files import changed_files
 from evolve.text.outputs import file_name
 from evolve.text.tables import Table, aligned, as_csv
+from evolve.training.snapshots import OWN_ENGINE, START
 from evolve.workers.pools import open_pool
 
 _log = logging.getLogger(__name__)
@@ -98,9 +99,14 @@ def _figures(outcomes: dict[str, Outcome], part: str) -> dict[str, dict[str, obj
     return columns
 
 
+def _baseline(outcomes: dict[str, Outcome]) -> str:
+    """Where one run has the user's own engine in its verdict, the others began with it."""
+    return baseline_words(OWN_ENGINE if OWN_ENGINE in map(baseline_of, outcomes.values()) else START)
+
+
 def _words(key: str, outcomes: dict[str, Outcome]) -> Table:
     figures = _figures(outcomes, "exactly")
-    return [[key, "gain over the start", *figures]] + [
+    return [[key, f"gain over {_baseline(outcomes)}", *figures]] + [
         [value, "{} {}".format(*gain_of(outcome)), *(str(column.get(value, "")) for column in figures.values())]
         for value, outcome in outcomes.items()
     ]
@@ -133,6 +139,6 @@ def _draw_gains(key: str, outcomes: dict[str, Outcome], axes: Axes) -> None:
         ends = [end if math.isfinite(end) else gain.value for end in (gain.low, gain.high)]
         marker = "^" if math.isinf(gain.high) else "v" if math.isinf(gain.low) else "o"
         axes.plot([place, place], ends, "C0-", [place], [gain.value], f"C0{marker}")
-        axes.set_ylabel(unit)
-    title = "The last stage's gain over its start, with 95% intervals"
+        axes.set_ylabel(f"{unit}, with 95% intervals")
+    title = f"The last stage's gain over {_baseline(outcomes)}"
     axes.set(title=title, xlabel=key, xticks=range(len(outcomes)), xticklabels=list(outcomes))

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from engine.genes import Vector
+from evolve.stats.numbers import format_number
 
 Z95 = NormalDist().inv_cdf(0.975)
 SPRT_BOUND = math.log(0.95 / 0.05)  # For false verdicts of 5% either way.
@@ -31,11 +32,10 @@ class Estimate:
     high: float
 
     def __str__(self) -> str:
-        return (
-            f"{self.value:+.6g}"
-            if self.low == self.high
-            else f"{self.value:+.4g} ({self.low:+.4g} to {self.high:+.4g})"
-        )
+        if self.low == self.high:
+            return format_number(self.value, signed=True)
+        value, low, high = (format_number(end, 4, signed=True) for end in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})" if math.isfinite(self.high - self.low) else f"{value} (too few games)"
 
     def describe(self, key: str, digits: int) -> dict[str, float | None]:
         """Return it as JSON can hold it. An open end is null."""

@@ -11,7 +11,7 @@ import numpy as np
 from engine.game import Player
 from engine.genes import Weights
 from evolve.jobs.job import Stage
-from evolve.jobs.schema import YardstickSettings
+from evolve.jobs.schema import GaSettings, StageSettings, YardstickSettings
 from evolve.stats.pairs import Play, paired, score_of
 from evolve.stats.ratings import Match, fit_ratings
 from evolve.stats.seeds import Seeds, Stream
@@ -25,17 +25,23 @@ _LAGS = (1, 2, 4, 8)  # A snapshot meets those that are so many places before it
 _LINK_MATCHES = 2  # The weakest link gets the games of so many matches.
 
 
-def max_curve_games(settings: YardstickSettings, usual_games: int, measurements: int, panel: int) -> int:
+def max_curve_games(settings: StageSettings, usual_games: int, measurements: int, panel: int) -> int:
     """Return the most pairings that these measurements may add."""
-    on_panel = measurements * 4 * panel * _most_rounds(settings)
-    on_ratings = max(measurements - 1, 0) * 2 * settings.pairs * (len(_LAGS) + _LINK_MATCHES)
+    on_panel = measurements * 4 * panel * _most_rounds(settings.yardsticks)
+    on_ratings = max(measurements - 1, 0) * 2 * settings.yardsticks.pairs * (len(_LAGS) + _LINK_MATCHES)
     return sum(map(min, _allowances(settings, usual_games), (on_panel, on_ratings)))
 
 
-def _allowances(settings: YardstickSettings, usual_games: int) -> tuple[int, int]:
+def _allowances(settings: StageSettings, usual_games: int) -> tuple[int, int]:
     """Return the pairings that the panel and the ratings may have had so far."""
-    added = usual_games * settings.share / (1 - settings.share)
-    return int(added * _PANEL_PART), int(added * (1 - _PANEL_PART))
+    share, part = settings.yardsticks.share, _PANEL_PART * _shows_individuals(settings)
+    added = usual_games * share / (1 - share)
+    return int(added * part), int(added * (1 - part))
+
+
+def _shows_individuals(settings: StageSettings) -> bool:
+    """The default optimiser's individuals only probe around its estimate, so all the games go to rating that."""
+    return not isinstance(settings.optimizer, GaSettings)
 
 
 def _most_rounds(settings: YardstickSettings) -> int:
@@ -49,6 +55,8 @@ class CurveGames:
 
     def play_panel(self, ranked: Sequence[Weights], panel: Sequence[Player], seeds: Seeds) -> Measurement:
         """In each round, the best individual and one drawn by lot each play a pair against all of the panel."""
+        if not _shows_individuals(self._stage.settings):
+            return Measurement(0)
         (spare, on_ratings), round_games = self._spare(), 4 * len(panel)
         if not self._record.measurements:  # The first point tells most, and no snapshots can meet yet.
             spare = max(spare, min(spare + on_ratings, round_games))
@@ -109,7 +117,7 @@ class CurveGames:
 
     def _spare(self) -> tuple[int, int]:
         """Return the pairings that the panel and the ratings have left. The panel may be in debt to the ratings."""
-        on_panel, on_ratings = _allowances(self._settings, self._record.usual_games)
+        on_panel, on_ratings = _allowances(self._stage.settings, self._record.usual_games)
         return on_panel - self._record.panel_games, on_ratings - self._record.rating_games
 
     def _player(self, generation: int) -> Player | None:

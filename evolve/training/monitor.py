@@ -31,7 +31,7 @@ def measuring_games(stage: Stage, generation_games: int, generations: int) -> in
     if stage.is_solo:
         return measurements * (1 if stage.game.exact else settings.pairs) * (panel + 1) * max(len(stage.opponents), 1)
     usual = measurements * 2 * settings.pairs * panel
-    return usual + max_curve_games(settings, usual + generations * generation_games, measurements, panel)
+    return usual + max_curve_games(stage.settings, usual + generations * generation_games, measurements, panel)
 
 
 class ProgressMonitor:

@@ -1,6 +1,8 @@
 """The weights that a stage remembers, as players with names."""
 
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -9,11 +11,13 @@ from engine.genes import Layout, Vector, Weights
 from evolve.games.identity import identity
 from evolve.jobs.gene_rules import ConfiguredGene
 from evolve.jobs.job import Stage
+from evolve.jobs.players import find_player
 from evolve.jobs.schema import ClassicSettings, GaSettings
 from evolve.optimizers.genome import Genome
+from evolve.training.snapshots import OWN_ENGINE, START
 from evolve.training.state import StageState
 
-START, FIRST_BEST = "the start", "generation 0's best"
+FIRST_BEST = "generation 0's best"
 
 
 class Roster:
@@ -43,15 +47,23 @@ class Roster:
         return [self.incumbent(weights, generation) for generation, weights in self._state.hall_of_fame[:most]]
 
     def yardsticks(self) -> list[Player]:
-        return [self.player(self._state.first_best, FIRST_BEST), *self._jobs_yardsticks]
+        """The user's own engine is always one. If the job doesn't list it, it has the games of generation 0's best."""
+        first_best, others = self.player(self._state.first_best, FIRST_BEST), self._other_yardsticks
+        has_room = len(others) <= len(self._stage.yardsticks)
+        return [first_best, *others] if has_room and identity(first_best) != identity(self.start) else others
 
     @cached_property
-    def _jobs_yardsticks(self) -> list[Player]:
+    def _other_yardsticks(self) -> list[Player]:
         """Leave out any that is the start, or an earlier one, under another name."""
-        untuned = self._stage.game.untuned_values(self._stage.genes) if self._stage.yardsticks else {}
+        game, genes = self._stage.game, self._stage.genes
+        own = [find_player(OWN_ENGINE, game, genes, Path()).player] if OWN_ENGINE in game.fixed_players else []
+        untuned = game.untuned_values(genes) if own else {}
         starts_untuned = bool(untuned) and all(
             name in untuned and np.array_equal(untuned[name], self.start[name]) for name in self._layout.names
         )
         known = {identity(player): player for player in [self.start, *[UNTUNED] * starts_untuned]}
-        players = (entrant.player for entrant in self._stage.yardsticks)
-        return [player for player in players if known.setdefault(identity(player), player) is player]
+        listed = (
+            replace(player, name=f"{OWN_ENGINE}.json") if file and player.name == OWN_ENGINE else player
+            for player, file in ((entrant.player, entrant.file) for entrant in self._stage.yardsticks)
+        )
+        return [player for player in [*own, *listed] if known.setdefault(identity(player), player) is player]

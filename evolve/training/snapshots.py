@@ -7,6 +7,8 @@ from typing import Protocol
 from engine.genes import Weights
 from evolve.stats.ratings import Match
 
+START = "the start"  # Its name in a history and in an outcome,
+OWN_ENGINE = "defaults"  # and that of the source's own numbers, or of a program whose genes nothing sets.
 START_SNAPSHOT = -1  # Any other snapshot is known by its generation.
 MAX_SNAPSHOTS, MAX_SNAPSHOT_WEIGHTS = 32, 30_000_000  # That a stage keeps, its start included.
 

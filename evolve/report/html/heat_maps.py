@@ -11,6 +11,7 @@ from matplotlib import colormaps
 from matplotlib.image import imsave
 
 from engine.genes import Gene, Vector
+from evolve.stats.numbers import format_number
 
 MAX_TABLES = 40
 _MAX_WRITTEN_CELLS, _PAGE_WRITTEN_CELLS = 800, 6000  # Of a table whose numbers are shown, and of all such tables.
@@ -77,7 +78,7 @@ def _rms(values: Vector) -> float:
 
 
 def _texts(values: Sequence[float]) -> list[str]:
-    return [f"{value:z.0f}" if 100 <= abs(value) < 1e6 else f"{value:z.3g}" for value in values]
+    return [format_number(value, 3) for value in values]
 
 
 def _cell_texts(values: Sequence[float], limit: float) -> list[str]:

@@ -20,9 +20,11 @@ from evolve.games.errors import describe_error
 from evolve.jobs.job import Job
 from evolve.report.charts import lay_out, render
 from evolve.report.curves import Curves, read_curves
+from evolve.report.findings import UNCLEAR, Words, findings_sentence, findings_table, words_in
 from evolve.report.html.heat_maps import MAX_TABLES, heat_maps
 from evolve.report.html.weights_table import MAX_ROWS, weight_rows
-from evolve.report.outcome import figures_table, playoff_table, verdict_sentence, verdict_table
+from evolve.report.next_steps import resumption
+from evolve.report.outcome import Outcome, figures_table, playoff_table, verdict_sentence, verdict_table
 from evolve.report.plot import panels
 from evolve.report.trend import trend_sentence
 from evolve.stats.seeds import Seeds, Stream
@@ -66,7 +68,8 @@ def write_report(folder: Path, output: Path, watched: Watched | None = None) -> 
     templates = Environment(
         loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    run, genes = shlex.quote(str(folder)), job.stages[-1].genes if job else ()
+    genes, recipe = job.stages[-1].genes if job else (), file.provenance.get("job") or {}
+    start, words = _start_of(folder, job), words_in(recipe)
     tables = {name: value for name, value in file.values.items() if isinstance(value, np.ndarray)}
     singles = {name: value for name, value in file.values.items() if name not in tables}
     page = templates.get_template("page.html").render(
@@ -78,14 +81,16 @@ def write_report(folder: Path, output: Path, watched: Watched | None = None) -> 
         generation=int(curves.history["x"][-1]) + 1,
         trend=trend_sentence(curves),
         watched=watched and watched._replace(poll_script=quote(watched.poll_script)),
-        stages=[_stage(outcome) for outcome in file.provenance.get("stages", ())],
+        stages=[_stage(outcome, number, words) for number, outcome in enumerate(file.provenance.get("stages", ()))],
+        unclear=UNCLEAR,
+        is_rated=bool(curves.ratings),
         curves=_curve_images(curves),
-        weights=weight_rows(singles, curves, genes),
+        weights=weight_rows(singles, start, curves, genes, words),
         hidden_weights=max(len(singles) - MAX_ROWS, 0),
-        heat_maps=heat_maps(_start_of(folder, job), tables, genes) if tables else (),
+        heat_maps=heat_maps(start, tables, genes) if tables else (),
         hidden_tables=max(len(tables) - MAX_TABLES, 0),
         repeat=f"evolve run {shlex.quote(str(folder / JOB_FILE))}",
-        resume=f"evolve resume {run}",
+        resume=resumption(folder, recipe),
         text_frames=_text_frames(job, file),
         **_exhibits(job, file),
     )
@@ -96,13 +101,15 @@ def _start_of(folder: Path, job: Job | None) -> Mapping[str, Any]:
     try:
         return job.start if job else read_weights(snapshot_file(folder, 0, START_SNAPSHOT)).values
     except InputError as error:
-        _log.warning(f"the page lacks its heat maps, since the starting weights are lost: {error}")
+        _log.warning(f"the page can't show the starting weights, since they are lost: {error}")
         return {}
 
 
-def _stage(outcome: dict[str, Any]) -> dict[str, Any]:
+def _stage(outcome: Outcome, number: int, words: Words) -> dict[str, Any]:
     tables = {"verdict": verdict_table(outcome), "figures": figures_table(outcome), "playoff": playoff_table(outcome)}
-    return {"sentence": verdict_sentence(outcome), **tables}
+    genes = findings_table(outcome, words)
+    findings = {"sentence": findings_sentence(outcome), "table": genes} if genes else None
+    return {"sentence": verdict_sentence(outcome, number), "findings": findings, **tables}
 
 
 def _curve_images(curves: Curves) -> list[dict[str, str]]:

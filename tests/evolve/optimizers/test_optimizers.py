@@ -35,7 +35,7 @@ def test_evolution_finds_the_known_optimum(evolve, toy_job, tmp_path, optimizer)
     )
     assert "Its gain over the start" in printed.out
     assert "evolve export runs/toy" in printed.out
-    assert all(word in printed.err for word in ("generation 26/50", "games/s", "left", "Elo over the start", "blind"))
+    assert all(word in printed.err for word in ("generation 25/49", "games/s", "left", "Elo over the start", "blind"))
 
 
 def genome_of(genes):

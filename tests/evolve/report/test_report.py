@@ -81,6 +81,11 @@ def test_users_text_stays_text_and_the_command_repeats_the_run(evolve, toy_job, 
     assert find("#weights tbody")[0].text.count(hostile) == 6
     outcome = champion(tmp_path / "run")["provenance"]["stages"][0]
     assert f"{outcome['verdict'][0]['elo_low']:+.0f}" in find(".verdict")[0].text
+    assert [row.find_element("css selector", "td").text for row in find("#genes tbody tr")] == [
+        gene["gene"] for gene in outcome["genes"]
+    ]
+    assert len(find("#genes .unclear")) == sum(not gene["moved"] for gene in outcome["genes"]) > 0
+    assert {cell.text for cell in find("#weights tbody td:nth-child(2)")} == {"10"}
     assert len(find("#playoff tbody tr")) == len(outcome["playoff"])
     evolve(*find("#repeat pre")[0].text.split()[1:], "--out", "again", "--jobs", 1)
     assert champion(tmp_path / "again") == champion(tmp_path / "run")

@@ -27,7 +27,7 @@ def curves_of(evolve, tmp_path):
 def test_rock_paper_scissors_is_told_that_it_cycles_and_shows_no_climb(curves_of, tmp_path):
     curves = curves_of("rated_games.py:Roundabout", "generations: 61", "optimizer: {population: 32}")
     assert "was cycling" in trend_sentence(curves)
-    assert "goes in circles" in run_figure(tmp_path / "run").axes[1].get_title("left")
+    assert "goes in circles" in run_figure(tmp_path / "run").axes[0].get_title("left")
     generations = curves.ratings[0].generations
     halves = generations[len(generations) // 2 :], generations[: len(generations) // 2]
     assert curves.ratings[0].fit.lead(*halves).low < 0

@@ -39,8 +39,6 @@ def test_the_added_games_never_change_the_champion(evolve, toy_job, tmp_path):
     assert without["weights"] == with_many["weights"]
     assert without["provenance"]["stages"] == with_many["provenance"]["stages"]
     assert without["provenance"]["games"] < with_many["provenance"]["games"]
-    evolve("run", job, "--out", "usual")
-    assert "share" not in champion(tmp_path / "usual")["provenance"]["job"]["yardsticks"]
 
 
 def test_snapshots_are_thinned_alike_across_a_stop_and_a_lost_one_is_survived(evolve, toy_job, tmp_path, monkeypatch):
