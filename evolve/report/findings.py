@@ -49,5 +49,5 @@ def _values(gene: dict[str, Any], words: Words) -> list[str]:
 
 def _difference(gene: dict[str, Any]) -> str:
     if not gene["moved"]:
-        return UNCLEAR
+        return "no" if "low" in gene and gene["low"] == gene["high"] else UNCLEAR
     return f"in {gene['moved']:,} of {gene['weights']:,} weights" if "weights" in gene else "yes"

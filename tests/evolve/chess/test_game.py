@@ -108,6 +108,12 @@ def test_a_start_that_is_the_engines_defaults_is_played_once(evolve, job, tmp_pa
     assert [entry["opponent"] for entry in verdict] == ["the start", "generation 0's best", *opponents]
 
 
+def test_the_engines_defaults_are_the_measure_even_if_no_yardstick_is_asked_for(evolve, job):
+    genes = {"Skill Level": {"low": 0, "high": 20, "default": 9}}
+    summary = evolve("run", job("uci", genes=genes, yardsticks={"players": [], "pairs": 1}), "--out", "run").out
+    assert "your own engine (defaults)" in summary.splitlines()[0]
+
+
 def test_two_engines_meet_with_no_job_and_each_has_its_own_options(evolve, job, tmp_path, monkeypatch):
     monkeypatch.chdir(job("uci").parent)
     engine = f"uci:{shlex.quote(sys.executable)} -S fake_engine.py uci - 'a,b=c'"
