@@ -20,10 +20,14 @@ stages:
   # Expert iteration goes on with a much deeper search, which is a better teacher.
   - options: {size: 13, playouts: 400, teacher_playouts: 6000, adjudicate: true}
     generations: 24
+    genes:
+      "prior_*": {frozen: false}
 
   # The full board teaches the opening and the centre.
   - options: {size: 19, playouts: 200, teacher_playouts: 6000, adjudicate: true}
     generations: 12
+    genes:
+      "prior_*": {frozen: false}
 
   # No gradient reaches the search's constants, so games tune them to suit the learnt priors.
   - options: {size: 15, playouts: 600, adjudicate: true}

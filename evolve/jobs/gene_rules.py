@@ -83,6 +83,26 @@ def apply_rules(game: Game, rules: Mapping[str, GeneRule], freed: Container[str]
     return list(genes.values())
 
 
+def with_tables_frozen(
+    rules: Mapping[str, GeneRule], genes: Sequence[Gene], freed: Container[str]
+) -> dict[str, GeneRule]:
+    """Freeze by name each `added` table that learning frees, if a pattern freezes it and yet would pass it over.
+
+    A new job is stored with these rules, and an older one keeps its meaning without them.
+    """
+    names, added = [gene.name for gene in genes], {gene.name for gene in genes if gene.shape and gene.added}
+    by_name: dict[str, dict[str, Any]] = {}
+    for selector, rule in rules.items():
+        freezing = rule.model_dump(include={"frozen", "value"}, exclude_none=True)
+        reached = matching(selector, names) if freezing else []
+        is_missed = not added.issuperset(reached) and (rule.frozen is True or rule.value is not None)
+        by_name |= {name: freezing if is_missed else {} for name in reached if name in added and name in freed}
+    own = {name: rule for name, rule in rules.items() if name in by_name}
+    decided = {name for name, rule in own.items() if rule.frozen is not None or rule.value is not None}
+    missed = {name: keys for name, keys in by_name.items() if keys and name not in decided}
+    return {**rules, **{name: own.get(name, GeneRule()).model_copy(update=keys) for name, keys in missed.items()}}
+
+
 def with_untuned_defaults(rules: Mapping[str, GeneRule], game: Game, genes: Sequence[Gene]) -> dict[str, GeneRule]:
     """Start each gene that has no `default` at its program's own value, or as near to that as its range allows."""
     started = {name for s, rule in rules.items() if rule.default is not None for name in matching(s, rules)}

@@ -13,7 +13,13 @@ from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.gene_rules import ConfiguredGene, apply_rules, declared_genes, with_untuned_defaults
+from evolve.jobs.gene_rules import (
+    ConfiguredGene,
+    apply_rules,
+    declared_genes,
+    with_tables_frozen,
+    with_untuned_defaults,
+)
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge, with_command_line_paths, without_defaults
 from evolve.jobs.parameter_lists import expand_gene_list
@@ -227,7 +233,10 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     rules = source.rules(settings.genes) if source else settings.genes
     genes = declared_genes(game, rules)
     learning = plan_learning(settings, game, genes, Path(spec.folder))
-    configured = apply_rules(game, rules, learning.genes if learning and learning.plan.frees else ())
+    freed = learning.genes if learning and learning.plan.frees else ()
+    if freed and not source and not _is_stored(place.document):
+        settings = settings.model_copy(update={"genes": (rules := with_tables_frozen(rules, genes, freed))})
+    configured = apply_rules(game, rules, freed)
     if learning:
         check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes

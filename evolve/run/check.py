@@ -1,8 +1,7 @@
 """`evolve check`: a few games, to find what would waste a run's hours."""
 
 import math
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -16,19 +15,18 @@ from engine.turns.rules import RulesError
 from evolve.games.figures import figures_of
 from evolve.jobs.job import Job, Stage
 from evolve.optimizers.genome import Genome
-from evolve.run.budget.shares import check_time, planned_stages, seconds_for
+from evolve.run.budget.costs import stage_cost
+from evolve.run.budget.plan import check_budgets, planned
+from evolve.run.budget.trial import trial_prices
 from evolve.run.process_check import compare_processes
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import few_openings
 from evolve.stats.seeds import Seeds, Stream
-from evolve.training.costs import stage_cost
-from evolve.training.fitting import least_cost
 from evolve.workers.pools import open_pool
 from evolve.workers.runner import GameRunner
 
 _SEEDS = 8
 _LEAST_USEFUL_STEP = 0.3  # Noise of less than this changes a whole number under one time in ten.
-_TIMING_SECONDS = 0.5
 _MAX_LISTED = 5
 
 
@@ -41,19 +39,27 @@ class StageCheck:
 
 def check_job(job: Job, workers: int) -> list[StageCheck]:
     """Raises RunError if a game fails, and InputError if a budget is too small."""
-    checks: list[StageCheck] = []
-    stages = planned_stages(job)
+    check_budgets(job, {})
+    problems, prices = [], {}
     with open_pool(1) as pool:
-        runner = GameRunner(pool, record=True)
-        for number, stage in enumerate(stages):
-            problems, seconds = _check_stage(job, stage, partial(runner.play, stage.spec))
-            pairings, spent = stage_cost(stage), sum(check.seconds or 0 for check in checks)
-            if seconds is not None:
-                seconds /= workers
-                check_time(job, number, spent, least_cost(stage) * seconds)
-                pairings = min(pairings, seconds_for(job, number, spent) / seconds)
-            checks.append(StageCheck(problems, pairings * stage.game.games_a_pairing, seconds and seconds * pairings))
-    return checks
+        for number, (stage, _) in enumerate(planned(job, {})):
+            try:
+                found = _watch_turn_game(stage)
+            except RulesError as error:
+                problems.append([str(error)])
+                continue
+            problems.append(found + _check_stage(job, stage, partial(GameRunner(pool, record=True).play, stage.spec)))
+            alone = trial_prices(job, number, pool)
+            prices[number] = alone.times(1 / workers)._replace(build=alone.build, builders=workers)
+    check_budgets(job, prices)
+    return [
+        StageCheck(
+            problems[number],
+            stage_cost(stage) * stage.game.games_a_pairing,
+            stage_cost(stage, prices[number]) if number in prices else None,
+        )
+        for number, (stage, _) in enumerate(planned(job, prices))
+    ]
 
 
 def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
@@ -70,17 +76,9 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
     return "\n".join([*lines, f"Expected run time: about {expected} on {workers} worker{'s' * (workers > 1)}"])
 
 
-def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float | None]:
-    """Return its problems, and the seconds of a pairing."""
-    try:
-        problems = _watch_turn_game(stage)
-    except RulesError as error:
-        return [str(error)], None
+def _check_stage(job: Job, stage: Stage, play: Play) -> list[str]:
     genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng(0)
     seeds = Seeds(job.settings.seed, book_size=stage.game.book_size()).take(Stream.MATCH, _SEEDS)
-
-    def newcomer() -> Player:
-        return Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")
 
     def games(player: Player, rival: Player) -> list[Pairing]:
         rival = stage.opponents[0].player if stage.is_solo and stage.opponents else rival
@@ -88,19 +86,12 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
 
     # Between equals only the seed can decide, unless the game treats both seats alike.
     start = Player(genome.freeze(np.zeros(genome.size)), name="the start")
-    trials = [games(start, start), games(newcomer(), start)]
+    newcomer = Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player")
+    trials = [games(start, start), games(newcomer, start)]
     results = [play(trial) for trial in trials]
-    for entrant in (*stage.opponents, *stage.yardsticks):
-        play([Pairing((entrant.player, start)[: stage.game.seats], seeds[0])])
     figures_of(stage.game, start)
-    # A run makes and ships each player once for many games, and for a large one that takes longer than a game.
-    timed_player: Callable[[], Player] = (lambda: trials[1][0].players[0]) if genome.layout.is_large else newcomer
-    began, timed = time.perf_counter(), 0
-    while time.perf_counter() - began < _TIMING_SECONDS:
-        timed += len(play([Pairing((timed_player(), *trials[0][0].players[1:]), seed) for seed in seeds]).odds)
-    seconds = (time.perf_counter() - began) / timed
     genes = [configured.gene for configured in stage.configured_genes]
-    problems += [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
+    problems = [*_lost_steps(stage, genome), *stage.game.check_genes(genes, job.start)]
     if problem := repeat_problem(play, trials[1], results[1]):
         problems.append(problem)
     elif stage.game.seats > 1 and not stage.game.exact and all(map(_is_one_game, trials, results)):
@@ -110,7 +101,7 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> tuple[list[str], float |
         )
     elif problem := few_openings(stage.game.opening_count(), stage.settings.playoff.verdict_pairs):
         problems.append(problem)
-    return problems, seconds
+    return problems
 
 
 def _watch_turn_game(stage: Stage) -> list[str]:

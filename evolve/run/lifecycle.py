@@ -1,9 +1,9 @@
 """Starting a run, and taking up one that stopped."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
@@ -13,11 +13,14 @@ from evolve.jobs.job_warnings import job_warnings, opening_warnings, rule_warnin
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
 from evolve.report.progress import STARTING_WORKERS, Progress
+from evolve.run.budget.costs import Prices
 from evolve.run.budget.extending import set_limits
-from evolve.run.budget.limits import Sizes, limits_of
+from evolve.run.budget.fitting import least_cost
+from evolve.run.budget.limits import limits_of
+from evolve.run.budget.plan import Place, check_budgets
 from evolve.run.budget.schedule import Clock, Schedule
-from evolve.run.budget.shares import planned_stages
-from evolve.run.budget.trial import sizes_in_time
+from evolve.run.budget.shares import seconds_for
+from evolve.run.budget.trial import trial_prices
 from evolve.run.resume_checks import (
     accept_new_genes,
     accept_new_version,
@@ -31,13 +34,14 @@ from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
 from evolve.store.folder import JOB_FILE, check_is_free, is_run, locked
 from evolve.store.game_files import write_game_files
-from evolve.store.history import History
 from evolve.store.stored_job import fill, job_in, read_stored, restore_asked, write_job
+from evolve.text.durations import format_duration
 from evolve.training.state import StageState
 from evolve.workers.pools import Pool, open_pool
-from evolve.workers.runner import GameRunner
 
 _log = logging.getLogger(__name__)
+
+_NOTICEABLY_LATE = 1.05  # Times the budget.
 
 
 def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: float | None = None) -> None:
@@ -46,12 +50,18 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     check_is_free(folder)
     for warning in (*job_warnings(job), *opening_warnings(job), *rule_warnings(job)):
         _log.warning(warning)
-    sizes = _fit_budgets(job, None, pool, progress, clock)
+    check_budgets(job, {})
+    check_budgets(job, prices := _prices(job, 0, pool, progress))
+    if 0 in prices:
+        seconds, least = seconds_for(job, 0, 0), clock.seconds() + 2 * least_cost(job.stages[0], prices[0])
+        if least > _NOTICEABLY_LATE * seconds:
+            late = format_duration(least - seconds)
+            _log.warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
     with locked(folder):
         fill(folder, ResolvedJob(job))
         job = job_in(folder, job)  # Read back, so that a first run and a resumed one are the same thing.
         write_game_files(folder, job)
-        Trainer(job, folder, replace(_first_state(job), sizes=sizes), pool, progress, clock).train()
+        Trainer(job, folder, _first_state(job), pool, progress, clock).train(prices)
 
 
 def resume_run(
@@ -96,12 +106,14 @@ def resume_run(
         accept_new_version(job, state)
         accept_new_genes(job, state)
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
-            state.sizes |= _fit_budgets(job, state, pool, progress, clock)
+            prices = _prices(job, len(state.outcomes), pool, progress)
+            if overrides or longer:  # A run that has begun may always end as it was planned.
+                check_budgets(job, prices, _first_unplayed(state))
             if overrides:
                 write_job(folder, resolved)
             write_game_files(folder, job)
             state.recipe = resolved.recipe
-            Trainer(job, folder, state, pool, progress, clock).train()
+            Trainer(job, folder, state, pool, progress, clock).train(prices)
     return True
 
 
@@ -135,18 +147,17 @@ def _first_state(job: Job) -> Checkpoint:
     return Checkpoint(recipe, version, list(job.start.names), StageState(job.start.vector), tables=shapes(job))
 
 
-def _fit_budgets(job: Job, state: Checkpoint | None, pool: Pool, progress: Progress, clock: Clock) -> Sizes:
-    """Size the stages that have not begun. Raises InputError if a budget is too small for one of them."""
-    first, games, seconds = 0, 0, 0.0
-    if state and state.generation:
-        first, games, seconds = state.stage + 1, state.games, state.seconds
-    elif state:
-        first, games, seconds = state.stage, state.games, state.seconds_before_stage
-    planned_stages(job, first, games)
-    if state and all(str(number) in state.sizes for number in range(first, len(job.stages))):
-        return {}
+def _prices(job: Job, first: int, pool: Pool, progress: Progress) -> dict[int, Prices]:
+    """Time the games of the stages from `first` on that have a budget of time."""
     progress.show(STARTING_WORKERS)
-    return sizes_in_time(job, GameRunner(pool), clock, first, seconds)
+    timed = (number for number in range(first, len(job.stages)) if math.isfinite(seconds_for(job, number, 0)))
+    return {number: trial_prices(job, number, pool) for number in timed}
+
+
+def _first_unplayed(state: Checkpoint) -> Place:
+    if state.generation:
+        return Place(state.stage + 1, state.games, state.seconds)
+    return Place(state.stage, state.games, state.seconds_before_stage)
 
 
 def _goes_further(job: Job, state: Checkpoint, clock: Clock, folder: Path) -> bool:
@@ -155,7 +166,7 @@ def _goes_further(job: Job, state: Checkpoint, clock: Clock, folder: Path) -> bo
         raise InputError(f"{folder}: has played {state.generation} generations already. Give at least that many.")
     if limits_of(ResolvedJob(job).recipe, state.stage) == limits_of(state.recipe, state.stage):
         return False
-    return Schedule(job, state, clock, History(folder).recent_entries()).has_room()
+    return Schedule(job, state, clock).has_room()
 
 
 def _has_champion(folder: Path) -> bool:

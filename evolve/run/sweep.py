@@ -17,7 +17,7 @@ from evolve.jobs.job import Job, load_job
 from evolve.report.charts import lay_out, render
 from evolve.report.outcome import Outcome, baseline_of, baseline_words, gain_of
 from evolve.report.progress import Progress
-from evolve.run.budget.shares import planned_stages
+from evolve.run.budget.plan import check_budgets
 from evolve.run.lifecycle import holds_job, resume_run, start_run
 from evolve.store.folder import JOB_FILE, check_is_empty, default_folder, locked, stored_header
 from evolve.store.game_files import changed_files
@@ -49,7 +49,7 @@ def plan_sweep(path: Path, key: str, values: Sequence[str], overrides: Sequence[
     uses = Counter(map(sweep.run_folder, values))
     for value, job in jobs.items():
         run_folder = sweep.run_folder(value)
-        planned_stages(job)
+        check_budgets(job, {})
         if uses[run_folder] > 1:
             raise InputError(
                 f"{shown(value)}: shares the folder {run_folder} with another value. Give each value once."

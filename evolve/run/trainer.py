@@ -1,7 +1,7 @@
 """A whole run: its stages in turn, with everything written to its folder as it goes."""
 
 import time
-from contextlib import nullcontext
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from evolve.jobs.job import Job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import StageSettings
 from evolve.report.progress import Progress
+from evolve.run.budget.costs import Prices
 from evolve.run.budget.limits import as_asked, as_played, sizes_of
 from evolve.run.budget.schedule import Clock, Schedule
 from evolve.run.status_writer import StatusWriter
@@ -52,18 +53,18 @@ class Trainer:
         self._next_save = self._saving_seconds = 0.0
         self._plotting_seconds: float | None = None
 
-    def train(self) -> None:
-        """Carry the run on to its champion. Raises RunError."""
+    def train(self, prices: Mapping[int, Prices]) -> None:
+        """Carry the run on to its champion. Stages with a budget of time have `prices`. Raises RunError."""
         try:
             with noting_warnings(self._status.warned):
-                self._train()
+                self._train(prices)
         except Exception as error:
             self._status.failed(error)
             raise
         finally:
             self._status.write()
 
-    def _train(self) -> None:
+    def _train(self, prices: Mapping[int, Prices]) -> None:
         state = self._state
         start = dict(zip(self._columns.names, self._columns.values(self._job.start).tolist(), strict=True))
         self._history.rewind((state.stage, state.generation), start)
@@ -71,12 +72,12 @@ class Trainer:
         if (state.stage, state.generation) == (0, 0):
             save_checkpoint(state, self._folder)
         try:
-            champion = self._run_stage()
+            champion = self._run_stage(prices.get(state.stage))
             while len(state.outcomes) < len(self._job.stages):
                 self._write(f"stage-{state.stage}.json", champion, f"the champion of stage {state.stage}")
                 (self._folder / CHAMPION_FILE).unlink(missing_ok=True)  # Of a run that once ended here.
                 self._begin_next_stage(champion)
-                champion = self._run_stage()
+                champion = self._run_stage(prices.get(state.stage))
         except GameFailed as failure:
             self._keep_players(failure)
             raise
@@ -94,9 +95,9 @@ class Trainer:
         self._plot()
         self._save()
 
-    def _run_stage(self) -> Weights:
+    def _run_stage(self, prices: Prices | None) -> Weights:
         state, job = self._state, self._job
-        schedule = Schedule(job, state, self._clock, self._history.recent_entries())
+        schedule = Schedule(job, state, self._clock, prices)
         stage = schedule.stage
         self._progress.stage_begins(job, stage, state.stage, state.generation)
         self._snapshots = SnapshotFolder(self._folder, state.stage, stage, state.current)
@@ -109,19 +110,20 @@ class Trainer:
         self._play_generations(training, schedule)
         self._progress.playoff_begins(is_out_of_time=state.generation < stage.settings.generations)
         self._status.progressed(schedule, state.games, "playoff", at_once=True)
-        with self._journal.remembering() if schedule.is_timed else nullcontext():  # A timed one grows by rounds.
-            champion, outcome, playoff = training.select_champion(schedule.deadline())
+        champion, outcome = training.select_champion(playoff := schedule.playoff())
         state.outcomes.append(outcome)
         self._note_sizes(stage.settings.model_copy(update={"playoff": playoff}))
         return champion
 
     def _play_generations(self, training: StageTraining, schedule: Schedule) -> None:
-        has_room = schedule.has_room()
+        has_room, runner = schedule.has_room(), self._runner
         while has_room:
-            began = time.monotonic()
+            began, seconds, games = time.monotonic(), runner.seconds, runner.games_played
             generation, measured = training.advance()
             self._record(generation, measured)
-            schedule.pace.note(generation.number, time.monotonic() - began)
+            measuring = measured.games if measured else 0
+            if runner.games_played - games == generation.standings.games + measuring:  # None came from the journal.
+                schedule.note(time.monotonic() - began, runner.seconds - seconds, measuring)
             self._status.progressed(schedule, self._state.games)
             self._progress.generation_ends(generation, measured, self._status.seconds_left)
             if schedule.is_timed and schedule.has_room():

@@ -35,15 +35,7 @@ class Measurement:
         return Measurement(self.games + other.games, self.metrics + other.metrics, self.matches + other.matches)
 
 
-class PlayoffEvaluator(Protocol):
-    def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
-        """Play the playoff's games."""
-
-    def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
-        """Return the champion's record against each of `others`, as provenance keeps it, and the games played."""
-
-
-class Evaluator(PlayoffEvaluator, Protocol):
+class Evaluator(Protocol):
     def compete(
         self, population: Sequence[Player], rivals: list[tuple[int, int]] | None, past: Sequence[Player], seeds: Seeds
     ) -> Standings:
@@ -51,3 +43,9 @@ class Evaluator(PlayoffEvaluator, Protocol):
 
     def measure(self, player: Player, panel: Sequence[Player], seeds: Seeds) -> Measurement:
         """Measure a generation's incumbent against the stage's start, which comes first, and its yardsticks."""
+
+    def rank(self, candidates: Sequence[Player], seeds: Seeds) -> Standings:
+        """Play the playoff's games."""
+
+    def verdict(self, champion: Player, others: Sequence[Player], seeds: Seeds) -> tuple[list[dict[str, Any]], int]:
+        """Return the champion's record against each of `others`, as provenance keeps it, and the games played."""

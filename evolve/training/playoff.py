@@ -9,7 +9,7 @@ from evolve.games.figures import figures_of
 from evolve.games.identity import identity
 from evolve.jobs.schema import PlayoffSettings
 from evolve.stats.seeds import Seeds
-from evolve.training.evaluator import PlayoffEvaluator
+from evolve.training.evaluator import Evaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
 
@@ -31,7 +31,7 @@ def candidates(playoff: PlayoffSettings, state: StageState, roster: Roster) -> l
 
 def play_off(
     game: Game,
-    evaluator: PlayoffEvaluator,
+    evaluator: Evaluator,
     entries: Sequence[Player],
     yardsticks: Sequence[Player],
     seeds: Seeds,

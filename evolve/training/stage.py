@@ -1,5 +1,6 @@
 """One stage of a run: generation after generation, each measured when due, and then the playoff."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,6 @@ from evolve.training.self_play import SelfPlayEvaluator
 from evolve.training.snapshots import SnapshotStore
 from evolve.training.solo import SoloEvaluator
 from evolve.training.state import StageState
-from evolve.training.timed_playoff import Deadline, TimedPlayoff
 from evolve.workers.runner import GameRunner
 
 
@@ -33,24 +33,23 @@ class StageTraining:
     ) -> None:
         self._stage, self._number, self._seed, self._state = stage, number, seed, state
         self._play = play = partial(runner.play, stage.spec)
-        self._evaluator = evaluator_of(stage, play)
+        evaluator = evaluator_of(stage, play)
         self._roster = Roster(stage, state)
         self._teacher = Teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
-        tournament = evaluator_of(stage, self._teacher.play) if self._teacher else self._evaluator
+        tournament = evaluator_of(stage, self._teacher.play) if self._teacher else evaluator
         self._evolution = Evolution(stage, state, self._roster, tournament, self._teacher)
-        self._monitor = ProgressMonitor(stage, state, self._roster, self._evaluator, snapshots, play)
+        self._monitor = ProgressMonitor(stage, state, self._roster, evaluator, snapshots, play)
 
     def advance(self) -> tuple[Generation, Measurement | None]:
         seeds = self._seeds()
         generation = self._evolution.advance(seeds)
         return generation, self._monitor.measure(generation, seeds)
 
-    def select_champion(self, deadline: Deadline | None) -> tuple[Weights, dict[str, Any], PlayoffSettings]:
-        """Return the champion, the record of its playoff, and the size that this had."""
-        timed = deadline and TimedPlayoff(self._stage, deadline, lambda stage: evaluator_of(stage, self._play))
-        asked, yardsticks = self._stage.settings.playoff, self._roster.yardsticks()
-        players = candidates(timed.settings if timed else asked, self._state, self._roster)
-        model, judge = self._evolution.model, timed or self._evaluator
+    def select_champion(self, playoff: PlayoffSettings) -> tuple[Weights, dict[str, Any]]:
+        """Return the champion of a playoff of this size, and its record."""
+        stage = replace(self._stage, settings=self._stage.settings.model_copy(update={"playoff": playoff}))
+        players, yardsticks = candidates(playoff, self._state, self._roster), self._roster.yardsticks()
+        model, judge = self._evolution.model, evaluator_of(stage, self._play)
         champion, record = play_off(
             self._stage.game, judge, players, yardsticks, self._seeds(), model.luck if model else 0
         )
@@ -58,7 +57,7 @@ class StageTraining:
             record["genes"] = genes
         assert champion.weights is not None
         outcome = {"generations": self._state.generation, **record, **(self._teacher.summary if self._teacher else {})}
-        return champion.weights, outcome, timed.settings if timed else asked
+        return champion.weights, outcome
 
     def candidate(self, name: str) -> Weights:
         """Return the one that a playoff's record names."""

@@ -3,8 +3,6 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from engine.game import Pairing, Player
@@ -19,27 +17,15 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.found: dict[str, Row] = {}  # What the file held when it was opened.
-        self._remembers = False
         for line in path.read_bytes().splitlines() if path.exists() else ():
             checksum, _, body = line.partition(b" ")
             if checksum == b"%08x" % zlib.crc32(body) and body:  # Otherwise it was cut short, and is played again.
                 self.found |= json.loads(body)["games"]
 
     def add(self, rows: dict[str, Row]) -> None:
-        if self._remembers:
-            self.found |= rows
         body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":"), check_circular=False).encode()
         with self._path.open("ab") as stream:
             stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
-
-    @contextmanager
-    def remembering(self) -> Iterator[None]:
-        """Meanwhile, the games that are added are found too."""
-        before, self.found, self._remembers = self.found, dict(self.found), True
-        try:
-            yield
-        finally:
-            self.found, self._remembers = before, False
 
     def clear(self) -> None:
         """What was found stays in memory: a resumed run may save before it has caught up with its games."""

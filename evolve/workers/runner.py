@@ -5,6 +5,7 @@ A result depends on its pairing alone, so how a batch is cut and who plays it ca
 
 import logging
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -81,7 +82,9 @@ class GameRunner:
     journal: Journal | None = None
     record: bool = False  # Ask games for their records.
     on_games: Callable[[int], None] = lambda count: None
+    longest_task: float = _LONGEST_TASK
     games_played: int = 0
+    seconds: float = 0  # That its batches of games have taken.
     retries: int = 0
     deaths: int = 0  # Of workers.
     _seconds_a_game: float = math.inf
@@ -90,7 +93,9 @@ class GameRunner:
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
         """Raises RunError if a game keeps failing."""
+        began = time.monotonic()
         rows = self._play(_Batch(spec, pairings, {}, transcribe, None)).rows
+        self.seconds += time.monotonic() - began
         return results_of([rows[game] for game in range(len(pairings))])
 
     def play_for(
@@ -139,7 +144,7 @@ class GameRunner:
         while done < len(games):
             fair = (len(games) - done) / (1.5 * self.pool.size) if self.pool.size > 1 else math.inf
             wanted = max(fair, _SHORTEST_TASK / self._seconds_a_game)
-            size = max(1, int(min(wanted, _LONGEST_TASK / self._seconds_a_game, most)))
+            size = max(1, int(min(wanted, self.longest_task / self._seconds_a_game, most)))
             yield games[done : done + size]
             done += size
 

@@ -18,15 +18,15 @@ def limits_of(recipe: Recipe, number: int) -> tuple[object, ...]:
 
 def sizes_of(settings: StageSettings, generations: int) -> dict[str, Any]:
     """Return the keys that a budget may decide."""
-    sizes = _sizes_in(settings.model_dump(include={section for section, _ in SIZES}))
-    if settings.yardsticks.share == DEFAULT_CURVE_SHARE:
-        del sizes["yardsticks"]["share"]  # As in any stored job.
-    return {"generations": generations, **sizes}
+    return {"generations": generations, **_sizes_in(settings.model_dump(include={section for section, _ in SIZES}))}
 
 
 def as_played(recipe: Recipe, sizes: Sizes) -> Recipe:
     """Return the job without budgets that plays the same games on any machine."""
     stages = [_unbudgeted(merge(stage, sizes.get(str(n), {}))) for n, stage in enumerate(_stages_of(recipe))]
+    for stage in stages:
+        if stage["yardsticks"].get("share") == DEFAULT_CURVE_SHARE:  # No stored job has that.
+            stage["yardsticks"] = {key: value for key, value in stage["yardsticks"].items() if key != "share"}
     return _unbudgeted(recipe) | {"stages": stages} if "stages" in recipe else stages[0]
 
 

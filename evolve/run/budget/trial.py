@@ -1,89 +1,68 @@
-"""Timing a few games before a run with a time budget begins, to see what fits in it."""
+"""Timing a few of the games that a stage will play, which turns a budget of time into the games that fit."""
 
-import logging
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+
+import numpy as np
 
 from engine.game import Player
 from evolve.jobs.job import Job, Stage
-from evolve.run.budget.limits import Sizes, sizes_of
-from evolve.run.budget.schedule import Clock
-from evolve.run.budget.shares import check_time, games_for, seconds_for
+from evolve.optimizers.genome import Genome
+from evolve.run.budget.costs import Prices
+from evolve.run.budget.fitting import with_sizes
+from evolve.source.building.compiling import BuildFailed
 from evolve.stats.seeds import Seeds
-from evolve.text.durations import format_duration
-from evolve.training.costs import generation_cost, panel_cost, ranking_cost, stage_cost
-from evolve.training.evaluator import Evaluator
-from evolve.training.fitting import MEASUREMENT_SHARE, with_measuring_pairs, with_settings
 from evolve.training.stage import evaluator_of
+from evolve.workers.pools import Pool
 from evolve.workers.runner import GameRunner
 
-_log = logging.getLogger(__name__)
-
-_ROUNDS = 6
-_TRIAL_SHARE = 0.01
-_LONG_ENOUGH = 0.5  # Seconds, for one round.
-_BEFORE_REFUSING = 15  # Seconds. A few games may be slow only because sending them is.
-_NOTICEABLE = 0.05  # Of a stage's time.
-_DOUBTFUL_SHARE = 0.8
+_LONG_ENOUGH, _SLOW = 0.1, 1.0  # Seconds, for one batch.
+_MOST_BATCHES = 7
+_HOUR = 3600
 _UNUSED_STAGE = 1000  # Its seeds are no real stage's.
 
 
-def sizes_in_time(job: Job, runner: GameRunner, clock: Clock, first: int, spent: float) -> Sizes:
-    """Size the measurements of the stages from `first` on to suit their time. Raises InputError if it is too short."""
-    sizes = {}
-    for number, stage in enumerate(job.stages[first:], first):
-        if math.isinf(seconds := seconds_for(job, number, spent)):
-            continue
-        a_game, a_panel = _time_games(stage.sized(0), Player(job.start, name="the start"), runner, seconds)
-        pairings = min(seconds / a_game, games_for(job, number, 0) / stage.game.games_a_pairing)
-        stage = stage.sized(pairings) if stage_cost(stage) > pairings else stage
-        least = a_game * (generation_cost(stage) + ranking_cost(stage, 3, 1)) + 2 * a_panel
-        starting = clock.seconds() - spent if number == first else 0
-        check_time(job, number, spent, least + min(starting, least))  # A long compile is no fault of the budget's.
-        spare = seconds - least - starting
-        if spare < -_NOTICEABLE * seconds:
-            late = format_duration(-spare)
-            _log.warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
-        fitted = with_measuring_pairs(stage, min(MEASUREMENT_SHARE * seconds, spare / 2) / a_panel)
-        sizes[str(number)] = sizes_of(fitted.settings, 0)
-        spent += seconds
-    return sizes
-
-
-def _time_games(stage: Stage, start: Player, runner: GameRunner, seconds: float) -> tuple[float, float]:
-    """Return the time of a pairing in a tournament, and of a pair of games against each of the panel."""
-    play, seeds = partial(runner.play, stage.spec), Seeds(0, _UNUSED_STAGE, 0, stage.game.book_size())
-    players = [start] * (runner.pool.size if stage.is_solo else 2)
-    panel = [start, start, *(entrant.player for entrant in stage.yardsticks)]
-
-    def sized(pairs: int) -> Evaluator:
-        playoff = stage.settings.playoff.model_copy(update={"pairs": pairs, "verdict_pairs": pairs})
-        return evaluator_of(with_settings(stage, playoff=playoff), play)
-
-    pairs = math.ceil(runner.pool.size / 2)
-    sized(pairs).rank(players, seeds)  # The workers start, and may compile.
-    a_game = _quickest(lambda count: sized(count).rank(players, seeds).games, pairs, generation_cost(stage), seconds)
-    if not stage.yardsticks:
-        return a_game, a_game * panel_cost(stage, 1)
-    a_panel_game = _quickest(
-        lambda count: sized(count).verdict(start, panel, seeds)[1], 1, panel_cost(stage, 2), seconds
+def trial_prices(job: Job, number: int, pool: Pool) -> Prices:
+    """Return a stage's prices in seconds, on all the pool's workers. Raises RunError."""
+    stage, runner = job.stages[number], GameRunner(pool, longest_task=_HOUR)  # Nothing is kept, so nothing is lost.
+    genome, rng = Genome(stage.configured_genes, job.start), np.random.default_rng([_UNUSED_STAGE, number])
+    *players, unbuilt = (
+        Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player") for _ in range(3)
     )
-    return a_game, a_panel_game * panel_cost(stage, 1)
+    among_own = with_sizes(replace(stage, opponents=()), tournament={"pairing": "sampled"})
+    plain = training = yardstick = _price(stage if stage.is_solo else among_own, players, runner)
+    teaches = bool(stage.learning and stage.learning.settings.uses_self_play)
+    if teaches or (stage.opponents and not stage.is_solo):
+        training = _price(stage, players, runner, plain, teaches)
+    if stage.yardsticks and stage.is_solo:
+        yardstick = _price(stage, [entrant.player for entrant in stage.yardsticks], runner, plain)
+    elif stage.yardsticks:
+        on_panel = with_sizes(replace(stage, opponents=stage.yardsticks), tournament={"pairing": "none"})
+        yardstick = _price(on_panel, players[:1], runner, plain)
+    began = time.monotonic()
+    if builds := getattr(stage.game, "builds", None) if job.source else None:
+        with suppress(BuildFailed):  # If the run's own players fail too, it will say so.
+            builds.of(unbuilt.weights)
+    return Prices(training, plain, yardstick, (time.monotonic() - began) * bool(builds), pool.size)
 
 
-def _quickest(play: Callable[[int], int], pairs: int, needed: int, seconds: float) -> float:
-    """Return the least time a game over growing rounds. It tries longer if the `needed` games seem not to fit."""
-    least, began = math.inf, time.monotonic()
-    for number in range(_ROUNDS):
-        before = time.monotonic()
-        games = play(pairs)
-        now = time.monotonic()
-        least = min(least, max(now - before, 1e-6) / games)
-        share = least * needed / seconds
-        patience = max(_TRIAL_SHARE * seconds, _BEFORE_REFUSING * (share > _DOUBTFUL_SHARE))
-        if now - began > patience and (number or share < MEASUREMENT_SHARE):
+def _price(stage: Stage, players: Sequence[Player], runner: GameRunner, usual: float = 0, teach: bool = False) -> float:
+    """Play ever larger tournaments, until starting, compiling and sending no longer show in a pairing's time."""
+    play, seeds = partial(runner.play, stage.spec, transcribe=teach), Seeds(0, _UNUSED_STAGE, 0, stage.game.book_size())
+    rounds, before, fewer = math.ceil(runner.pool.size / 2), math.inf, 1
+    for batch in range(_MOST_BATCHES):
+        evaluator = evaluator_of(with_sizes(stage, tournament={"rounds": rounds, "same_seeds": False}), play)
+        began = time.monotonic()
+        pairings = evaluator.compete(players, [(0, 1)], (), seeds).games
+        seconds = max(time.monotonic() - began, 1e-6)
+        price = min(seconds / pairings, before / fewer)
+        if seconds > _LONG_ENOUGH and (price > 0.75 * before / fewer or price < 2 * usual):
             break
-        pairs *= 4 if now - before < _LONG_ENOUGH or share > _DOUBTFUL_SHARE else 1
-    return least
+        if batch > 1 and seconds > _SLOW and pairings > fewer:  # Count only what the added pairings cost.
+            return max((seconds - before) / (pairings - fewer), price / 2)
+        rounds, before, fewer = rounds * (1 if seconds > _SLOW else 4), seconds, pairings
+    return price

@@ -6,11 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from engine.errors import InputError
 from engine.game import Pairing, Player, Setup
 from engine.genes import Weights
 from engine.go.formats.transcript import Transcript, Turn
 from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
+from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.static import LINE, PATTERN, PATTERN_END
 from engine.go.learning import choice_examples, rated_positions
 from engine.go.rules.board import BLACK, PASS, WHITE, empty_board, point_at
@@ -19,6 +21,7 @@ from engine.go.search.searcher import Searcher, SearchRequest
 from engine.go.tactics.patterns import pattern_at
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
+from evolve.jobs.resolve import ResolvedJob
 from tests.support.go import CHAMPION, coordinates
 
 TINY = """
@@ -92,11 +95,32 @@ def test_a_feature_counts_by_shape_only_where_that_shape_is():
 
 
 def test_a_run_learns_its_tables_from_self_play(evolve, tmp_path):
-    (tmp_path / "job.yaml").write_text(TINY + 'learning: {from: self_play}\ngenes: {"*": {frozen: true}}')
+    genes = 'genes: {"*": {frozen: true}, "prior_*": {frozen: false}}'
+    (tmp_path / "job.yaml").write_text(f"{TINY}learning: self_play\n{genes}")
     evolve("run", "job.yaml", "--out", "run")
     learnt = read_weights(tmp_path / "run/latest.json").values
     assert learnt["prior_patterns"].any()
     assert not any(value for name, value in learnt.items() if not name.startswith("prior_"))
+
+
+def test_a_job_s_rule_freezes_what_learning_would_free_and_a_stored_job_keeps_its_meaning(tmp_path):
+    def free(rules, more=""):
+        (path := tmp_path / "job.yaml").write_text(f"{TINY}learning: self_play\ngenes: {{{rules}}}\n{more}")
+        job = load_job(path)
+        (tmp_path / "stored.yaml").write_text(ResolvedJob(job).to_yaml())
+        assert load_job(tmp_path / "stored.yaml").stages[0].free_count == job.stages[0].free_count
+        return {each.gene.name for each in job.stages[0].configured_genes if not each.frozen}
+
+    only_one = '"*": {frozen: true}, search_lean: {frozen: false}'
+    for rules in (
+        only_one,
+        '"*": {value: 0}, search_lean: {frozen: false}',
+        f'"prior_*": {{frozen: false}}, {only_one}',
+    ):
+        with pytest.raises(InputError, match="every gene that it could reach is frozen"):
+            free(rules)
+    assert free(only_one + ", prior_patterns: {frozen: false}") == {"search_lean", "prior_patterns"}
+    assert free(only_one, "format: 1\nfolder: .") == {"search_lean", *(table.name for table in PRIOR_TABLES)}
 
 
 def test_a_run_learns_a_user_s_moves_and_counts_a_damaged_file(evolve, tmp_path):

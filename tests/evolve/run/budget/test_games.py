@@ -1,5 +1,8 @@
 """A budget of games, held against the games that the toy game logs."""
 
+import re
+import signal
+
 import pytest
 
 from tests.support.runs import champion, everything_but_times, line_count
@@ -58,3 +61,40 @@ def test_a_larger_budget_or_more_generations_extend_a_run_that_still_repeats(evo
 @pytest.mark.parametrize("budget", ["{time: 90}", "{time: soon}", "{time: 0s}", "{games: 0}", "2h", "{hours: 2}"])
 def test_a_budget_that_makes_no_sense_is_refused(evolve, toy_job, budget):
     assert "line 5: budget" in evolve("run", toy_job(f"budget: {budget}"), status=2).err
+
+
+def test_a_budget_that_would_breed_nothing_is_refused_with_the_sizes_that_would_do(evolve, toy_job, tmp_path):
+    job = toy_job("generations: 50", "optimizer: {population: 64}", "tournament: {rounds: 2}", "budget: {games: 300}")
+    refusal = evolve("check", job, status=2).err
+    cures = re.search(r"at least (\d+), .*optimizer.population to (\d+), .*tournament.rounds to (\d+)\.", refusal)
+    for key, size in zip(("budget.games", "optimizer.population", "tournament.rounds"), cures.groups(), strict=True):
+        evolve("run", job, "--set", f"{key}={size}", "--out", key)
+        assert champion(tmp_path / key)["provenance"]["stages"][0]["generations"] >= 2
+
+
+def test_a_refusal_names_no_size_that_the_budget_decides_and_the_budget_of_the_stage_at_fault(evolve, toy_job):
+    refusal = evolve("check", toy_job("optimizer:", "stages: [{}, {budget: {games: 9}}]"), status=2).err
+    assert re.search(r"stages.1.budget.games: too small .* Give at least \d+, so that two fit\.$", refusal)
+
+
+def test_a_stored_run_of_one_generation_still_resumes(evolve, toy_job, tmp_path, monkeypatch):
+    job = toy_job("optimizer: {population: 64}", "tournament: {rounds: 2}", "budget: {games: 300}")
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("evolve.run.lifecycle.check_budgets", lambda *_: None)
+        evolve("run", job, "--out", "unbroken")
+        evolve("run", job, "--set", "options.trouble=raise", "--out", "run", status=1)
+    (tmp_path / "mended").touch()
+    evolve("resume", "run")
+    assert champion(tmp_path / "run")["provenance"]["stages"][0]["generations"] == 1
+    assert champion(tmp_path / "run")["weights"] == champion(tmp_path / "unbroken")["weights"]
+
+
+def test_generations_shrink_until_all_that_were_asked_for_fit_and_a_stop_changes_nothing(evolve, toy_job, tmp_path):
+    job = toy_job("generations: 5", "optimizer:", "yardsticks:", "budget: {games: 1000}")
+    evolve("run", job, "--out", "unbroken")
+    assert champion(tmp_path / "unbroken")["provenance"]["stages"][0]["generations"] == 5
+    with pytest.MonkeyPatch.context() as stop:
+        stop.setattr("evolve.training.stage.play_off", lambda *_: signal.raise_signal(signal.SIGINT))
+        evolve("run", job, "--out", "run", status=130)
+    evolve("resume", "run")
+    assert everything_but_times(tmp_path / "run") == everything_but_times(tmp_path / "unbroken")

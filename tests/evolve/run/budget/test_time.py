@@ -1,10 +1,15 @@
 """A budget of time, by a clock that only the toy game moves."""
 
 import json
+import re
+import sys
 import time
 
 import pytest
 
+from engine.game import Results
+from evolve.source.builds import Builds
+from tests.support.programs import SUPPORT
 from tests.support.runs import champion, everything_but_times
 
 
@@ -106,3 +111,75 @@ def test_quick_games_that_are_slow_to_send_are_not_refused(evolve, timed_job, cl
     with (tmp_path / "toy_game.py").open("a") as game:
         game.write("\nplay = Darts.play\nDarts.play = lambda *batch: time.sleep(0.6) or play(*batch)\n")
     assert 54 < clock.time_of(evolve, "run", job) < 66
+
+
+def expected_seconds(printed):
+    hours, minutes, seconds = map(int, re.search(r"about (\d+):(\d+):(\d+)", printed.out).groups())
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def test_slow_yardsticks_take_little_of_the_time(evolve, timed_job, clock, tmp_path):
+    job = timed_job("budget: {time: 20m}", "optimizer:", "yardsticks:", seconds=0.25)
+    with (tmp_path / "toy_game.py").open("a") as game:
+        game.write("\nmiss = Darts.miss\nDarts.miss = lambda *its: time.sleep(4 * bool(its[1].fixed)) or miss(*its)\n")
+    assert clock.time_of(evolve, "run", job, "--out", "run") == pytest.approx(1200, rel=0.03)
+    assert champion(tmp_path / "run")["provenance"]["training_games"] * 0.25 > 0.8 * 1200
+
+
+TEACHING = """
+import time
+quick = Nim.transcribe
+Nim.play = lambda game, pairings: time.sleep(0.01 * len(pairings)) or replace(quick(game, pairings), transcripts=())
+Nim.transcribe = lambda game, pairings: time.sleep(len(pairings)) or quick(game, pairings)
+"""
+
+
+def test_games_that_teach_are_timed_as_they_will_be_played(evolve, clock, tmp_path):
+    (tmp_path / "nim.py").write_text((SUPPORT / "learning_game.py").read_text() + TEACHING)
+    (tmp_path / "job.yaml").write_text("game: nim.py:Nim\nlearning: self_play\nbudget: {time: 1m}")
+    for command in ("run", "check"):
+        assert "too small" in evolve(command, "job.yaml", "--set=tournament.rounds=16", "--jobs", 1, status=2).err
+    assert 54 < clock.time_of(evolve, "run", "job.yaml") < 63
+
+
+SCORER = "import sys\nw = [3, 4]\nfor line in sys.stdin:\n    print('{\"scores\": [%d]}' % sum(w), flush=True)\n"
+
+
+@pytest.fixture
+def builds(monkeypatch, clock, tmp_path, build_cache):
+    """Write a source job whose builds take two seconds and whose games a quarter, and list the builds."""
+    (tmp_path / "scorer.py").write_text(SCORER)
+    options = {"command": [sys.executable, "scorer.py"], "seats": 1}
+    job = {
+        "game": "script",
+        "options": options,
+        "source": {"files": "scorer.py"},
+        "genes": {"w": {"low": 0, "high": 999}},
+    }
+    (tmp_path / "job.yaml").write_text(json.dumps(job))
+    monkeypatch.setattr(Builds, "prove", lambda *_: None)  # The games below never run the program.
+    made, build = [], Builds._build
+    monkeypatch.setattr(Builds, "_build", lambda *its: made.append(clock.sleep(2)) or build(*its))
+
+    def play(game, pairings):
+        clock.sleep(0.25 * len(pairings))
+        for weights in {id(players[0]): players[0].weights for players, _ in pairings}.values():
+            game.builds.of(weights)
+        return Results.from_scores([[players[0]["w"].sum() + seed % 7] for players, seed in pairings])
+
+    monkeypatch.setattr("evolve.external.script.ScriptGame.play", play)
+    return made
+
+
+def test_builds_take_under_a_tenth_of_the_time(evolve, builds, clock, tmp_path):
+    seconds = clock.time_of(evolve, "run", "job.yaml", "--set=budget.time=20m", "--out", "run")
+    assert 1140 < seconds <= 1200
+    assert 2 * len(builds) < 0.1 * seconds
+    assert champion(tmp_path / "run")["provenance"]["stages"][0]["generations"] >= 8
+
+
+@pytest.mark.parametrize("rounds", [1, 100])
+def test_check_counts_builds_and_games_apart(evolve, builds, clock, rounds):
+    sizes = ["generations=2", "optimizer.population=8", f"tournament.rounds={rounds}", "yardsticks.pairs=1"]
+    job = ["job.yaml", "--jobs=1", "--set=playoff={pairs: 2, verdict_pairs: 2}", *(f"--set={key}" for key in sizes)]
+    assert 0.7 < expected_seconds(evolve("check", *job)) / clock.time_of(evolve, "run", *job) < 1.5

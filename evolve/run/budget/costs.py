@@ -1,0 +1,78 @@
+"""What each part of a stage takes at most: in pairings, or at a trial's prices in seconds."""
+
+import math
+from typing import NamedTuple
+
+from evolve.jobs.job import Stage
+from evolve.jobs.schema import MAX_GENERATIONS, GaSettings, PlayoffSettings
+from evolve.training.monitor import measuring_games
+
+
+class Prices(NamedTuple):
+    training: float = 1  # A pairing of the tournament, which may have other opponents, or play to teach.
+    plain: float = 1  # One that only judges the run's own players.
+    yardstick: float = 1
+    build: float = 0
+    builders: int = 1  # The builds that can run at once.
+
+    def times(self, factor: float) -> "Prices":
+        return Prices(
+            self.training * factor, self.plain * factor, self.yardstick * factor, self.build * factor, self.builders
+        )
+
+
+COUNT = Prices()
+
+
+def building_cost(stage: Stage, prices: Prices) -> float:
+    """Count a generation's builds. The default optimiser's individuals differ only in genes that don't learn."""
+    optimizer, learnt = stage.settings.optimizer, stage.learning.genes if stage.learning else ()
+    differ = not isinstance(optimizer, GaSettings) or any(
+        not each.frozen and each.gene.name not in learnt for each in stage.configured_genes
+    )
+    return prices.build * math.ceil((optimizer.population if differ else 1) / prices.builders)
+
+
+def generation_cost(stage: Stage, prices: Prices = COUNT) -> float:
+    optimizer, tournament = stage.settings.optimizer, stage.settings.tournament
+    population = optimizer.population
+    meets_all = tournament.pairing == "round_robin" and not optimizer.has_own_rivals
+    rivals = population * (population - 1) if meets_all else population + population % 2
+    others = 2 * population * (len(stage.opponents) + tournament.past_champions)
+    in_self_play = tournament.rounds * (rivals * (tournament.pairing != "none") + others)
+    pairings = population * _alone(stage, tournament.rounds) if stage.is_solo else in_self_play
+    return pairings * prices.training + (prices.build and building_cost(stage, prices))
+
+
+def panel_cost(stage: Stage, pairs: int, prices: Prices = COUNT) -> float:
+    """Count one player's games beside the start, generation 0's best and the yardsticks, as in a verdict."""
+    panel = 2 * prices.plain + len(stage.yardsticks) * prices.yardstick
+    return (panel + prices.plain) * _alone(stage, pairs) if stage.is_solo else 2 * pairs * panel
+
+
+def panel_price(stage: Stage, prices: Prices) -> float:
+    return panel_cost(stage, 1, prices) / panel_cost(stage, 1)
+
+
+def training_cost(stage: Stage, generations: int, prices: Prices = COUNT) -> float:
+    """Count a stage's first generations, with their measurements."""
+    measuring = measuring_games(stage, int(generation_cost(stage)), generations)
+    return generations * generation_cost(stage, prices) + measuring * panel_price(stage, prices)
+
+
+def playoff_cost(stage: Stage, playoff: PlayoffSettings, prices: Prices = COUNT) -> float:
+    # The start, the last mean and, unless that is already drawn from all the games, the average of the recent means.
+    standing = 2 if isinstance(stage.settings.optimizer, GaSettings) else 3
+    candidates = standing + playoff.finalists + playoff.past_champions
+    ranking = candidates * (_alone(stage, playoff.pairs) if stage.is_solo else (candidates - 1) * playoff.pairs)
+    return ranking * prices.plain + panel_cost(stage, playoff.verdict_pairs, prices) + (standing - 1) * prices.build
+
+
+def stage_cost(stage: Stage, prices: Prices = COUNT) -> float:
+    if (generations := stage.settings.generations) == MAX_GENERATIONS:
+        return math.inf
+    return training_cost(stage, generations, prices) + playoff_cost(stage, stage.settings.playoff, prices)
+
+
+def _alone(stage: Stage, seeds: int) -> int:
+    return (1 if stage.game.exact else seeds) * max(len(stage.opponents), 1)
