@@ -9,7 +9,7 @@ from engine import __version__
 from engine.files import write_atomically
 from engine.game import Player
 from engine.genes import Weights
-from engine.weights import CHAMPION_FILE
+from engine.weights import CHAMPION_FILE, weights_of_run
 from evolve.errors import LearningDiverged
 from evolve.games.errors import GameFailed
 from evolve.jobs.job import Job
@@ -50,6 +50,7 @@ class Trainer:
         self._runner = GameRunner(pool, self._journal, on_games=self._games_finished)
         self._status = StatusWriter(folder, clock, self._runner)
         self._snapshots: SnapshotFolder | None = None
+        self._unsaved: Player | None = None  # The incumbent, if it is newer than latest.json.
         self._next_save = self._saving_seconds = 0.0
         self._plotting_seconds: float | None = None
 
@@ -60,6 +61,10 @@ class Trainer:
                 self._train(prices)
         except Exception as error:
             self._status.failed(error)
+            raise
+        except BaseException:  # It was told to stop. A checkpoint can't be taken in the middle of a generation.
+            if self._unsaved and self._unsaved.weights is not None:
+                self._write(LATEST_FILE, self._unsaved.weights, self._unsaved.name)
             raise
         finally:
             self._status.write()
@@ -92,6 +97,8 @@ class Trainer:
             text = ResolvedJob(self._job).to_yaml(played | {"asked": as_asked(state.recipe)})
             write_atomically(self._folder / JOB_FILE, text)
         self._write(CHAMPION_FILE, champion, "the champion", job=played)
+        if weights_of_run(self._folder) != self._folder / CHAMPION_FILE:  # It had got further before it was cut short.
+            self._write(LATEST_FILE, champion, "the champion")
         self._plot()
         self._save()
 
@@ -121,6 +128,7 @@ class Trainer:
             began, seconds, games = time.monotonic(), runner.seconds, runner.games_played
             generation, measured = training.advance()
             self._record(generation, measured)
+            self._unsaved = generation.incumbent
             measuring = measured.games if measured else 0
             if runner.games_played - games == generation.standings.games + measuring:  # None came from the journal.
                 schedule.note(time.monotonic() - began, runner.seconds - seconds, measuring)
@@ -189,6 +197,7 @@ class Trainer:
         assert incumbent.weights is not None
         began = time.monotonic()
         self._write(LATEST_FILE, incumbent.weights, incumbent.name)
+        self._unsaved = None
         self._save()
         self._saving_seconds = time.monotonic() - began
         self._next_save = began + max(_CHECKPOINT_SECONDS, self._saving_seconds / _SAVING_SHARE)

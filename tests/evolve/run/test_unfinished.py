@@ -1,10 +1,10 @@
 """The weights of a run that has no sound champion."""
 
 import json
-import signal
+from signal import SIGINT, raise_signal
 
 from evolve.training.stage import StageTraining
-from tests.support.runs import SMALL_PLAYOFF, champion
+from tests.support.runs import SMALL_PLAYOFF, champion, rows
 
 
 def test_a_stopped_run_gives_its_latest_weights_with_a_note(evolve, toy_job, tmp_path):
@@ -20,12 +20,15 @@ def test_a_stopped_run_gives_its_latest_weights_with_a_note(evolve, toy_job, tmp
 
 def test_so_does_one_that_was_stopped_as_it_was_extended(evolve, toy_job, tmp_path, monkeypatch):
     evolve("run", toy_job("generations: 2", SMALL_PLAYOFF), "--out", "run")
+    advance, left = StageTraining.advance, iter(range(6, -1, -1))
     with monkeypatch.context() as patch:
-        patch.setattr(StageTraining, "select_champion", lambda *arguments: signal.raise_signal(signal.SIGINT))
-        evolve("resume", "run", "--set", "generations=5", status=130)
+        patch.setattr("evolve.run.trainer._CHECKPOINT_SECONDS", 1e9)
+        patch.setattr(StageTraining, "advance", lambda it: advance(it) if next(left) else raise_signal(SIGINT))
+        evolve("resume", "run", "--set", "generations=99", status=130)
     assert "its latest weights are used" in evolve("export", "run", "--output", "out.json").err
-    assert (tmp_path / "out.json").read_text() == (tmp_path / "run/latest.json").read_text()
-    evolve("resume", "run")
+    games = json.loads((tmp_path / "out.json").read_text())["provenance"]["training_games"]
+    assert games == int(rows(tmp_path / "run/history.csv")[7]["games"])
+    evolve("resume", "run", "--set", "generations=3")  # That is where its checkpoint is.
     assert "latest" not in evolve("export", "run", "--output", "out.json").err
     assert json.loads((tmp_path / "out.json").read_text()) == champion(tmp_path / "run")
 
