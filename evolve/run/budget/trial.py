@@ -53,8 +53,9 @@ def trial_prices(job: Job, number: int, pool: Pool) -> Prices:
 def _price(stage: Stage, players: Sequence[Player], runner: GameRunner, usual: float = 0, teach: bool = False) -> float:
     """Play ever larger tournaments, until starting, compiling and sending no longer show in a pairing's time."""
     play, seeds = partial(runner.play, stage.spec, transcribe=teach), Seeds(0, _UNUSED_STAGE, 0, stage.game.book_size())
-    rounds, before, fewer = math.ceil(runner.pool.size / 2), math.inf, 1
+    rounds, before, fewer = 1, math.inf, 1
     for batch in range(_MOST_BATCHES):
+        rounds = max(rounds, math.ceil(runner.pool.size / 2))  # A cluster knows its size once it has played.
         evaluator = evaluator_of(with_sizes(stage, tournament={"rounds": rounds, "same_seeds": False}), play)
         began = time.monotonic()
         pairings = evaluator.compete(players, [(0, 1)], (), seeds).games

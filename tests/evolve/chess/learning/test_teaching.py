@@ -74,7 +74,7 @@ def test_an_engine_that_is_silent_at_depth_1_learns_and_its_records_are_counted_
 
 
 def test_check_finds_a_table_that_is_the_wrong_way_up(evolve, job, monkeypatch):
-    monkeypatch.setattr("evolve.run.check._TIMING_SECONDS", 1e-3)
+    monkeypatch.setattr("evolve.run.budget.trial._LONG_ENOUGH", 1e-3)
     printed = evolve("check", job(), "--set", "options.tables.squares.first_square=a1", status=1).out
     assert "options.tables.squares: it is declared the wrong way up" in printed
 
