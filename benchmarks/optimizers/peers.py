@@ -77,6 +77,7 @@ Tuner = Callable[[Landscape, int, Sequence[Settings], np.random.Generator], Vect
 class Peer(NamedTuple):
     tune: Tuner
     search: list[Settings]
+    seeds: int  # On which each of those is tried.
 
 
 def _one_by_one(tune: Callable[[Landscape, int, Settings, np.random.Generator], Vector]) -> Tuner:
@@ -91,10 +92,13 @@ PEERS = {
     "SPSA": Peer(
         spsa,
         _grid(
-            c_end=[1 / 40, 1 / 20, 1 / 10, 1 / math.sqrt(50), 1 / 5, 3 / 10],
-            r_end=[0.000125, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016],
+            c_end=[1 / 40, 1 / 20, 1 / 10, 1 / math.sqrt(50), 1 / 5, 3 / 10, 2 / 5],
+            r_end=[0.000125, 0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032],
         ),
+        seeds=10,
     ),
-    "cmaes": Peer(_one_by_one(_cmaes), _grid(sigma=[0.05, 0.2], population=[16, 64], games_each=[16], lr_adapt=[0, 1])),
-    "nevergrad": Peer(_one_by_one(_tbpsa), _grid(sigma=[0.05, 0.2], population=[8, 32], games_each=[64])),
+    "cmaes": Peer(
+        _one_by_one(_cmaes), _grid(sigma=[0.05, 0.2], population=[16, 64], games_each=[16], lr_adapt=[0, 1]), 3
+    ),
+    "nevergrad": Peer(_one_by_one(_tbpsa), _grid(sigma=[0.05, 0.2], population=[8, 32], games_each=[64]), 3),
 }

@@ -1,10 +1,11 @@
-"""Our settings for a chess engine's options against SPSA with OpenBench's schedule, at the same number of games.
+"""The default genetic algorithm against SPSA at its best settings, on a mistuned Toga II with 1,000 games each.
 
-On each seed both tune Toga II from the same start, and the two results then play a match on fresh openings.
-Finished tunings and matches are kept in --out and reused.
+SPSA's settings are those whose result scores best against Toga's own values, on a seed of their own. On each further
+seed both tune from the same start, and the two results play on fresh openings. Finished work is kept in --out.
 """
 
 import argparse
+import itertools
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -15,16 +16,18 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import evolve
+from benchmarks.optimizers.peers import spsa_gains
 from engine.game import Player, Program, Setup
 from engine.genes import Weights
 from evolve.chess.game import UciGame
 from evolve.jobs.job import Job, load_job
+from evolve.stats.elo import Elo, estimate_mean
 from evolve.stats.pairs import MatchScore, describe, paired, play_against_each, score_from
 from evolve.stats.seeds import Seeds, Stream
 
 JOB = Path(__file__).with_suffix(".yaml")
 GAMES = 1000
-_ALPHA, _GAMMA, _STABILITY = 0.602, 0.101, 0.1
+_SEARCH, _SEARCH_SEED = list(itertools.product((20, 40, 80), (0.008, 0.032))), 100  # Each c_end and r_end.
 
 
 def ours(seed: int) -> dict[str, Any]:
@@ -34,20 +37,18 @@ def ours(seed: int) -> dict[str, Any]:
     return {"weights": champion.weights, "games": champion.provenance["games"]}
 
 
-def spsa(job: Job, seed: int, r_end: float) -> dict[str, Any]:
-    """Play one pair an iteration. Each gene's `step` is its c_end."""
+def spsa(job: Job, seed: int, c_end: float, r_end: float) -> dict[str, Any]:
+    """Play one pair an iteration."""
     stage, rng, iterations = job.stages[0], np.random.default_rng(seed), GAMES // 2
     genes = [configured.gene for configured in stage.configured_genes]
-    low, high, c_end = np.array([(gene.low, gene.high, gene.step) for gene in genes], dtype=np.float64).T
-    theta, stability = job.start.vector.copy(), _STABILITY * iterations
-    for k, game_seed in enumerate(Seeds(seed).take(Stream.TRAINING, iterations), 1):
-        c = np.maximum(c_end * (iterations / k) ** _GAMMA, 0.5)
-        a = r_end * c_end**2 * ((stability + iterations) / (stability + k)) ** _ALPHA
+    low, high = np.array([(gene.low, gene.high) for gene in genes], dtype=np.float64).T
+    theta, seeds = job.start.vector.copy(), Seeds(seed).take(Stream.TRAINING, iterations)
+    for (c, gain), game_seed in zip(spsa_gains(iterations), seeds, strict=True):
         flips, rounding = rng.choice([-1, 1], len(genes)), rng.random(len(genes))
-        probes = (np.clip(np.floor(theta + sign * c * flips + rounding), low, high) for sign in (1, -1))
+        probes = (np.clip(np.floor(theta + sign * c * c_end * flips + rounding), low, high) for sign in (1, -1))
         plus, minus = (Player(Weights(job.start.layout, probe)) for probe in probes)
         pair = MatchScore.of(stage.game.play(paired(plus, minus, [game_seed])).odds)
-        theta = np.clip(theta + a / c * (pair.wins - pair.losses) * flips, low, high)
+        theta = np.clip(theta + gain * r_end * c_end * (pair.wins - pair.losses) * flips, low, high)
     return {"weights": dict(Weights(job.start.layout, np.rint(theta))), "games": GAMES}
 
 
@@ -67,13 +68,22 @@ def kept(path: Path, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
     return result
 
 
-def compare(seed: int, r_end: float, pairs: int, out: Path) -> MatchScore:
+def tuned_by_spsa(job: Job, seed: int, settings: tuple[float, float], out: Path) -> dict[str, Any]:
+    return kept(out / f"spsa-{seed}-{settings}.json", lambda: spsa(job, seed, *settings))
+
+
+def try_settings(settings: tuple[float, float], pairs: int, out: Path) -> float:
     job = load_job(JOB)
-    tunings = [
-        kept(out / f"ours-{seed}.json", lambda: ours(seed)),
-        kept(out / f"spsa-{seed}-{r_end:g}.json", lambda: spsa(job, seed, r_end)),
-    ]
-    score = score_from(kept(out / f"match-{seed}-{r_end:g}-{pairs}.json", lambda: match(job, tunings, seed, pairs)))
+    tunings = [tuned_by_spsa(job, _SEARCH_SEED, settings, out), {"weights": {}}]
+    score = score_from(kept(out / f"trial-{settings}-{pairs}.json", lambda: match(job, tunings, _SEARCH_SEED, pairs)))
+    print(f"SPSA with c_end and r_end {settings}: Elo {score.elo} over Toga's own values", flush=True)
+    return score.score
+
+
+def compare(seed: int, settings: tuple[float, float], pairs: int, out: Path) -> MatchScore:
+    job = load_job(JOB)
+    tunings = [kept(out / f"ours-{seed}.json", lambda: ours(seed)), tuned_by_spsa(job, seed, settings, out)]
+    score = score_from(kept(out / f"match-{seed}-{settings}-{pairs}.json", lambda: match(job, tunings, seed, pairs)))
     print(f"seed {seed}: Elo {score.elo} over SPSA\n  ours {tunings[0]}\n  SPSA {tunings[1]}", flush=True)
     return score
 
@@ -81,16 +91,17 @@ def compare(seed: int, r_end: float, pairs: int, out: Path) -> MatchScore:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--pairs", type=int, default=200, help="between the two results of each seed")
-    parser.add_argument("--r-end", type=float, default=0.002, help="SPSA's last learning rate")
+    parser.add_argument("--pairs", type=int, default=200, help="in each match")
     parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--out", type=Path, default=Path("runs/spsa"))
+    parser.add_argument("--out", type=Path, default=Path("runs/toga"))
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    calls = (delayed(compare)(101 + n, options.r_end, options.pairs, options.out) for n in range(options.seeds))
-    first, *others = Parallel(options.jobs)(calls)
-    total = sum(others, first)
-    print(f"all {total.games:,} games: Elo {total.elo} over SPSA")
+    workers, sizes = Parallel(options.jobs), (options.pairs, options.out)
+    best = _SEARCH[int(np.argmax(workers(delayed(try_settings)(settings, *sizes) for settings in _SEARCH)))]
+    scores = workers(delayed(compare)(_SEARCH_SEED + 1 + n, best, *sizes) for n in range(options.seeds))
+    lead = estimate_mean(np.array([score.elo.value for score in scores]), exact=False)
+    games = sum(score.games for score in scores)
+    print(f"{Elo(lead.value, lead.low, lead.high)} Elo over SPSA in {games:,} games, with the interval over the seeds")
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from evolve.jobs.job import Stage
 from evolve.optimizers.base import State, polyak_average, twins_leads
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.model.choices import Choices
+from evolve.optimizers.model.scale import ScaleTrial
 from evolve.optimizers.model.surface import Findings, Noise, Surface
 from evolve.optimizers.population import Individual
 
@@ -33,7 +34,7 @@ class GeneticAlgorithm:
         self._is_zero_sum = math.isclose(rewards.win + rewards.loss, 2 * rewards.draw)
         self._learns = np.zeros(genome.size, np.bool_) if learnt_slots is None else learnt_slots
         self._threads = ThreadpoolController()  # Results change with the number of BLAS threads.
-        self.state = {}
+        self.state, self._twins = {}, np.zeros(0)
 
     @property
     def state(self) -> State:
@@ -55,16 +56,21 @@ class GeneticAlgorithm:
             slots, name = np.flatnonzero(counts == count), f"choices_of_{count}"
             self._models[name] = slots, Choices(-genome.low[slots].astype(np.int64), count, part(name))
         self._own = {key: value for key, value in state.items() if key.rpartition(".")[2] not in self._models}
+        self._scale = ScaleTrial(genome, -math.inf if self._learns.any() else float(state.get("games.scale", 0)))
+        self._lift_bounds()
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
+        """The model's pairs come first. Any that try the scale follow them, and the elite's pair is the last."""
         traits = {key.removeprefix(_TRAIT): value for key, value in self._own.items() if key.startswith(_TRAIT)}
         learnt = self._own.get("learnt", np.zeros(self._genome.size))
         if not self._models:
             return [Individual(learnt, traits) for _ in range(2 * self._pairs)]
-        twins = np.tile(learnt, (2, self._pairs, 1))
+        self._twins = twins = np.tile(learnt, (2, self._pairs, 1))
         with self._threads.limit(limits=1):
             for slots, model in self._models.values():
                 twins[..., slots] = model.breed(self._pairs, generation * self._pairs, rng)
+        twins, (_, trials) = self._scale.fitted(twins), self._parts()
+        twins[1, trials] = self._scale.shrunk(twins[0, trials])
         if self._keeps_elite:
             twins[:, -1] = self._own.get("games.elite", learnt), self.mean()
         return [Individual(genome, traits) for genome in twins.reshape(2 * self._pairs, -1)]
@@ -82,15 +88,17 @@ class GeneticAlgorithm:
             own["learnt"] = np.where(self._learns, population[0].genome, 0)
             own["average"] = polyak_average(own.get("average"), own["learnt"], generation)
             own |= {_TRAIT + name: value for name, value in population[0].traits.items()}
-        told = self._pairs - self._keeps_elite
         if self._keeps_elite:
             own["games.elite"] = max(reversed(population), key=lambda individual: individual.fitness).genome
-        leads, noise = self._weigh(twins_leads(fitness)[:told])
+        all_leads, (modelled, trials) = twins_leads(fitness), self._parts()
+        leads, noise = self._weigh(all_leads[modelled])
         if not self._models or not noise:
             return
-        genomes = np.array([individual.genome for individual in population]).reshape(2, self._pairs, -1)[:, :told]
+        self._scale.note(all_leads[trials], all_leads[modelled])
+        own["games.scale"] = np.array(self._scale.evidence)
+        self._lift_bounds()
         with self._threads.limit(limits=1):
-            parts = [(model, genomes[..., slots]) for slots, model in self._models.values()]
+            parts = [(model, self._twins[:, modelled, slots]) for slots, model in self._models.values()]
             explained = [model.explained(twins) if isinstance(model, Choices) else 0 for model, twins in parts]
             for (model, twins), own_part in zip(parts, explained, strict=True):
                 model.learn(twins, leads - sum(explained) + own_part, noise, generation * self._pairs)
@@ -105,18 +113,31 @@ class GeneticAlgorithm:
         )
         for slots, model in self._models.values():
             found.best[slots], found.doubt[slots], found.curvature[slots] = model.findings()
+        if self._scale.is_proven:
+            return Findings(
+                self._scale.fitted(found.best), found.doubt / self._scale.excess(found.best), found.curvature
+            )
         return found
 
     @property
     def luck(self) -> float:
         """The standard deviation of the gap in fitness that one round gives between two like players."""
-        unit, variance = self._own.get("games.noise", np.zeros(2))[:2]
-        return 0.0 if self._is_exact else math.sqrt(variance * self._rounds) if unit else 0.0
+        return 0.0 if self._is_exact else math.sqrt(self._own.get("games.noise", np.zeros(2))[1] * self._rounds)
 
     @property
     def _keeps_elite(self) -> bool:
         """Exact fitness has no luck in it, so the best individual survives, beside the model's choice."""
         return self._is_exact and self._pairs > 1 and not self._learns.any()
+
+    def _parts(self) -> tuple[slice, slice]:
+        """Return the pairs that the model learns from, and those that try the scale."""
+        free = self._pairs - self._keeps_elite
+        modelled = free - self._scale.pairs(free)
+        return slice(modelled), slice(modelled, free)
+
+    def _lift_bounds(self) -> None:
+        if self._scale.is_proven and isinstance(surface := self._models["surface"][1], Surface):
+            surface.low, surface.high = self._scale.bounds()
 
     def _weigh(self, leads: Vector) -> tuple[Vector, Noise | None]:
         """Scores may grow a thousandfold, so leads are measured in the largest typical lead so far."""

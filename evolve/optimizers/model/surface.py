@@ -21,7 +21,7 @@ _STRIDE = 0.5  # The most that the centre moves in a generation, in spreads.
 _OFFSET = 0.25  # Of the point between two twins from the centre, in spreads.
 # After N pairs, an axis's spread costs this many standard errors of N pairs' mean result. Less would show the slope too
 # faintly, and more would be misled by a lopsided gene. All together cost at most so many deviations of one pair's.
-_AXIS_COST, _TOTAL_COST = 1.0, 0.8
+_AXIS_COST, _TOTAL_COST = 1.0, 0.6
 # With many axes, every so many pairs set the centre against a far point, which measures their total cost.
 _MANY_AXES, _GAUGE_EVERY, _GAUGE_REACH, _GAUGE_FADE = 24, 10, 1.4, 0.9
 _TURNING_AXES, _TURNING_PAIRS, _TURNING_GAPS = 16, 20_000, 1.3  # Turning refits all the pairs, and so it is limited.
@@ -49,7 +49,7 @@ class Surface:
 
     def __init__(self, low: Vector, high: Vector, grain: Vector, state: State) -> None:
         """`grain` is 1 in an integer's own units, and 0 for a real weight."""
-        self._low, self._high, self._grain, count = low, high, grain, len(low)
+        self.low, self.high, self._grain, count = low, high, grain, len(low)
         self._widest = np.maximum(_WIDEST * (high - low), grain / 2).clip(1e-9)
         self.state = {"centre": np.zeros(count), "spread": np.minimum(_FIRST_SPREAD, self._widest)} | state
         if "games.pull" not in state:
@@ -62,13 +62,14 @@ class Surface:
                 "games.level": np.array(USUAL_LEVEL),
                 "games.gauge": np.zeros(2),  # The faded number of such pairs, and the sum of their costs.
                 "games.reaches": np.zeros(count),
+                "games.width": self._width(),
             }
             if 1 < count <= _TURNING_AXES:
                 self.state |= {"games.pairs": np.zeros((0, 3 * count + 2)), "games.last_turn": np.zeros(())}
 
     def breed(self, pairs: int, bred: int, rng: np.random.Generator) -> Vector:
         """Return the first twins and the second twins. So many pairs have been `bred` before."""
-        signs, offsets = rng.integers(0, 2, (2, pairs, len(self._low)), np.int8) * 2 - 1
+        signs, offsets = rng.integers(0, 2, (2, pairs, len(self.low)), np.int8) * 2 - 1
         moves = _OFFSET * offsets + np.array([signs, -signs])
         is_gauge = self._is_gauge(pairs, bred)
         moves[0, is_gauge], moves[1, is_gauge] = _GAUGE_REACH * signs[is_gauge], 0
@@ -76,7 +77,7 @@ class Surface:
         if (is_whole := self._grain > 0).any():  # Twins share the luck of their rounding.
             grain = np.where(is_whole, self._grain, 1)
             twins = np.where(is_whole, np.floor(twins / grain + rng.random(twins.shape[1:])) * grain, twins)
-        return np.asarray(np.clip(twins, self._low, self._high, out=twins))
+        return np.asarray(np.clip(twins, self.low, self.high, out=twins))
 
     def learn(self, twins: Vector, leads: Vector, noise: Noise, bred: int) -> None:
         state = self.state
@@ -99,8 +100,11 @@ class Surface:
         stays = (curvature < _IDLE * curvature.mean()) & (moved**2 < 4 * variance)
         return Findings(np.where(stays, state["games.origin"], state["centre"]), np.sqrt(variance), curvature)
 
+    def _width(self) -> Vector:
+        return np.asarray(np.exp(np.log(self.state["spread"]).mean()))
+
     def _is_gauge(self, pairs: int, bred: int) -> NDArray[np.bool_]:
-        return np.asarray(((bred + np.arange(pairs)) % _GAUGE_EVERY == 1) & (len(self._low) >= _MANY_AXES))
+        return np.asarray(((bred + np.arange(pairs)) % _GAUGE_EVERY == 1) & (len(self.low) >= _MANY_AXES))
 
     def _add_evidence(self, pairs: Pairs, noise: Noise, bred: int) -> None:
         state, features, leads = self.state, pairs.features(), pairs.leads.copy()
@@ -116,8 +120,11 @@ class Surface:
         expected = predicted(features, state["games.terms"])
         belief = np.clip((expected @ leads + noise.variance) / (expected @ expected + noise.variance), 0, 1)
         new = evidence_of(features, leads - belief * expected, pairs.trust, belief * state["games.terms"])
-        state["games.precision"] = noise.fade * state["games.precision"] + new.precision
-        state["games.pull"] = noise.fade * state["games.pull"] + new.pull
+        # Where only the weights' ratios matter, all the spreads grow with them. Wider twins must not drown the earlier.
+        widest, state["games.width"] = state["games.width"], np.maximum(state["games.width"], self._width())
+        fade = noise.fade * (state["games.width"] / widest) ** 1.5
+        state["games.precision"] = fade * state["games.precision"] + new.precision
+        state["games.pull"] = fade * state["games.pull"] + new.pull
 
     def _believe(self, noise: Noise) -> None:
         state, unit, total = self.state, math.sqrt(noise.variance * noise.rounds), None
@@ -130,7 +137,7 @@ class Surface:
 
     def _consider_turning(self, new: Pairs, noise: Noise) -> None:
         """Genes that make up for each other form a valley, which only an axis along it can follow."""
-        state, count = self.state, len(self._low)
+        state, count = self.state, len(self.low)
         rows = np.column_stack([new.first, new.second, np.broadcast_to(new.centres, new.first.shape), *new[3:]])
         state["games.pairs"] = rows = np.vstack(
             [state["games.pairs"] * np.append(np.ones(3 * count + 1), noise.fade), rows]
@@ -157,7 +164,7 @@ class Surface:
         if (axes := state.get("axes")) is not None:
             place, widest, narrowest = place @ axes, np.sqrt(widest**2 @ axes**2), np.sqrt(narrowest**2 @ axes**2)
         stride = np.clip(slopes / curvatures - place, -_STRIDE * spread, _STRIDE * spread)
-        state["centre"] = np.clip(_steady(state["centre"] + self._from_axes(stride)), self._low, self._high)
+        state["centre"] = np.clip(_steady(state["centre"] + self._from_axes(stride)), self.low, self.high)
         unit = math.sqrt(noise.variance * noise.rounds)
         cost = _AXIS_COST * unit / math.sqrt(noise.pairs)
         for _ in range(4):  # Axes at their widest cost less than their share.
