@@ -1,4 +1,4 @@
-"""The default genetic algorithm, with half the games and with as many, against `twins` on the features of 9x9 Go.
+"""The default genetic algorithm with half the games, against `twins` on the features of 9x9 Go.
 
 Every contender evolves one champion a seed, and each champion plays each of `twins`'s on fresh openings.
 Finished champions are kept in --out and reused.
@@ -7,20 +7,17 @@ Finished champions are kept in --out and reused.
 import argparse
 import math
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from joblib import Parallel, delayed
 
+from benchmarks.runs import champion_of
 from engine.game import Player
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
-from evolve.report.progress import Progress
-from evolve.run.lifecycle import start_run
 from evolve.stats.elo import Elo, estimate_mean
 from evolve.stats.pairs import play_against_each
 from evolve.stats.seeds import Seeds, Stream
-from evolve.workers.pools import LocalPool
 
 JOB = Path(__file__).with_suffix(".yaml")
 # Its best known settings, with next to no games for measuring.
@@ -36,9 +33,7 @@ def evolve_champion(contender: str, seed: int, games: int, out: Path) -> Path:
     path = out / f"{contender}-seed{seed}-{games}.json"
     if not path.exists():
         job = load_job(JOB, [f"seed={seed}", f"budget.games={games}", *(_TWINS if contender == "twins" else ())])
-        with TemporaryDirectory() as scratch:
-            start_run(job, Path(scratch), LocalPool(1), Progress(quiet=True))
-            read_weights(Path(scratch)).write(path)
+        champion_of(job).write(path)
     return path
 
 
@@ -63,7 +58,7 @@ def main() -> None:
         return list(workers(delayed(evolve_champion)(contender, seed, games, options.out) for seed in seeds))
 
     rivals = champions("twins", options.games)
-    for contender, games in (("ga", half), ("twins", half), ("ga", options.games)):
+    for contender, games in (("ga", half), ("twins", half)):
         paths = zip(champions(contender, games), seeds, strict=True)
         table = np.array(workers(delayed(leads)(path, rivals, seed, options.pairs) for path, seed in paths))
         ours, theirs = (estimate_mean(table.mean(axis=axis), exact=False) for axis in (1, 0))

@@ -7,13 +7,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.optimizers.landscapes import CASES, NO_HARM, Landscape
+from benchmarks.runs import champion_of
 from engine.game import Game, Gene, Pairing, Results, Setup
 from engine.genes import Vector
-from engine.weights import read_weights
 from evolve.jobs.job import load_job
-from evolve.report.progress import Progress
-from evolve.run.lifecycle import start_run
-from evolve.workers.pools import LocalPool
 
 
 def landscape(case: str, seed: int) -> Landscape:
@@ -41,10 +38,9 @@ class Simulated(Game):
 def train(case: str, seed: int, games: int) -> Vector:
     """Run a job that gives only the game and a budget, which counts the measurements, the playoff and the verdict."""
     with TemporaryDirectory() as scratch:
-        path, run = Path(scratch, "job.yaml"), Path(scratch, "run")
+        path = Path(scratch, "job.yaml")
         options = f"{{case: '{case}', seed: {seed}}}"
         path.write_text(f"game: {__name__}:Simulated\noptions: {options}\nseed: {seed}\nbudget: {{games: {games}}}")
-        start_run(load_job(path), run, LocalPool(1), Progress(quiet=True))
-        champion = read_weights(run)
+        champion = champion_of(load_job(path))
     assert champion.provenance["games"] <= games
     return np.array(list(champion.values.values()))

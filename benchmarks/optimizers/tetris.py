@@ -4,19 +4,15 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from joblib import Parallel, delayed
 
+from benchmarks.runs import champion_of
 from engine.game import Player
 from engine.genes import Vector
-from engine.weights import read_weights
 from evolve.jobs.job import load_job
-from evolve.report.progress import Progress
-from evolve.run.lifecycle import start_run
 from evolve.stats.elo import estimate_mean
-from evolve.workers.pools import LocalPool
 from examples.tetris.tetris import FEATURES, Tetris, play_game
 
 JOB = Path(__file__).parents[2] / "examples/tetris/job.yaml"
@@ -42,9 +38,7 @@ def train_and_test(seed: int, games: int, overrides: list[str]) -> Vector:
     game = type(job.stages[0].game)
     assert hasattr(game, "placed")
     before = game.placed
-    with TemporaryDirectory() as scratch:
-        start_run(job, Path(scratch), LocalPool(1), Progress(quiet=True))
-        weights = list(read_weights(Path(scratch)).values.values())
+    weights = list(champion_of(job).values.values())
     lines = lines_of(weights, seed * games, games)
     print(f"seed {seed}: {game.placed - before:,} pieces, {estimate_mean(lines, False)} lines, {np.round(weights, 2)}")
     return lines

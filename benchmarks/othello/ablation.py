@@ -1,46 +1,45 @@
 """What evolution, learning and selection each add to Othello's tables, at equal games.
 
 Every contender makes one champion a seed. It plays the published champion (see `benchmarks.othello.published` for
-FOLDER), and the champion of the GA with learning from the same seed. Finished champions are kept in --out and reused.
+FOLDER), and the default's champion from the same seed. Finished champions are kept in --out and reused.
 """
 
 import argparse
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.othello.lone_learner import learn_alone
 from benchmarks.othello.published import CHAMPION, OURS, pair_scores, read_boards, read_network
 from benchmarks.othello.scores import othello_weights, points, with_interval
+from benchmarks.runs import champion_of
 from engine.genes import Weights
 from engine.othello.evaluation.evaluate import tables_of
 from engine.othello.selfplay import play_one_ply
-from engine.weights import WeightsFile, read_weights
-from evolve.jobs.job import Job, load_job
-from evolve.report.progress import Progress
-from evolve.run.lifecycle import start_run
+from engine.weights import WeightsFile
+from evolve.jobs.job import load_job
 from evolve.stats.seeds import Seeds, Stream
-from evolve.workers.pools import LocalPool
 
 JOB = Path(__file__).with_suffix(".yaml")
-BASELINE, ALONE, ALONE_AVERAGED = "GA with learning", "One learner", "One learner, averaged"
+BASELINE, ALONE, ALONE_AVERAGED = "The default", "One learner", "One learner, averaged"
 
-_NO_LEARNING = ["learning=null", "optimizer.population=16"]
+_CLASSIC = ["optimizer={population: 4, selection: truncation}", "learning={share: 0.5, held_out: 0}", "generations=16"]
 _RANDOM_PARENTS = "optimizer.selection={kind: tournament, size: 1}"
-_EVOLVED_SETTINGS = "learning.evolve=[rate, lambda]"
-_POOR_RATE = ["learning.rate=0.01", _EVOLVED_SETTINGS]
+_POOR_RATE = [*_CLASSIC, "learning.rate=0.01", "learning.evolve=[rate, lambda]"]
 CONTENDERS = {  # What each changes in the job.
     BASELINE: [],
-    "GA alone": _NO_LEARNING,
-    "twins alone": [*_NO_LEARNING, "optimizer.kind=twins"],
-    ALONE: [],
-    ALONE_AVERAGED: [],
-    "Random parents": [_RANDOM_PARENTS],
-    "Evolved settings": [_EVOLVED_SETTINGS],
+    ALONE: ["generations=16"],
+    ALONE_AVERAGED: ["generations=16"],
+    "Classic": _CLASSIC,
+    "Classic, random parents": [*_CLASSIC, _RANDOM_PARENTS],
     "Poor rate, evolved": _POOR_RATE,
     "Poor rate, random parents": [*_POOR_RATE, _RANDOM_PARENTS],
+    "Classic, no learning": [*_CLASSIC, "learning=null", "optimizer.population=16"],
 }
+_SMALL_PLAYOFF = [
+    "yardsticks={players: [], every: 100, pairs: 1}",
+    "playoff={finalists: 1, past_champions: 0, pairs: 100, verdict_pairs: 1}",
+]
 _PAIRS, _OPENING_MOVES = 1000, 8
 
 
@@ -53,19 +52,15 @@ def champion(contender: str, seed: int, games: int, out: Path) -> Weights:
         job = load_job(JOB, overrides)
         settings = job.stages[0].settings
         a_generation = games // settings.generations
-        if contender in (ALONE, ALONE_AVERAGED):
+        if contender == BASELINE:  # Its budget also counts the games that the others get free.
+            champion_of(load_job(JOB, [*overrides, f"budget.games={games}"])).write(path_of(contender))
+        elif contender in (ALONE, ALONE_AVERAGED):
             for name, weights in zip((ALONE, ALONE_AVERAGED), learn_alone(job, a_generation), strict=True):
                 WeightsFile("othello", dict(weights)).write(path_of(name))
         else:
-            rounds = a_generation // settings.optimizer.population
-            _run(load_job(JOB, [*overrides, f"tournament.rounds={rounds}"])).write(path_of(contender))
+            sizes = [f"tournament.rounds={a_generation // settings.optimizer.population}", *_SMALL_PLAYOFF]
+            champion_of(load_job(JOB, [*overrides, *sizes])).write(path_of(contender))
     return othello_weights(path_of(contender))
-
-
-def _run(job: Job) -> WeightsFile:
-    with TemporaryDirectory() as scratch:
-        start_run(job, Path(scratch), LocalPool(1), Progress(quiet=True))
-        return read_weights(Path(scratch))
 
 
 def score(player: Weights, opponent: Weights, seed: int) -> float:
@@ -81,11 +76,12 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=32_000, help="of training, for each champion")
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--out", type=Path, default=Path("runs/othello-ablation"))
+    parser.add_argument("--contenders", nargs="+", choices=list(CONTENDERS), default=list(CONTENDERS), metavar="NAME")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     boards, published = read_boards(options.folder), read_network(options.folder, CHAMPION)
-    print(f"{'':<26}{'against the published':<24}against the {BASELINE} (intervals are over the seeds)")
-    for contender in CONTENDERS:
+    print(f"{'':<26}{'against the published':<24}against the default (intervals are over the seeds)")
+    for contender in options.contenders:
         scores = []
         for seed in range(101, 101 + options.seeds):
             player, baseline = (champion(name, seed, options.games, options.out) for name in (contender, BASELINE))

@@ -10,11 +10,10 @@ from evolve.jobs.job import Job
 from evolve.learning.lessons import Lesson
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
+from evolve.optimizers.base import polyak_average
 from evolve.optimizers.genome import Genome
 from evolve.stats.seeds import Seeds, Stream
 from evolve.workers.shipping import Shared
-
-_RECENCY = 8  # As in the trainer's average of the recent means.
 
 
 def learn_alone(job: Job, games: int) -> tuple[Weights, Weights]:
@@ -35,5 +34,5 @@ def learn_alone(job: Job, games: int) -> tuple[Weights, Weights]:
         played = game.transcribe([Pairing((player, player), seed) for seed in seeds]).transcripts
         lesson = Lesson(*course, point, accumulators, settings.rate, settings.decay, settings.l2, played, [])
         point, accumulators, *_ = lesson.perform(game)
-        average = average + (point - average) * _RECENCY / (_RECENCY + generation)
+        average = polyak_average(average, point, generation)
     return genome.freeze(point), genome.freeze(average)
