@@ -17,7 +17,7 @@ LEARNING_SIZES = {"optimizer": {"population": 8}, "tournament": {"rounds": 32}}
 
 _LARGEST_POPULATION, _LARGEST_LEARNING_POPULATION = 128, 16  # Beyond these, individuals play more rounds instead.
 _POPULATION_WEIGHTS = 20_000_000
-_MEASUREMENTS, _CURVE_SHARE = 6, 0.01
+_MEASUREMENTS, _CURVE_SHARE = 6, 0.005
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,12 @@ def sized(settings: StageSettings, scope: Scope, pairings: float) -> StageSettin
     every = max(round(generations / _MEASUREMENTS), 1)
     measurements = _MEASUREMENTS + (every - 1).bit_length()
     sizes: dict[str, dict[str, Any]] = {
-        "yardsticks": {"every": every, "pairs": _pairs(testing / measurements / a_panel), "share": _CURVE_SHARE},
+        "yardsticks": {"every": every, "pairs": _pairs(0.6 * testing / measurements / a_panel), "share": _CURVE_SHARE},
         "playoff": {
             "finalists": finalists,
             "past_champions": 0 if is_default else 2,
-            "pairs": _pairs(testing * (0.25 if is_default else 2) / a_ranking),
-            "verdict_pairs": _pairs(1.5 * testing / a_panel),
+            "pairs": _pairs(testing * (0.2 if is_default else 2) / a_ranking),
+            "verdict_pairs": _pairs(testing / a_panel),
         },
     }
     return _with(settings, scope.open_keys, sizes)

@@ -70,7 +70,7 @@ class GeneticAlgorithm:
             for slots, model in self._models.values():
                 twins[..., slots] = model.breed(self._pairs, generation * self._pairs, rng)
         twins, (_, trials) = self._scale.fitted(twins), self._parts()
-        twins[1, trials] = self._scale.shrunk(twins[0, trials])
+        twins[:, trials] = self._scale.twins(twins[0, trials])
         if self._keeps_elite:
             twins[:, -1] = self._own.get("games.elite", learnt), self.mean()
         return [Individual(genome, traits) for genome in twins.reshape(2 * self._pairs, -1)]
@@ -137,7 +137,7 @@ class GeneticAlgorithm:
 
     def _lift_bounds(self) -> None:
         if self._scale.is_proven and isinstance(surface := self._models["surface"][1], Surface):
-            surface.low, surface.high = self._scale.bounds()
+            surface.free_scale(*self._scale.bounds())
 
     def _weigh(self, leads: Vector) -> tuple[Vector, Noise | None]:
         """Scores may grow a thousandfold, so leads are measured in the largest typical lead so far."""

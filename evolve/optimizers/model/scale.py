@@ -12,6 +12,7 @@ from engine.genes import Vector
 from evolve.optimizers.genome import Genome
 
 _TRIALS = 5  # Pairs in a generation, until the games have told.
+_LEAST_WHOLE_VALUES = 64  # An integer with fewer has no useful quarter.
 _PROOF = 14.0  # The log odds against so many ties by luck.
 
 
@@ -22,7 +23,8 @@ class ScaleTrial:
         self._zero = -genome.origin / genome.steps
         self._lowest, self._highest = genome.low - self._zero, genome.high - self._zero
         is_possible = genome.size > 1 and (self._lowest <= 0).all() and (self._highest >= 0).all()
-        self.evidence = evidence if is_possible and not genome.grain.any() else -math.inf
+        is_fine = (genome.grain * _LEAST_WHOLE_VALUES <= genome.high - genome.low).all()
+        self._grain, self.evidence = genome.grain, evidence if is_possible and is_fine else -math.inf
 
     @property
     def is_proven(self) -> bool:
@@ -31,8 +33,11 @@ class ScaleTrial:
     def pairs(self, available: int) -> int:
         return min(_TRIALS, available // 3) if 0 <= self.evidence < _PROOF else 0
 
-    def shrunk(self, genomes: Vector) -> Vector:
-        return self._zero + (genomes - self._zero) / 4
+    def twins(self, genomes: Vector) -> Vector:
+        """Return players much like these, and the same with a quarter of their weights."""
+        quarters, grain = (genomes - self._zero) / 4, np.where(self._grain > 0, self._grain, 1)
+        quarters = np.where(self._grain > 0, np.trunc(quarters / grain) * grain, quarters)
+        return np.array([self._zero + 4 * quarters, self._zero + quarters])
 
     def note(self, trials: Vector, others: Vector) -> None:
         """Weigh the leads of its pairs beside those of the others, which may tie often too."""

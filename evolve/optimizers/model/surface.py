@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.genes import Vector
 from evolve.optimizers.base import State
-from evolve.optimizers.model.posterior import CURVATURE, USUAL_LEVEL, Evidence, TotalCost, believe
+from evolve.optimizers.model.posterior import CURVATURE, SLOPE, USUAL_LEVEL, Evidence, TotalCost, believe
 from evolve.optimizers.model.regression import Pairs, evidence_of, predicted, turned_axes
 
 _FIRST_SPREAD, _WIDEST = 2.0, 0.25  # In steps, and as a share of the range.
@@ -21,11 +21,14 @@ _STRIDE = 0.5  # The most that the centre moves in a generation, in spreads.
 _OFFSET = 0.25  # Of the point between two twins from the centre, in spreads.
 # After N pairs, an axis's spread costs this many standard errors of N pairs' mean result. Less would show the slope too
 # faintly, and more would be misled by a lopsided gene. All together cost at most so many deviations of one pair's.
-_AXIS_COST, _TOTAL_COST = 1.0, 0.6
-# With many axes, every so many pairs set the centre against a far point, which measures their total cost.
-_MANY_AXES, _GAUGE_EVERY, _GAUGE_REACH, _GAUGE_FADE = 24, 10, 1.4, 0.9
+_AXIS_COST, _TOTAL_COST = 1.0, 0.8
+# With many axes, every so many pairs set an individual against the centre, which measures their total cost.
+_MANY_AXES, _GAUGE_EVERY, _GAUGE_FADE = 24, 12, 0.9
+# A climb steps up the latest slope, by a rate in spreads that falls as one over the root of the pairs, and so many more.
+_CLIMB_RATE, _CLIMB_PAIRS, _CLIMB_COST = 2.5, 4000, 0.35
 _TURNING_AXES, _TURNING_PAIRS, _TURNING_GAPS = 16, 20_000, 1.3  # Turning refits all the pairs, and so it is limited.
-_IDLE = 0.1  # Of the mean curvature. A weight with less hardly matters.
+_IDLE = 0.2  # Of the typical curvature. A weight with less hardly matters,
+_SURE = 3.0  # and leaves its start only if that is so many standard deviations from its peak.
 
 
 class Noise(NamedTuple):
@@ -49,8 +52,9 @@ class Surface:
 
     def __init__(self, low: Vector, high: Vector, grain: Vector, state: State) -> None:
         """`grain` is 1 in an integer's own units, and 0 for a real weight."""
-        self.low, self.high, self._grain, count = low, high, grain, len(low)
+        self._low, self._high, self._grain, count = low, high, grain, len(low)
         self._widest = np.maximum(_WIDEST * (high - low), grain / 2).clip(1e-9)
+        self._climbs = False
         self.state = {"centre": np.zeros(count), "spread": np.minimum(_FIRST_SPREAD, self._widest)} | state
         if "games.pull" not in state:
             self.state |= {
@@ -67,27 +71,31 @@ class Surface:
             if 1 < count <= _TURNING_AXES:
                 self.state |= {"games.pairs": np.zeros((0, 3 * count + 2)), "games.last_turn": np.zeros(())}
 
+    def free_scale(self, low: Vector, high: Vector) -> None:
+        """Only the ratios matter. Many such weights interact too much to aim at each one's peak, so they climb."""
+        self._low, self._high, self._climbs = low, high, len(low) >= _MANY_AXES
+
     def breed(self, pairs: int, bred: int, rng: np.random.Generator) -> Vector:
         """Return the first twins and the second twins. So many pairs have been `bred` before."""
-        signs, offsets = rng.integers(0, 2, (2, pairs, len(self.low)), np.int8) * 2 - 1
+        signs, offsets = rng.integers(0, 2, (2, pairs, len(self._low)), np.int8) * 2 - 1
         moves = _OFFSET * offsets + np.array([signs, -signs])
         is_gauge = self._is_gauge(pairs, bred)
-        moves[0, is_gauge], moves[1, is_gauge] = _GAUGE_REACH * signs[is_gauge], 0
+        moves[0, is_gauge], moves[1, is_gauge] = signs[is_gauge], 0
         twins = self._from_axes(moves * self.state["spread"]) + self.state["centre"]
         if (is_whole := self._grain > 0).any():  # Twins share the luck of their rounding.
             grain = np.where(is_whole, self._grain, 1)
             twins = np.where(is_whole, np.floor(twins / grain + rng.random(twins.shape[1:])) * grain, twins)
-        return np.asarray(np.clip(twins, self.low, self.high, out=twins))
+        return np.asarray(np.clip(twins, self._low, self._high, out=twins))
 
     def learn(self, twins: Vector, leads: Vector, noise: Noise, bred: int) -> None:
         state = self.state
         first, second, centre = (points - state["games.origin"] for points in (*twins, state["centre"]))
         pairs = Pairs(first, second, centre, leads, np.full(len(leads), 1 / noise.variance))
-        self._add_evidence(pairs.along(state["axes"]) if "axes" in state else pairs, noise, bred)
+        latest = self._add_evidence(pairs.along(state["axes"]) if "axes" in state else pairs, noise, bred)
         self._believe(noise)
         if "games.pairs" in state:
             self._consider_turning(pairs, noise)
-        self._move(noise)
+        self._move(noise, latest)
 
     def findings(self) -> Findings:
         """A weight that hardly matters stays at its start, unless the games are sure of a better place."""
@@ -96,21 +104,26 @@ class Surface:
             state["axes"] ** 2 @ values if "axes" in state else values
             for values in (state["games.terms"][CURVATURE], state["games.doubt"] ** 2)
         )
-        moved = state["centre"] - state["games.origin"]
-        stays = (curvature < _IDLE * curvature.mean()) & (moved**2 < 4 * variance)
-        return Findings(np.where(stays, state["games.origin"], state["centre"]), np.sqrt(variance), curvature)
+        if self._climbs:  # The climb and the peaks err in different ways.
+            peaks = state["games.origin"] + state["games.terms"][SLOPE] / curvature
+            return Findings(np.clip((state["centre"] + peaks) / 2, self._low, self._high), np.sqrt(variance), curvature)
+        is_idle = curvature < _IDLE * np.exp(np.log(curvature.clip(1e-300)).mean())
+        stays = is_idle & ((state["centre"] - state["games.origin"]) ** 2 < _SURE**2 * variance)
+        best = np.where(stays, state["games.origin"], state["centre"])
+        return Findings(best, np.where(stays, self._widest / _WIDEST, np.sqrt(variance)), curvature)
 
     def _width(self) -> Vector:
         return np.asarray(np.exp(np.log(self.state["spread"]).mean()))
 
     def _is_gauge(self, pairs: int, bred: int) -> NDArray[np.bool_]:
-        return np.asarray(((bred + np.arange(pairs)) % _GAUGE_EVERY == 1) & (len(self.low) >= _MANY_AXES))
+        return np.asarray(((bred + np.arange(pairs)) % _GAUGE_EVERY == 1) & (len(self._low) >= _MANY_AXES))
 
-    def _add_evidence(self, pairs: Pairs, noise: Noise, bred: int) -> None:
+    def _add_evidence(self, pairs: Pairs, noise: Noise, bred: int) -> Vector:
+        """Return the sum of these games' pulls on each axis, each in its own standard deviations."""
         state, features, leads = self.state, pairs.features(), pairs.leads.copy()
         if (is_gauge := self._is_gauge(len(leads), bred)).any():
             # All the axes bend such a pair's lead at once, so it can't show any one's curvature.
-            features[CURVATURE, is_gauge] = -features[0, is_gauge] * pairs.centres
+            features[CURVATURE, is_gauge] = -features[SLOPE, is_gauge] * pairs.centres
             costs = predicted(features[:, is_gauge], state["games.terms"]) - leads[is_gauge]
             reaches = ((pairs.first[is_gauge] - pairs.centres) ** 2).sum(axis=0) / 2
             state["games.gauge"] = count, total = _GAUGE_FADE * state["games.gauge"] + (len(costs), costs.sum())
@@ -125,6 +138,8 @@ class Surface:
         fade = noise.fade * (state["games.width"] / widest) ** 1.5
         state["games.precision"] = fade * state["games.precision"] + new.precision
         state["games.pull"] = fade * state["games.pull"] + new.pull
+        errors = np.sqrt(new.precision[SLOPE, SLOPE].clip(1e-300)) * noise.variance
+        return np.asarray(leads @ features[SLOPE] / errors * math.sqrt(len(leads) * noise.rounds))
 
     def _believe(self, noise: Noise) -> None:
         state, unit, total = self.state, math.sqrt(noise.variance * noise.rounds), None
@@ -137,7 +152,7 @@ class Surface:
 
     def _consider_turning(self, new: Pairs, noise: Noise) -> None:
         """Genes that make up for each other form a valley, which only an axis along it can follow."""
-        state, count = self.state, len(self.low)
+        state, count = self.state, len(self._low)
         rows = np.column_stack([new.first, new.second, np.broadcast_to(new.centres, new.first.shape), *new[3:]])
         state["games.pairs"] = rows = np.vstack(
             [state["games.pairs"] * np.append(np.ones(3 * count + 1), noise.fade), rows]
@@ -157,19 +172,21 @@ class Surface:
             state["games.precision"], state["games.pull"] = evidence_of(features, surprises, pairs.trust, terms)
             self._believe(noise)
 
-    def _move(self, noise: Noise) -> None:
+    def _move(self, noise: Noise, latest: Vector) -> None:
         state, (slopes, curvatures, _) = self.state, self.state["games.terms"]
         spread, place = state["spread"], state["centre"] - state["games.origin"]
         widest, narrowest = self._widest, self._grain / 4
         if (axes := state.get("axes")) is not None:
             place, widest, narrowest = place @ axes, np.sqrt(widest**2 @ axes**2), np.sqrt(narrowest**2 @ axes**2)
-        stride = np.clip(slopes / curvatures - place, -_STRIDE * spread, _STRIDE * spread)
-        state["centre"] = np.clip(_steady(state["centre"] + self._from_axes(stride)), self.low, self.high)
+        climb = _CLIMB_RATE / math.sqrt(noise.pairs + _CLIMB_PAIRS) * latest * spread
+        aim = climb if self._climbs else slopes / curvatures - place
+        stride = np.clip(aim, -_STRIDE * spread, _STRIDE * spread)
+        state["centre"] = np.clip(_steady(state["centre"] + self._from_axes(stride)), self._low, self._high)
         unit = math.sqrt(noise.variance * noise.rounds)
         cost = _AXIS_COST * unit / math.sqrt(noise.pairs)
         for _ in range(4):  # Axes at their widest cost less than their share.
             wanted = np.minimum(np.sqrt(2 * cost / curvatures), widest)
-            cost *= min(_TOTAL_COST * unit / (curvatures @ wanted**2 / 2), 1)
+            cost *= min((_CLIMB_COST if self._climbs else _TOTAL_COST) * unit / (curvatures @ wanted**2 / 2), 1)
         wanted = np.clip(np.sqrt(2 * cost / curvatures), _NARROWING * spread, _WIDENING * spread)
         state["spread"] = _steady(np.maximum(np.minimum(wanted, widest), np.maximum(narrowest, 1e-9)))
 
