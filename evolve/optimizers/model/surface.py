@@ -24,7 +24,7 @@ _OFFSET = 0.25  # Of the point between two twins from the centre, in spreads.
 _AXIS_COST, _TOTAL_COST = 1.0, 0.8
 # With many axes, every so many pairs set an individual against the centre, which measures their total cost.
 _MANY_AXES, _GAUGE_EVERY, _GAUGE_FADE = 24, 12, 0.9
-# A climb steps up the latest slope, by a rate in spreads that falls as one over the root of the pairs, and so many more.
+# A climb steps up the latest slope, at a rate in spreads over the root of the pairs so far and so many more.
 _CLIMB_RATE, _CLIMB_PAIRS, _CLIMB_COST = 2.5, 4000, 0.35
 _TURNING_AXES, _TURNING_PAIRS, _TURNING_GAPS = 16, 20_000, 1.3  # Turning refits all the pairs, and so it is limited.
 _IDLE = 0.2  # Of the typical curvature. A weight with less hardly matters,

@@ -85,7 +85,8 @@ def test_integers_choices_flags_and_tables_evolve_together(trained):
 
 def test_weights_of_which_only_the_ratios_matter_do_not_pile_up_at_their_bounds(trained):
     genes = "*(Gene(name, -1, 1) for name in 'abcd')"
-    body = "w = players[0].weights.vector\nreturn [rng.expovariate(1) * np.exp(w @ [12, 4, 2, -4] / (np.linalg.norm(w) or 1))]"
+    aim = "w @ [12, 4, 2, -4] / (np.linalg.norm(w) or 1)"
+    body = f"w = players[0].weights.vector\nreturn [rng.expovariate(1) * np.exp({aim})]"
     weights, _ = trained(genes, body, "budget: {games: 4000}", seats=1)
     assert all(abs(weight) <= 1 for weight in weights.values())
     assert np.array(list(weights.values())) / weights["a"] == pytest.approx([1, 1 / 3, 1 / 6, -1 / 3], abs=0.1)
