@@ -1,5 +1,5 @@
 # This job makes weights/go-static.json, the champion that plays Go without a search.
-# It starts from zero, runs two stages like those of go9, and ends on the full board.
+# It starts from zero, runs two stages on 9x9, and ends on the full board.
 # To rebuild it: evolve run go19 --out runs/go19 && evolve export runs/go19 --output weights/go-static.json
 game: go
 options: {size: 9, komi: 7.5}

@@ -1,6 +1,7 @@
 """The examples, against real programs. The dear ones run at small sizes."""
 
 import json
+import sys
 from pathlib import Path
 from random import Random
 
@@ -142,3 +143,30 @@ def test_an_open_spiel_game_trains_and_can_meet_mcts(evolve):
 def test_an_unsuitable_open_spiel_game_is_refused(name, need):
     with pytest.raises(InputError, match=f"options.name.*{need}"):
         spiel_game(name)
+
+
+def naive_tetris_features(cells):
+    """`cells[row][column]` from the floor up, walled in."""
+    walled = np.pad(cells, ((1, 0), (1, 1)), constant_values=1)
+    tops = [max((row + 1 for row in range(10) if column[row]), default=0) for column in cells.T]
+    holes = [(row, x) for x in range(10) for row in range(tops[x]) if not cells[row, x]]
+    wells = [(row, x) for row, x in np.argwhere(cells == 0) if walled[row + 1, x] and walled[row + 1, x + 2]]
+    return (
+        np.abs(np.diff(walled[1:], axis=1)).sum(),
+        np.abs(np.diff(np.pad(walled[:, 1:-1], ((0, 1), (0, 0))), axis=0)).sum(),
+        len(holes),
+        sum(np.append(cells[row::-1, x], 1).argmax() for row, x in wells),
+        sum(any(x == at and low < row for low, at in holes) for row, x in np.argwhere(cells)),
+        len({row for row, _ in holes}),
+        len({step for step in np.diff(tops) if abs(step) <= 2}),
+    )
+
+
+def test_tetris_has_the_naive_features_and_learns_to_clear_lines(evolve):
+    found = trained(evolve, "tetris", "budget.games=60")
+    tetris, rng = sys.modules["tetris"], np.random.default_rng(1)
+    for _ in range(50):
+        cells = ((rng.random((10, 10)) < 0.8) & (np.arange(10)[:, None] < rng.integers(11, size=10))).astype(int)
+        assert tetris.board_features(2 ** np.arange(10) @ cells) == naive_tetris_features(cells)
+    assert (tetris.SHAPES[..., 0] > 0).sum(axis=1).tolist() == [2, 1, 4, 4, 4, 2, 2]
+    assert found["verdict"][0]["gain"] > 20

@@ -16,14 +16,15 @@ _MAX_POPULATION_VALUES = 200_000_000
 
 def check_seats(settings: StageSettings, game: Game) -> None:
     tournament = settings.tournament
+    key: tuple[str, ...]
     if game.seats == 1:
         if tournament.opponents:
             raise SettingError(("tournament", "opponents"), f"{game.name} has one seat, so no opponents. Remove them.")
         if settings.seat == 2:
             raise SettingError(("seat",), f"{game.name} has one seat. Remove it.")
     elif game.seats > 2 and (settings.seat or settings.learning):
-        key = "seat" if settings.seat else "learning"
-        raise SettingError((key,), f"needs a game of two seats, and {game.name} has {game.seats}. Remove it.")
+        key = ("seat",) if settings.seat else ("learning",)
+        raise SettingError(key, f"needs a game of two seats, and {game.name} has {game.seats}. Remove it.")
     elif (settings.seat or tournament.pairing == "none") and not tournament.opponents:
         key = ("seat",) if settings.seat else ("tournament", "pairing")
         example = next(iter(game.fixed_players), "zero")

@@ -8,14 +8,10 @@ options:
   restart: true        # Toga's caches keep scores from earlier options, so each game gets a fresh process.
   settings: {Hash: 4}
   opening_moves: 4     # These moves are random. To use a book, add book: openings.epd or book: openings.pgn
-generations: 20
-optimizer: {kind: twins, population: 32, step: 0.6, half_life: 20}
-tournament: {rounds: 1}
-yardsticks: {players: [], every: 10, pairs: 8}
-playoff: {finalists: 0, past_champions: 0, pairs: 20, verdict_pairs: 40}
+budget: {games: 1000}
 
 genes:
-  Material: {low: 0, high: 400, default: 25, step: 20, meaning: "what pieces are worth, in percent"}
-  Piece Activity: {low: 0, high: 400, default: 100, step: 20, meaning: "what mobility is worth, in percent"}
-  King Safety: {low: 0, high: 400, default: 100, step: 20, meaning: "what a sheltered king is worth, in percent"}
-  Pawn Structure: {low: 0, high: 400, default: 100, step: 20, meaning: "what sound pawns are worth, in percent"}
+  Material: {low: 0, high: 400, default: 25, meaning: "what pieces are worth, in percent"}
+  Piece Activity: {low: 0, high: 400, default: 100, meaning: "what mobility is worth, in percent"}
+  King Safety: {low: 0, high: 400, default: 100, meaning: "what a sheltered king is worth, in percent"}
+  Pawn Structure: {low: 0, high: 400, default: 100, meaning: "what sound pawns are worth, in percent"}

@@ -1,5 +1,4 @@
 # This job trains a game that is written in Python. Every key that is left out takes its default.
 game: connect_four.py:ConnectFour
 name: connect-four
-generations: 40
-optimizer: {kind: ga, population: 128}
+budget: {games: 10000}
