@@ -1,6 +1,6 @@
 # This job trains the Go champion further, still by self-play alone. It takes many CPU-hours.
 # You can stop it at any time, and each finished stage hands its champion to the next.
-# To ship its result, see "Training the champion further" in docs/go.md.
+# To ship its result, see "Training the champion further" in engine/go/README.md.
 game: go
 start: champion
 seed: 2

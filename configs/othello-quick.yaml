@@ -1,5 +1,5 @@
 # A first run with learning: Othello's million weights from zero, in under a minute on two cores.
-# docs/othello.md describes the game, and docs/learning.md the keys under `learning`.
+# docs/games.md describes the game, and docs/learning.md the keys under `learning`.
 game: othello
 learning: {from: self_play}
 budget: {games: 130000}

@@ -1,4 +1,4 @@
-"""The trainer: it evolves a game's weights by self-play. docs/python.md describes what it offers to Python."""
+"""The trainer: it evolves a game's weights by self-play. docs/your-game.md describes what it offers to Python."""
 
 import os
 import sys

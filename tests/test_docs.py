@@ -26,7 +26,8 @@ from tests.support.learning_game import is_perfect
 from tests.support.runs import champion
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GO_PAGE = "engine/go/README.md"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / GO_PAGE, *sorted((ROOT / "docs").glob("*.md"))]
 
 # Commands run as the page has them, but for these sizes.
 SHRINK = """
@@ -37,7 +38,7 @@ evolve() {
             --set 'playoff={pairs: 2, verdict_pairs: 2}' --jobs 1;;
         "run othello"* | "run examples"*) command evolve "$@" --set generations=1 --set tournament.rounds=1 \\
             --set yardsticks.pairs=1 --set 'playoff={finalists: 0, pairs: 1, verdict_pairs: 1}' --jobs 1;;
-        match* | compare*) command evolve "$@" --pairs 4 --jobs 1;;
+        match* | compare* | tournament*) command evolve "$@" --pairs 4 --jobs 1;;
         *) command evolve "$@";;
     esac
 }
@@ -83,18 +84,19 @@ def test_the_table_of_export_formats_is_whole():
     assert re.findall(r"^\| `(\.\w+)` \|", text_of("docs/runs.md"), re.M) == list(FORMATS)
 
 
-def test_each_game_page_has_its_options_and_genes():
-    for game in (GoGame(Setup({"rules": "contest"})), Othello(Setup()), TicTacToe(Setup()), Mastermind(Setup())):
-        assert all(f"`{name}`" in text_of(f"docs/{game.name}.md") for name in (*game.options, *game.fixed_players))
+def test_each_game_s_section_has_its_options_and_genes():
+    games = (GoGame(Setup({"rules": "contest"})), Othello(Setup()), TicTacToe(Setup()), Mastermind(Setup()))
+    for game, section in zip(games, text_of("docs/games.md").split("\n## ")[1:], strict=True):
+        assert all(f"`{name}`" in section for name in (*game.options, *game.fixed_players))
     for table in (STATIC_GENES, PLAYOUT_GENES, FIGHT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
-            assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of("docs/go-genes.md")
+            assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of(GO_PAGE)
     for table in PRIOR_TABLES:
         shape = " x ".join(f"{length:,}" for length in table.shape)
-        assert f"| `{table.name}` | {shape} | {table.meaning} |" in text_of("docs/go-genes.md")
+        assert f"| `{table.name}` | {shape} | {table.meaning} |" in text_of(GO_PAGE)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text_of(page)):
         target = page.parent / path if path else page
@@ -116,21 +118,25 @@ def run_blocks(commands, folder):
     assert done.returncode == 0, done.stderr
 
 
-def test_the_commands_of_the_readme(tmp_path):
-    first_run, own_engine, *others = blocks("README.md", "sh")
-    run_blocks([first_run, *others], tmp_path)
-    assert set(own_engine.splitlines()) < {*text_of("docs/source.md").splitlines(), "cd .."}  # test_example.py runs it.
+def test_the_commands_of_the_readme_and_of_the_built_in_games(tmp_path):
+    pages = blocks("docs/games.md", "sh")
+    trainings = [block for block in pages if block.startswith("evolve run")]
+    assert len(trainings) == 2
+    run_blocks([*blocks("README.md", "sh"), *trainings], tmp_path)
 
 
-def test_the_tutorial_and_the_python_that_follows_it(tmp_path):
-    (game,), (job,) = (blocks("docs/tutorial.md", language) for language in ("python", "yaml"))
-    (tmp_path / "nim.py").write_text(game)
-    (tmp_path / "nim.yaml").write_text(job)
-    run_blocks(blocks("docs/tutorial.md", "sh"), tmp_path)
+def test_the_commands_for_runs_and_matches(tmp_path):
+    run_blocks([blocks("docs/runs.md", "sh")[0], blocks("docs/matches.md", "sh")[0]], tmp_path)
+
+
+def test_the_page_on_your_own_game(tmp_path):
+    board_game, *script = blocks("docs/your-game.md", "python")[:4]
+    (tmp_path / "nim.py").write_text(board_game)
+    (tmp_path / "nim.yaml").write_text(blocks("docs/your-game.md", "yaml")[0])
+    run_blocks(blocks("docs/your-game.md", "sh"), tmp_path)
     weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
     assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
     assert subprocess.check_output([sys.executable, "nim_bot.py", "3", "1", "2"], cwd=tmp_path) == b"3\n"
-    script = [*blocks("docs/your-game.md", "python"), blocks("docs/python.md", "python")[0]]
     (tmp_path / "script.py").write_text("\n".join(script))
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
     assert "Its gain over the start" in done.stdout, done.stderr

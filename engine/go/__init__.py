@@ -1,1 +1,1 @@
-"""Go. Its folders are layers (see docs/architecture.md), and the modules beside them are the ways in."""
+"""Go. Its folders are layers (see its README.md), and the modules beside them are the ways in."""

@@ -1,4 +1,4 @@
-"""The notebook of docs/python.md, in a real kernel."""
+"""The notebook of docs/your-game.md, in a real kernel."""
 
 import base64
 import os
@@ -29,7 +29,7 @@ def outputs_of(cells, folder):
 
 
 def test_a_game_in_a_cell_trains_shows_its_curves_and_resumes_in_a_new_kernel(tmp_path):
-    page = (ROOT / "docs/python.md").read_text(encoding="utf-8").partition("## In a notebook")[2]
+    page = (ROOT / "docs/your-game.md").read_text(encoding="utf-8").partition("### In a notebook")[2]
     define, train, draw, resume = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[:4]
     _, (progress, result), (figure,) = outputs_of([define, train, draw], tmp_path)
     assert re.search(r"^guess: ga on .*Elo over the start.*playoff$", progress.data["text/plain"], re.DOTALL)
