@@ -113,7 +113,7 @@ def run_blocks(commands, folder):
         shutil.copytree(ROOT / shipped, folder / shipped)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     script, environment = SHRINK + "\n".join(lines), {**os.environ, "PATH": path, "ROOT": str(ROOT)}
-    script = script.replace("generations=130", "generations=3")
+    script = script.replace("budget.games=120000", "budget.games=100")
     done = subprocess.run(["bash", "-c", script], cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
