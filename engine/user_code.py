@@ -70,7 +70,7 @@ def import_code(source: str, folder: Path) -> UserCode:
         modules = own_modules({name, *sys.modules.keys() - before}, known, package)  # Some are named only as it runs.
         _imported.update(modules.keys() - before)
     paths = dict.fromkeys([*filter(None, [modules.get(name)]), *modules.values()])
-    times = {file: file.stat().st_ctime_ns for file in data}
+    times = {file: file.stat().st_ctime_ns for file in data if file not in paths}
     return _loaded.setdefault(key, UserCode(module, {file: file.read_bytes() for file in paths}, times))
 
 
@@ -118,7 +118,7 @@ def _drop_stale_caches(modules: Mapping[str, Path]) -> None:
 
 @contextmanager
 def files_read(is_wanted: bool = True) -> Iterator[list[Path]]:
-    """Afterwards, the list holds the files that were meanwhile opened only to be read, but for code and caches."""
+    """Afterwards, the list holds the files that were meanwhile opened only to be read, but for modules and caches."""
     if is_wanted and notes_reads:
         _watch_files()
     found: list[Path] = []
@@ -130,13 +130,17 @@ def files_read(is_wanted: bool = True) -> Iterator[list[Path]]:
         _watchers.pop()
     named = [(Path(os.fsdecode(file)).absolute(), flags) for file, _, flags in opened if not isinstance(file, int)]
     written = {path for path, flags in named if flags & (os.O_WRONLY | os.O_RDWR)}
-    found += sorted(filter(_is_data, {path for path, _ in named} - written)) if is_wanted else ()
+    read = set(filter(_is_data, {path for path, _ in named} - written)) if is_wanted else set()
+    if any(path.suffix == ".py" for path in read):  # One that is run by its path is no module, and so it counts.
+        files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+        read -= {Path(file).absolute() for file in files if isinstance(file, str)}
+    found += sorted(read)
 
 
 def _is_data(path: Path) -> bool:
-    is_code = path.suffix in (".py", ".pyc", ".nbi", ".nbc")
+    is_cache = path.suffix in (".pyc", ".nbi", ".nbc")
     libraries = (*map(sysconfig.get_path, ("stdlib", "purelib")), "/proc", "/sys")
-    return not is_code and not any(map(path.is_relative_to, libraries)) and os.path.isfile(path)
+    return not is_cache and not any(map(path.is_relative_to, libraries)) and os.path.isfile(path)
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import hashlib
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,9 @@ class KnownNumbers:
             return new
         earlier = [numbers for values in self._exported if (numbers := self._numbers(values, constant)) is not None]
         is_edited = np.all([now != numbers for numbers in (original, new, *earlier)], axis=0)
+        nearby = (self._numbers(values, constant) for values in self._exported_nearby)
+        if any(numbers is not None and (now == numbers).all() for numbers in nearby):
+            return np.where(is_edited & (new == original), now, new)
         if lost := np.flatnonzero(is_edited & (new != original)).tolist():
             cells = [
                 f"{name}{''.join(f'[{i}]' for i in np.unravel_index(cell, constant.shape))} is "
@@ -65,6 +69,15 @@ class KnownNumbers:
                 file.write(
                     self._run / EXPORTS_FOLDER / f"{hashlib.sha256(file.as_json().encode()).hexdigest()[:16]}.json"
                 )
+
+    @cached_property
+    def _exported_nearby(self) -> list[dict[str, Any]]:
+        """What the runs beside this one have exported, as when a user tries each champion of a sweep."""
+        exported = []
+        for path in self._run.parent.glob(f"*/{EXPORTS_FOLDER}/*.json") if self._run else ():
+            with suppress(InputError):
+                exported += [read_weights(path).values] if is_run(path.parents[1]) else []
+        return exported
 
     def _numbers(self, values: dict[str, Any], constant: Constant) -> NDArray[np.float64] | None:
         numbers = np.asarray(values.get(constant.name, ()), np.float64)

@@ -19,6 +19,7 @@ from evolve.source.syntax.tokens import LANGUAGES
 from evolve.store.folder import JOB_FILE, is_run
 from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.stored_job import job_in
+from evolve.store.weights_files import REAL_TABLES
 from evolve.text.outputs import CODE_MARK, has_mark, write_output
 
 _VALUE = re.compile(rb"(?<= value )[^\r\n]*|(?<![\w.[])-?\d[\d.]*(e[-+]?\d+)?")
@@ -87,6 +88,8 @@ def _real_genes(champion: WeightsFile) -> set[str]:
     declared = {name for name, rule in rules.items() if isinstance(rule, dict) and rule.get("kind") == "real"}
     if "job" in champion.provenance:  # A run writes a point in each real number.
         declared |= {name for name, value in champion.values.items() if isinstance(value, float)}
+    if isinstance(tables := champion.provenance.get(REAL_TABLES), list):
+        declared |= set(map(str, tables))
     return declared | {name for name, found in found_in_run(champion).items() if found.kind == "real"}
 
 

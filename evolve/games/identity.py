@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.game import Player
 from evolve.games.digests import digest_of, named_files
+from evolve.games.named_data import NamedData, named_data, option_words
 from evolve.games.scripts import with_imports
 
 
@@ -26,3 +27,11 @@ def program_files(player: Player) -> list[Path]:
         return []
     program, *arguments = player.program.command
     return with_imports(named_files([shutil.which(program) or program, *arguments], player.program.folder))
+
+
+def program_data(player: Player) -> NamedData:
+    """Return what else a player's program may read as it plays."""
+    if not player.program:
+        return NamedData({}, {})
+    words = [*player.program.command, *option_words(player.options)]
+    return named_data(program_files(player), words, player.program.folder)

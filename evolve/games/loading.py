@@ -20,6 +20,7 @@ from engine.options import UnknownOption
 from engine.user_code import files_read, import_code
 from evolve.games.digests import code_digest, digest_of, file_digest
 from evolve.games.errors import describe_error
+from evolve.games.named_data import NamedData, named_data, option_words
 from evolve.games.passed import PASSED_MODULE, PassedGame, passed_game
 from evolve.games.scripts import with_imports
 
@@ -168,6 +169,18 @@ def game_files(spec: GameSpec) -> GameFiles:
     )
 
 
+@functools.cache
+def game_data(spec: GameSpec) -> NamedData:
+    """Return what else the game may read as it plays. A built engine's own digest covers that."""
+    game, sources, _ = _load(spec)
+    if spec.reference in BUILT_IN_GAMES:
+        return NamedData({}, {})
+    files, is_built = game_files(spec), spec.source_json != "null"
+    code = [path for path in files.meanings if path not in sources and path.is_file()]
+    data = named_data(code, () if is_built else option_words(game.options), Path(spec.folder), list(sources))
+    return data._replace(files={path: digest for path, digest in data.files.items() if path not in files.read})
+
+
 def _is_users(path: Path, spec: GameSpec, modules: Iterable[Path]) -> bool:
     """A library may read its settings and caches too, but from the system's folders or hidden ones."""
     for folder in (Path(spec.folder), *(module.parent for module in modules)):
@@ -180,6 +193,6 @@ def _is_users(path: Path, spec: GameSpec, modules: Iterable[Path]) -> bool:
 
 def forget_games() -> None:
     """End their programs, and load them afresh when they are next wanted: their files may be edited meanwhile."""
-    for cached in (_load, game_files):
+    for cached in (_load, game_files, game_data):
         cached.cache_clear()
     gc.collect()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from engine.errors import shown
+from engine.errors import InputError, shown
 from engine.game import TurnGame
 from engine.turns.checks import random_positions
 from engine.turns.rules import RulesError
@@ -12,10 +12,11 @@ from evolve.jobs.job import Job
 from evolve.stats.repeats import few_openings
 
 _POSITIONS_WATCHED = 30
+_MEANT_AS_FALSE = ("no", "n", "off", "false", "0")
 
 
 def job_warnings(job: Job) -> Iterator[str]:
-    """This starts the job's external program, if it has one."""
+    """This starts the job's external program, if it has one. Raises InputError for what is surely a slip."""
     yield from dict.fromkeys(warning for number in range(len(job.stages)) for warning in _option_warnings(job, number))
     stage = job.stages[0]
     untuned = stage.game.untuned_values(stage.genes)
@@ -37,18 +38,23 @@ def _option_warnings(job: Job, number: int) -> Iterator[str]:
         value = game.options.get(key)
         typed = spellings.get(("stages", number, "options", key), spellings.get(("options", key)))
         if isinstance(default, bool) and isinstance(value, str):
-            yield f"options.{key}: {shown(value)} is text, and Python takes any text as true. Write true or false."
+            problem = f"{shown(value)} is text, and Python takes any text as true. Write true or false."
+            if value.lower() in _MEANT_AS_FALSE:
+                raise job.document.error(("options", key), problem)
+            yield f"options.{key}: {problem}"
         elif isinstance(default, str) and isinstance(value, int | float) and typed not in (None, str(value)):
             yield f"options.{key}: {typed} reaches the game as {value}. If it is text, put it in quotes."
 
 
 def rule_warnings(job: Job) -> Iterator[str]:
-    """Glance at a TurnGame's rules. One that changes a state in place would play nonsense, and never fail."""
+    """Glance at a TurnGame's rules. A move that changes its state would play nonsense and never fail: InputError."""
     if isinstance(game := job.stages[0].game, TurnGame):
         try:
             list(islice(random_positions(game, None), _POSITIONS_WATCHED))
         except RulesError as error:
-            yield f"the game has a mistake, so this run may be worthless: {error}"
+            if str(error).startswith("after changed its state"):
+                raise InputError(f"{job.stages[0].spec.reference}: {error}") from None
+            yield f"the game has a mistake: {error}"
 
 
 def opening_warnings(job: Job) -> set[str]:

@@ -17,4 +17,4 @@ class Scales:
 class LearningState:
     games: list[list[bytes]] = field(default_factory=list)  # The transcripts of the latest generations, oldest first.
     scales: Scales | None = None
-    records_checksum: int | None = None  # To notice that the user's records have changed.
+    records_checksum: int | None = None  # Only in runs that were begun before there was game-files.json.

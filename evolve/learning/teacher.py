@@ -2,7 +2,6 @@
 
 import logging
 import math
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -47,10 +46,6 @@ class Teacher:
             start = genome.freeze(np.zeros(genome.size))
             records, self.summary = read_records(stage.learning, start)
             self._records = split(records, self._settings.held_out)
-            checksum = zlib.crc32(b"".join(records))
-            if state.records_checksum not in (None, checksum):
-                _log.warning("the records have changed since this stage began. It goes on with the new ones.")
-            state.records_checksum = checksum
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """Play a generation's tournament, and keep its games for the next."""

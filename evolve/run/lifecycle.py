@@ -25,6 +25,7 @@ from evolve.run.resume_checks import (
     accept_new_genes,
     accept_new_version,
     check_has_same_files,
+    check_has_same_records,
     check_is_same_game,
     check_is_same_job,
     shapes,
@@ -101,10 +102,9 @@ def resume_run(
             return False
         check_is_same_game(job, state, folder)
         check_has_same_files(job, state, folder, same_play)
-        if same_play:
-            state.current.learning.records_checksum = None
         accept_new_version(job, state)
         accept_new_genes(job, state)
+        check_has_same_records(job, state, folder, same_play)
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             prices = _prices(job, len(state.outcomes), pool, progress)
             if overrides or longer:  # A run that has begun may always end as it was planned.

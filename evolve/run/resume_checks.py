@@ -1,6 +1,7 @@
 """What may differ between a stopped run and the job and game that carry it on."""
 
 import logging
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ from engine.errors import InputError
 from evolve.games.loading import has_built_in_version
 from evolve.jobs.job import Job
 from evolve.jobs.schema import StageSettings
+from evolve.learning.records import read_records
 from evolve.store.checkpoint import Checkpoint
 from evolve.store.folder import JOB_FILE, LATEST_FILE
 from evolve.store.game_files import changed_files
+from evolve.training.roster import Roster
 
 _log = logging.getLogger(__name__)
 
@@ -77,11 +80,26 @@ def check_has_same_files(job: Job, state: Checkpoint, folder: Path, same_play: b
     if same_play or (state.stage, state.generation) == (0, 0):
         return
     if names := changed_files(folder, job, state.stage, with_inputs=True):
-        raise InputError(
-            f"{folder}: was trained before a change to {names}, so old and new games can't be mixed. Undo the change, "
-            "or add --same-play (same_play=True in Python) if it alters no game's result, or begin anew: "
-            f"evolve run {folder / JOB_FILE} --set start={folder}"
-        )
+        raise _changed(folder, names)
+
+
+def check_has_same_records(job: Job, state: Checkpoint, folder: Path, same_play: bool) -> None:
+    """Releases up to 5d118dd kept a checksum of what was read, in place of digests of the files."""
+    stage, learnt = job.stages[state.stage], state.current.learning
+    if learnt.records_checksum is not None and stage.learning and not same_play:
+        start = Roster(stage, state.current).start.weights
+        assert start is not None
+        if zlib.crc32(b"".join(read_records(stage.learning, start)[0])) != learnt.records_checksum:
+            raise _changed(folder, "its records, or to how they are read")
+    learnt.records_checksum = None
+
+
+def _changed(folder: Path, names: str) -> InputError:
+    return InputError(
+        f"{folder}: was trained before a change to {names}, so old and new games can't be mixed. Undo the change, "
+        "or add --same-play (same_play=True in Python) if it alters no game's result, or begin anew: "
+        f"evolve run {folder / JOB_FILE} --set start={folder}"
+    )
 
 
 def accept_new_version(job: Job, state: Checkpoint) -> None:

@@ -23,6 +23,7 @@ from evolve.run.status_writer import StatusWriter
 from evolve.store.checkpoint import Checkpoint, save_checkpoint
 from evolve.store.csv_output import CsvOutput
 from evolve.store.folder import FIRST_BEST_FILE, JOB_FILE, JOURNAL_FILE, LATEST_FILE, PLOT_FILE
+from evolve.store.game_files import forget_written_files
 from evolve.store.gene_columns import GeneColumns
 from evolve.store.history import Entry, History, HistoryRow, MetricRow
 from evolve.store.snapshots import SnapshotFolder
@@ -207,6 +208,7 @@ class Trainer:
         self._history.sync()
         if self._snapshots:
             self._snapshots.save({"config": self._job.name, "seed": self._job.settings.seed, "job": self._state.recipe})
+        forget_written_files(self._folder, self._job)
         save_checkpoint(self._state, self._folder)
         self._journal.clear()
 

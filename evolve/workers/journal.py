@@ -6,8 +6,8 @@ import zlib
 from pathlib import Path
 
 from engine.game import Pairing, Player
-from evolve.games.identity import identity
-from evolve.games.loading import GameSpec, game_files, load_game
+from evolve.games.identity import identity, program_data
+from evolve.games.loading import GameSpec, game_data, game_files, load_game
 from evolve.workers.playing import Row
 
 FORMAT = 1
@@ -37,8 +37,8 @@ class GameKeys:
 
     def __init__(self, spec: GameSpec) -> None:
         game = load_game(spec)
-        facts = [game.name, game.version, dict(game.options), game_files(spec).digest]
-        self._prefix = hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:12]
+        facts = [game.name, game.version, dict(game.options), game_files(spec).digest, *game_data(spec).facts()]
+        self._prefix = _digest(facts)
         self._names: dict[int, tuple[str, Player]] = {}  # Holding a player keeps its id from being used again.
 
     def __call__(self, pairing: Pairing) -> str:
@@ -46,5 +46,10 @@ class GameKeys:
 
     def _name(self, player: Player) -> str:
         if (key := id(player)) not in self._names:
-            self._names[key] = identity(player), player
+            facts = program_data(player).facts()
+            self._names[key] = identity(player) + (_digest(facts) if facts else ""), player
         return self._names[key][0]
+
+
+def _digest(facts: list[object]) -> str:
+    return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()[:12]

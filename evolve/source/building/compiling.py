@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from engine.external.processes import ProgramFault, guarded_group
@@ -50,6 +51,24 @@ def run_build(
             size = output.tell()
             head, tail = (os.pread(output.fileno(), _BYTES_READ, place) for place in (0, max(size - _BYTES_READ, 0)))
             raise BuildFailed(f"{subject} {problem}." + _quoted(head, tail, size <= _BYTES_READ))
+
+
+def rehearsal(make: Sequence[str], folder: Path, seconds: float, environment: Mapping[str, str]) -> bytes:
+    """Return the commands that `make` would run. If it fails, the build itself will say why."""
+    with tempfile.TemporaryFile() as output:
+        with guarded_group() as guard, suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(
+                [*make, "--dry-run"],
+                cwd=folder,
+                env={**environment, "PWD": str(folder)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                timeout=seconds,
+                process_group=guard.pid,
+            )
+        output.seek(0)
+        return output.read()
 
 
 def _shield(folder: Path | None) -> list[str]:

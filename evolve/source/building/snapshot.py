@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from engine.errors import InputError
 from engine.genes import Vector
 from evolve.source.building import object_cache
-from evolve.source.building.compiling import run_build
+from evolve.source.building.compiling import rehearsal, run_build
 from evolve.source.building.folders import (
     Redirection,
     age_files,
@@ -100,10 +100,7 @@ class Snapshot:
 
     def build(self, copy: Path, method: Method) -> None:
         """Raises BuildFailed."""
-        variables = {
-            name: os.fsdecode(self._redirection.to(copy, os.fsencode(value))) if name not in ("HOME", "PATH") else value
-            for name, value in (_FIXED_DATE | dict(os.environ) | dict(method.variables)).items()
-        }
+        variables = self._variables(copy, method)
         if method.tools and (method.tools / KEPT_CACHES).exists():
             shutil.copytree(method.tools / KEPT_CACHES, copy, symlinks=True, dirs_exist_ok=True)
             copy.chmod(self.folder.stat().st_mode)
@@ -114,6 +111,22 @@ class Snapshot:
             }
         for command in self.source["build"]:
             run_build(command, copy, self.source["build_seconds"], variables, self.root if method.is_shielded else None)
+
+    def stray_command(self, copy: Path) -> str | None:
+        """Rehearse each `make` of the build, and return the first command with a path into the user's folder."""
+        for command in self.source["build"]:
+            if Path(command[0]).name in ("make", "gmake"):
+                printed = rehearsal(command, copy, self.source["build_seconds"], self._variables(copy, Method()))
+                for line in printed.replace(os.fsencode(copy), b".").splitlines():
+                    if self._redirection.to(copy, line) != line:
+                        return os.fsdecode(line)
+        return None
+
+    def _variables(self, copy: Path, method: Method) -> dict[str, str]:
+        return {
+            name: os.fsdecode(self._redirection.to(copy, os.fsencode(value))) if name not in ("HOME", "PATH") else value
+            for name, value in (_FIXED_DATE | dict(os.environ) | dict(method.variables)).items()
+        }
 
     @cached_property
     def with_full_paths(self) -> list[Path]:

@@ -129,14 +129,22 @@ def _first_build(snapshot: Snapshot, numbers: Numbers, copy: Path) -> Method:
             return Method(True, None, _ZONES[0])
         except BuildFailed as failure:
             if _READ_ONLY.lower() in str(failure).lower():
-                cure = "Make it work in the folder that it is run in, by relative paths"
-                raise BuildFailed(f"it writes in {snapshot.root}, not in a player's copy. {cure}: {failure}") from None
+                raise _strays(snapshot, "writes", failure) from None
             if "/snap/" not in os.environ.get("PATH", ""):
                 raise
         shutil.rmtree(copy)
     snapshot.write(numbers, copy)
+    if line := snapshot.stray_command(copy):
+        raise _strays(snapshot, "works", line)
+    shutil.rmtree(copy)  # Even a rehearsal makes the files that a Makefile includes.
+    snapshot.write(numbers, copy)
     snapshot.build(copy, full := Method(False, None, _ZONES[0]))
     return full
+
+
+def _strays(snapshot: Snapshot, verb: str, evidence: object) -> BuildFailed:
+    cure = "Make it work in the folder that it is run in, by relative paths"
+    return BuildFailed(f"it {verb} in {snapshot.root}, not in a player's copy. {cure}: {evidence}")
 
 
 def _keep_caches(copy: Path, state: State, kept: Path) -> None:

@@ -13,7 +13,8 @@ from evolve.source.syntax.values import NUMBER_TYPE, SIZED, Array, NotPlain, Val
 Limits = tuple[int, int]
 
 _WHOLE = re.compile(
-    r"_?(?:(?P<unsigned>u)(?:int)?|int|i)(?:_least|_fast)?(?P<bits>[1-9]\d?|size)?(?:_t)?", re.IGNORECASE
+    r"(?:_*|Atomic|NonZero)(?:(?P<unsigned>u)(?:int)?|int|i|s(?=\d))(?:_least|_fast)?(?P<bits>[1-9]\d?|size)?(?:_t)?",
+    re.IGNORECASE,
 )
 _BITS = {"char": 8, "byte": 8, "sbyte": 8, "short": 16, "ushort": 16, "long": 64, "ulong": 64, "comptime_int": 64}
 _UNSIGNED = {"unsigned", "size_t", "ushort", "ulong", "ul", "ull", "lu", "llu"}
@@ -86,7 +87,7 @@ class Types:
     def _expanded(self, tokens: Sequence[Token], within: Sequence[str]) -> list[list[Token]]:
         """Put what each alias or struct stands for in place of its name."""
         forms: list[list[Token]] = [[]]
-        for token in _without_lengths(tokens):
+        for token in _without_lengths(_without_key_types(tokens)):
             word, inner = token.text, [[token]]
             is_known = NUMBER_TYPE.fullmatch(word) or _MODIFIERS.fullmatch(word) or word in within
             if token.kind == "name" and not is_known and len(within) < _MAX_DEPTH:
@@ -113,6 +114,7 @@ class Types:
         language = self._language
         if language in ("python", "javascript"):  # Only their arrays have types that can overflow.
             words = [found[1].lower() for word in words if (found := _ARRAY_TYPE.fullmatch(word))]
+        words = [word.lower() if word in ("Byte", "SByte", "Short") and language != "cpp" else word for word in words]
         if {"bool", "_Bool"}.intersection(words):
             return 0, 1
         sized = [found for word in words if (found := _WHOLE.fullmatch(word)) and word not in ("i", "I", "U")]
@@ -129,6 +131,18 @@ class Types:
             bits, default=32 if language != "go" and {"int", "uint", "unsigned"}.intersection(words) else 64
         )
         return (0, span - 1) if is_unsigned else (-span // 2, span // 2 - 1)
+
+
+def _without_key_types(tokens: Sequence[Token]) -> list[Token]:
+    """The `char` of `map<char, int>` limits no weight."""
+    kept, depth = list[Token](), 0
+    for token in tokens:
+        if depth:
+            depth = 0 if depth == 1 and token.text == "," else depth + (token.text == "<") - (token.text == ">")
+        else:
+            depth = int(token.text == "<" and bool(kept and _MAP.fullmatch(kept[-1].text)))
+            kept.append(token)
+    return kept
 
 
 def _without_lengths(tokens: Sequence[Token]) -> list[Token]:

@@ -21,6 +21,7 @@ _WRAPPER = re.compile(r"[A-Z].*|new|from|freeze|array|asarray|tensor|tuple|list|
 # Its constructor's numbers are lengths and fillers.
 SIZED = re.compile(
     r".*(?:Array|List|Buffer|Vector|Matrix|Tensor|Map|Set|Queue|Deque|Dictionary)|vector|valarray|deque|list"
+    r"|string|(?:Array|Vector|Matrix)XX?[dfi]|Repeat|Range"
 )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import sys
 from dataclasses import replace
 
@@ -138,3 +139,12 @@ def test_an_export_replaces_the_runs_own_numbers_and_never_an_edit(evolve, crown
     evolve("export", "r", "--output", "copy.json")
     assert "w has changed since the run began" in exported("w = [33, 4]", "copy.json", status=2)
     assert exported("w = [3, 4]", "copy.json") == "w = [12, 4]"
+
+
+def test_the_champions_of_neighbouring_runs_can_be_tried_in_turn(evolve, crown, tmp_path):
+    crown(9)
+    shutil.copytree(tmp_path / "r", tmp_path / "other")
+    crown(12)
+    for run, text in (("other", "w = [9, 4]"), ("r", "w = [12, 4]"), ("other", "w = [9, 4]")):
+        evolve("export", run, "--into", "w.py")
+        assert (tmp_path / "w.py").read_text() == text

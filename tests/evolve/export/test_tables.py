@@ -70,6 +70,19 @@ def test_a_real_number_stays_real_and_a_missing_one_is_refused(evolve, tmp_path)
     assert "Give a number" in evolve("export", "weights.json", "--output", "w.txt", status=2).err
 
 
+def test_a_real_table_stays_real(evolve, tmp_path):
+    genes = (
+        "[Gene('a', 0, 1), *(Table(k, shape=(2,), low=0, high=9, kind=k, frozen=True) for k in ('real', 'integer'))]"
+    )
+    game = f"class G(Game):\n    seats, genes = 1, {genes}\n    def play_one(self, players, rng): return [0]"
+    (tmp_path / "g.py").write_text(f"from engine.game import Game, Gene, Table\n{game}")
+    (tmp_path / "job.yaml").write_text("game: g.py:G\ngenerations: 1\nplayoff: {pairs: 1, verdict_pairs: 1}")
+    evolve("run", "job.yaml", "--out", "r")
+    evolve("export", "r", "--output", "w.h")
+    header = (tmp_path / "w.h").read_text()
+    assert ("double real[2]" in header, "int integer[2]" in header) == (True, True)
+
+
 def test_a_rust_module_compiles_cleanly_and_holds_every_number(exported, tmp_path):
     exported("weights.rs")
     cells = ", ".join(f"{cell} as f64" for cell in each_cell(rust_names()))

@@ -60,7 +60,9 @@ def test_a_plug_ins_option_that_is_unlike_its_default_is_doubted(tmp_path):
     source = "from engine.game import *\nclass Mine(Game):\n    options = {'swap': True, 'net': 'a', 'size': 1}"
     (tmp_path / "mine.py").write_text(source)
     job = f"game: mine.py:Mine\n{GENES}\noptions: "
-    swap, net = job_warnings(job_of(tmp_path, job + "{swap: no, net: 1.10, size: 1.10}"))
+    swap, net = job_warnings(job_of(tmp_path, job + "{swap: yes, net: 1.10, size: 1.10}"))
     assert "Write true or false" in swap
     assert "1.10 reaches the game as 1.1" in net
     assert not list(job_warnings(job_of(tmp_path, job + "{swap: false, net: '1.10'}")))
+    with pytest.raises(InputError, match=r"options\.swap: .*Write true or false"):
+        list(job_warnings(job_of(tmp_path, job + "{swap: no}")))

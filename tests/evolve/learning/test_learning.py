@@ -2,14 +2,17 @@
 
 import re
 import shutil
+import zlib
 from random import Random
 
 import numpy as np
 import pytest
 
 from engine.weights import read_weights
+from evolve.jobs.job import load_job
+from evolve.learning.records import read_records
 from evolve.run.trainer import Trainer
-from evolve.store.checkpoint import load_checkpoint
+from evolve.store.checkpoint import load_checkpoint, save_checkpoint
 from tests.support.learning_game import PILE, is_perfect
 from tests.support.programs import SUPPORT
 from tests.support.runs import everything_but_times, rows
@@ -113,6 +116,20 @@ def test_divergence_stops_the_run_at_its_last_good_generation(evolve, nim, tmp_p
 
 def test_a_game_that_gives_no_examples_is_warned_of_once(evolve, nim):
     assert evolve("run", nim("options: {flaw: silence}", "generations: 3")).err.count("learnt nothing") == 1
+
+
+def test_a_run_of_an_older_release_is_refused_once_its_records_have_changed(evolve, nim, tmp_path):
+    (records := tmp_path / "a.nim").write_text(sound := "\n".join(perfect_games(20)))
+    evolve("run", nim("learning: {from: a.nim}", "generations: 1"), "--out", "run")
+    job, state = load_job(tmp_path / "nim.yaml"), load_checkpoint(tmp_path / "run")
+    state.current.learning.records_checksum = zlib.crc32(b"".join(read_records(job.stages[0].learning, job.start)[0]))
+    save_checkpoint(state, tmp_path / "run")
+    (tmp_path / "run/game-files.json").unlink()
+    records.write_text(f"{sound}\n3 0")
+    for _ in range(2):
+        assert "a change to its records" in evolve("resume", "run", "--set", "generations=2", status=2).err
+    records.write_text(sound)
+    evolve("resume", "run", "--set", "generations=2")
 
 
 def test_a_match_needs_none_of_the_jobs_records(evolve, nim):

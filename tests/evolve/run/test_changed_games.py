@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from evolve.games.digests import named_files
+from evolve.games.named_data import named_data, option_words
 from evolve.games.scripts import with_imports
 from tests.support.runs import champion
 
@@ -35,6 +36,7 @@ JOB = {
     "playoff": {"pairs": 2, "verdict_pairs": 2},
 }
 READS = "import pathlib\nTAKE = int(pathlib.Path(__file__).with_name('take.txt').read_text()[-1])"
+LAZY = "def __getattr__(name):\n    return int("
 # What rules.py says, and the file that holds the rule itself.
 WAYS = {
     "imported": ("TAKE = 3", "rules.py"),
@@ -42,6 +44,11 @@ WAYS = {
     "in a function": ("def __getattr__(name):\n    import late\n    return getattr(late, name)", "late.py"),
     "by its name": ("import importlib\nTAKE = importlib.import_module('la' + 'te').TAKE", "late.py"),
     "read": (READS, "take.txt"),
+    "read in play": (
+        f"import pathlib\n{LAZY}(pathlib.Path(__file__).parent / 'parts' / 'a.txt').read_text()[-1])",
+        "parts/a.txt",
+    ),
+    "run by its path": ("import runpy\nTAKE = runpy.run_path('late.py')['TAKE']", "late.py"),
 }
 
 
@@ -139,6 +146,49 @@ def test_a_script_is_also_what_it_imports(tmp_path, script, text, imported):
         (tmp_path / name).write_text("")
     (tmp_path / script).write_text(text)
     assert with_imports([tmp_path / script]) == [tmp_path / script, tmp_path / imported]
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "found"),
+    [
+        ("node game.js", "read(`${__dirname}/map.json`)\n// See 'notes.txt'.", ["map.json"]),
+        ("perl game.pl", "open(F, '<', 'map.json');\nopen(G, '>>', 'notes.txt');", ["map.json"]),
+        ("sh game.sh", "exec python3 sim/main.py 2> notes.txt", ["map.json", "sim/main.py"]),
+        ("./game", "\0main.c\0map.json\0", ["map.json"]),
+        ("python -m sim.main", "", ["map.json", "sim/main.py"]),
+        ("java -cp sim Game", "", ["sim/Game.class"]),
+    ],
+)
+def test_a_program_is_also_the_files_that_it_names(tmp_path, command, text, found):
+    (tmp_path / "sim").mkdir()
+    for name in ("map.json", "notes.txt", "main.c", "sim/Game.class"):
+        (tmp_path / name).touch()
+    (tmp_path / "sim/main.py").write_text("open('map.json')")
+    code = [tmp_path / word for word in command.split() if "game" in word]
+    for script in code:
+        script.write_text(text)
+        script.chmod(0o700)
+    words = option_words({"command": command.split(), "Debug Log File": "notes.txt"})
+    assert sorted(named_data(code, words, tmp_path).files) == [tmp_path / name for name in found]
+
+
+def test_a_file_that_the_game_writes_is_no_part_of_it(evolve, project):
+    tally = (
+        "TALLY = 'tally.csv'\ndef __getattr__(name):\n    with open(TALLY, 'a') as file: file.write('x')\n    return 3"
+    )
+    (project / "rules.py").write_text(tally)
+    (project / "tally.csv").touch()
+    evolve("run", "job.yaml", "--out", "r")
+    evolve("match", "r", "random", "--pairs", 1)
+    evolve("resume", "r", "--set", "generations=3")
+
+
+def test_a_match_is_played_again_when_a_variable_that_the_game_reads_has_changed(evolve, project, monkeypatch):
+    (project / "rules.py").write_text(f"import os\n{LAZY}os.environ.get('TAKE', 3))")
+    command = ("match", "zero", "random", "--job", "job.yaml", "--pairs", 1, "--out", "m", "--json")
+    assert [json.loads(evolve(*command).out)["new_games"] for _ in range(2)] == [2, 0]
+    monkeypatch.setenv("TAKE", "4")
+    assert json.loads(evolve(*command).out)["new_games"] == 2
 
 
 def test_a_programs_log_is_no_part_of_it(tmp_path):

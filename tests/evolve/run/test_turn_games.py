@@ -80,13 +80,13 @@ def test_a_game_may_share_a_built_in_game_s_name(evolve, engine, job):
     assert "runs/mine plays" in engine("left", "mine.py:TicTacToe").err
 
 
-def test_a_run_warns_of_a_state_that_is_changed_in_place(evolve, job):
+def test_a_run_refuses_a_state_that_is_changed_in_place(evolve, job):
     lines = [
         "def start(self): return list(super().start())",
         "def after(self, state, move): state[:] = super().after(state, move); return state",
     ]
-    printed = evolve("run", job("\n    ".join(lines)), status=1).err
-    assert printed.startswith("warning: the game has a mistake, so this run may be worthless: after changed its state")
+    printed = evolve("run", job("\n    ".join(lines)), status=2).err
+    assert "after changed its state in place" in printed
 
 
 def test_a_default_that_a_job_cannot_spell_reaches_the_run_and_the_bot_as_it_is(evolve, job):

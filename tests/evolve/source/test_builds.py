@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,6 @@ import pytest
 
 from evolve.games.loading import forget_games, game_files
 from evolve.jobs.job import load_job
-from evolve.source.building.compiling import can_be_read_only
 from tests.support.programs import program
 
 pytestmark = pytest.mark.usefixtures("build_cache")
@@ -94,6 +94,8 @@ def test_a_run_notices_a_change_to_the_build_and_nothing_else(evolve):
     subprocess.run(["make", "-s"], check=True)
     write({"notes.txt": "Try more games.", "run.log": "", "old/engine": "", "plot.py": ""})
     evolve("resume", "r", "--set", "generations=2")
+    shutil.copytree(Path.cwd(), "../moved")
+    evolve("resume", "../moved/r", "--set", "generations=3")
     write({"config.mk": "CFLAGS = -DBONUS=100"})
     assert "a change to the engine's source or build" in evolve("resume", "r", "--set", "generations=3", status=2).err
 
@@ -165,13 +167,14 @@ def test_full_paths_in_a_makefile_lead_into_the_copy(evolve, folder, monkeypatch
     assert (scores(evolve), contents()) == ((7, 0), before)
 
 
-def test_a_path_that_the_build_works_out_never_leads_to_a_wrong_score(evolve, folder):
+@pytest.mark.parametrize("has_namespaces", [True, False])
+def test_a_path_that_the_build_works_out_never_leads_into_the_users_folder(evolve, folder, monkeypatch, has_namespaces):
+    if not has_namespaces:
+        monkeypatch.setattr("evolve.source.building.trial.can_be_read_only", lambda folder: False)
+        assert scores(evolve) == (7, 0)
     write({"Makefile": f"UP = {folder.parent}\nengine: $(UP)/engine-src/main.o $(UP)/engine-src/eval.o\n{LINK}"})
     before, errors = contents(), evolve("check", "job.yaml", status=2).err
-    if can_be_read_only(folder):
-        assert ("not in a player's copy" in errors, contents()) == (True, before)
-    else:
-        assert "the same program" in errors
+    assert ("not in a player's copy" in errors, contents()) == (True, before)
 
 
 def test_a_folder_that_cmake_has_configured_is_built_in_the_copy(evolve):

@@ -90,6 +90,8 @@ REFUSALS = [
     (".c", "#define w 1\r\r#define w 2", "w", "line 3: w is defined twice"),
     (".c", "int w[] = {\n\n PAWN + 1};", "w", "line 3: w holds 'PAWN \\+ 1', which is not a plain number"),
     (".cpp", "std::vector<int> w(64, 0);", "w", "not a plain number"),
+    (".cpp", "Eigen::MatrixXd w(8, 8);", "w", "not a plain number"),
+    (".cs", "class E { var w = Enumerable.Repeat(0, 64); }", "w", "not a plain number"),
     (".cpp", "typedef std::deque<int> Row; Row w(64);", "w", "not a plain number"),
     (".java", "class E { Map w = new HashMap(16, 0.75f); }", "w", "not a plain number"),
     (".cpp", "struct Mg { int w = 1; }; struct Eg { int w = 2; };", "w", "defined twice.* as in Mg.w"),

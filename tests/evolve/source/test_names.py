@@ -63,6 +63,10 @@ TOO_NARROW = [
     (".c", "struct { int mg : 4, eg : 4; } w = {3, 4};", [8, 1]),
     (".c", "struct { double scale; int tempo; } w = {0.5, 4};", [1.5, 4.5]),
     (".c", "int_least8_t w = 3;", 300),
+    (".c", "s16 w = 3;", 40000),
+    (".cpp", "std::map<int, int8_t> w = {{1000, 3}};", [300]),
+    (".java", "class E { List<Short> w = List.of(1, 2); }", [1, 40000]),
+    (".rs", "static w: AtomicI8 = AtomicI8::new(3);", 300),
     (".c", "int w[] = {(char) 3};", [300]),
     (".c", "char w[2]; void f() { w[0] = 3; }", [300]),
     (".c", "struct E { char w; } e; void f() { e.w = 3; }", 300),
@@ -123,6 +127,11 @@ def test_what_the_program_would_not_hold_is_refused(export, tmp_path, suffix, te
 
 def test_each_field_has_its_own_limits(export):
     assert export(".c", "struct { char a; int b; } w = {3, 4};", {"w": [5, 9000]}).endswith("{5, 9000};")
+
+
+def test_a_maps_keys_set_no_limit(export):
+    text = "std::map<char, int> w = {{'p', 100}, {'n', 300}};"
+    assert export(".cpp", text, {"w": [100, 325]}) == text.replace("300", "325")
 
 
 def test_every_listed_number_reaches_the_compiled_program(evolve, export, tmp_path):
