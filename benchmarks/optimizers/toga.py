@@ -27,7 +27,10 @@ from evolve.stats.seeds import Seeds, Stream
 
 JOB = Path(__file__).with_suffix(".yaml")
 GAMES = 1000
-_SEARCH, _SEARCH_SEED = list(itertools.product((20, 40, 80), (0.008, 0.032))), 100  # Each c_end and r_end.
+_SEARCH, _SEARCH_SEED = (
+    [*itertools.product((20, 40, 80), (0.008, 0.032)), (40, 0.128), (80, 0.128)],
+    100,
+)  # Each c_end and r_end.
 
 
 def ours(seed: int) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def describe_genes(stage: Stage, genome: Genome, found: Findings) -> list[dict[s
         name = genes[number].name
         entry = {
             "gene": name,
-            "matters": _short(curvature[number] / (curvature.sum() or 1)),
+            "matters": round(float(curvature[number] / (curvature.sum() or 1)), 5),
             "moved": int(moved[number]),
         }
         if genes[number].shape:
@@ -46,4 +46,4 @@ def describe_genes(stage: Stage, genome: Genome, found: Findings) -> list[dict[s
 
 
 def _short(value: float) -> float:
-    return value if isinstance(value, int) else float(f"{value:.4g}")
+    return value if isinstance(value, int) else float(f"{value:.7g}")

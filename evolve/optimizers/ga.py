@@ -21,6 +21,7 @@ from evolve.optimizers.population import Individual
 
 _RECENCY = 0.3  # A game from the fraction t of the run so far has the weight t to this power.
 _NOISE_FADE = 0.8
+_PATIENCE = 20  # Pairs that all tie, before the search widens.
 _TRAIT = "trait."
 
 
@@ -77,8 +78,8 @@ class GeneticAlgorithm:
 
     def rivals(self) -> list[tuple[int, int]]:
         """Twins meet each other. That can't show who draws less, so where this matters they meet another pair."""
-        pairs = self._pairs
-        crossed = 0 if self._is_zero_sum else pairs - pairs % 2
+        pairs, modelled = self._pairs, self._parts()[0].stop
+        crossed = 0 if self._is_zero_sum else modelled - modelled % 2
         across = [(first + side, first + side + 1) for first in range(0, crossed, 2) for side in (0, pairs)]
         return across + [(first, first + pairs) for first in range(crossed, pairs)]
 
@@ -92,6 +93,8 @@ class GeneticAlgorithm:
             own["games.elite"] = max(reversed(population), key=lambda individual: individual.fitness).genome
         all_leads, (modelled, trials) = twins_leads(fitness), self._parts()
         leads, noise = self._weigh(all_leads[modelled])
+        if not noise and (surface := self._surface) and generation * self._pairs >= _PATIENCE:
+            surface.widen()
         if not self._models or not noise:
             return
         self._scale.note(all_leads[trials], all_leads[modelled])
@@ -120,14 +123,18 @@ class GeneticAlgorithm:
         return found
 
     @property
-    def luck(self) -> float:
-        """The standard deviation of the gap in fitness that one round gives between two like players."""
-        return 0.0 if self._is_exact else math.sqrt(self._own.get("games.noise", np.zeros(2))[1] * self._rounds)
+    def noise(self) -> float:
+        """The standard deviation of the gap in fitness that one round has lately given between twins."""
+        return math.sqrt(self._own.get("games.noise", np.zeros(2))[1] * self._rounds)
 
     @property
     def _keeps_elite(self) -> bool:
         """Exact fitness has no luck in it, so the best individual survives, beside the model's choice."""
         return self._is_exact and self._pairs > 1 and not self._learns.any()
+
+    @property
+    def _surface(self) -> Surface | None:
+        return next((model for _, model in self._models.values() if isinstance(model, Surface)), None)
 
     def _parts(self) -> tuple[slice, slice]:
         """Return the pairs that the model learns from, and those that try the scale."""
@@ -136,8 +143,8 @@ class GeneticAlgorithm:
         return slice(modelled), slice(modelled, free)
 
     def _lift_bounds(self) -> None:
-        if self._scale.is_proven and isinstance(surface := self._models["surface"][1], Surface):
-            surface.free_scale(*self._scale.bounds())
+        if self._scale.is_proven and (surface := self._surface):
+            surface.free_scale(*self._scale.bounds(), self._scale.starts_at_zero)
 
     def _weigh(self, leads: Vector) -> tuple[Vector, Noise | None]:
         """Scores may grow a thousandfold, so leads are measured in the largest typical lead so far."""

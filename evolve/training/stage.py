@@ -1,5 +1,6 @@
 """One stage of a run: generation after generation, each measured when due, and then the playoff."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -50,9 +51,7 @@ class StageTraining:
         stage = replace(self._stage, settings=self._stage.settings.model_copy(update={"playoff": playoff}))
         players, yardsticks = candidates(playoff, self._state, self._roster), self._roster.yardsticks()
         model, judge = self._evolution.model, evaluator_of(stage, self._play)
-        champion, record = play_off(
-            self._stage.game, judge, players, yardsticks, self._seeds(), model.luck if model else 0
-        )
+        champion, record = play_off(self._stage.game, judge, players, yardsticks, self._seeds(), self._luck())
         if model and (genes := describe_genes(self._stage, self._roster.genome, model.findings())):
             record["genes"] = genes
         assert champion.weights is not None
@@ -63,6 +62,15 @@ class StageTraining:
         """Return the one that a playoff's record names."""
         players = candidates(self._stage.settings.playoff, self._state, self._roster)
         return next(player.weights for player in players if player.name == name and player.weights is not None)
+
+    def _luck(self) -> float:
+        """Return the standard deviation of the gap in fitness that a playoff's pairing gives two like players."""
+        stage, model, rewards = self._stage, self._evolution.model, self._stage.settings.rewards
+        if not model or stage.game.exact:
+            return 0
+        if stage.is_solo:
+            return model.noise * math.sqrt(max(len(stage.opponents), 1))
+        return (rewards.win - rewards.loss) / math.sqrt(2)
 
     def _seeds(self) -> Seeds:
         return Seeds(self._seed, self._number, self._state.generation, self._stage.game.book_size())

@@ -1,5 +1,7 @@
 """Choices and flags, whose values have no order: a normal posterior over what each value is worth."""
 
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +11,7 @@ from evolve.optimizers.model.surface import Findings, Noise
 
 _USUAL_WORTH = 0.5  # The prior's standard deviation, in those of one pair's result.
 _BOLDNESS = 2.0  # Twins draw from a posterior that is so much wider, which keeps close rivals in play.
-_SURE = 1.0  # A value replaces the start's if it leads by so many standard errors.
+_FALSE_CHANGES = 0.1  # The share of the values that replace a start which may be no better than it.
 
 
 class Choices:
@@ -49,18 +51,18 @@ class Choices:
 
     def findings(self) -> Findings:
         """The doubt is 0 where a new value is beyond luck, and otherwise 1. A step is a change to any other value."""
-        worth, covariance, genes = (
-            self.state["games.worth"],
-            self.state["games.covariance"],
-            np.arange(len(self._starts)),
-        )
-        best, starts = worth.argmax(axis=1), self._starts
-        variance = (
-            covariance[genes, best, best] + covariance[genes, starts, starts] - 2 * covariance[genes, best, starts]
-        )
-        lead, error = worth[genes, best] - worth[genes, starts], np.sqrt(np.maximum(variance, 0))
+        worth, covariance, starts = self.state["games.worth"], self.state["games.covariance"], self._starts
+        genes, variances = np.arange(len(starts)), covariance.diagonal(axis1=1, axis2=2)
+        variances = variances + variances[genes, starts, np.newaxis] - 2 * covariance[genes, starts]
+        scores = (worth - worth[genes, starts, np.newaxis]) / np.sqrt(variances.clip(1e-300))
+        chances = np.vectorize(NormalDist().cdf)(-scores)  # Of so large a lead over the start by luck.
+        # Among many values some lead by luck, so Benjamini and Hochberg's rule says which leads count.
+        ranked = np.sort(chances[np.arange(self._count) != starts[:, np.newaxis]])
+        counting = ranked[ranked <= _FALSE_CHANGES * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)]
+        counts = chances <= counting.max(initial=-1)
+        best = np.where(counts.any(axis=1), np.where(counts, worth, -np.inf).argmax(axis=1), starts)
         cost = (worth.max(axis=1) - worth.mean(axis=1)) * self._count / max(self._count - 1, 1)
-        return Findings(np.where(lead > _SURE * error, best - starts, 0.0), 1.0 * (lead <= 2 * error), 2 * cost)
+        return Findings(1.0 * (best - starts), 1.0 * (chances[genes, best] * (self._count - 1) > 0.025), 2 * cost)
 
     def _features(self, twins: Vector) -> Vector:
         first, second = np.eye(self._count)[np.rint(twins).astype(np.int64) + self._starts]

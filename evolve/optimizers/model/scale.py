@@ -24,6 +24,7 @@ class ScaleTrial:
         self._lowest, self._highest = genome.low - self._zero, genome.high - self._zero
         is_possible = genome.size > 1 and (self._lowest <= 0).all() and (self._highest >= 0).all()
         is_fine = (genome.grain * _LEAST_WHOLE_VALUES <= genome.high - genome.low).all()
+        self.starts_at_zero = not genome.origin.any()
         self._grain, self.evidence = genome.grain, evidence if is_possible and is_fine else -math.inf
 
     @property

@@ -16,19 +16,20 @@ from evolve.optimizers.model.posterior import CURVATURE, SLOPE, USUAL_LEVEL, Evi
 from evolve.optimizers.model.regression import Pairs, evidence_of, predicted, turned_axes
 
 _FIRST_SPREAD, _WIDEST = 2.0, 0.25  # In steps, and as a share of the range.
-_NARROWING, _WIDENING = 0.7, 1.15  # The most that a spread changes in a generation.
+_NARROWING, _WIDENING, _SEARCHING = 0.7, 1.15, 1.5  # The most that a spread changes in a generation.
 _STRIDE = 0.5  # The most that the centre moves in a generation, in spreads.
 _OFFSET = 0.25  # Of the point between two twins from the centre, in spreads.
 # After N pairs, an axis's spread costs this many standard errors of N pairs' mean result. Less would show the slope too
 # faintly, and more would be misled by a lopsided gene. All together cost at most so many deviations of one pair's.
-_AXIS_COST, _TOTAL_COST = 1.0, 0.8
+_AXIS_COST, _TOTAL_COST, _SCALE_FREE_COST = 1.0, 0.8, 0.35
+_LINEAR_COST = 0.1  # In those deviations. An axis that costs more saturates the leads.
 # With many axes, every so many pairs set an individual against the centre, which measures their total cost.
 _MANY_AXES, _GAUGE_EVERY, _GAUGE_FADE = 24, 12, 0.9
 # A climb steps up the latest slope, at a rate in spreads over the root of the pairs so far and so many more.
-_CLIMB_RATE, _CLIMB_PAIRS, _CLIMB_COST = 2.5, 4000, 0.35
+_CLIMB_RATE, _CLIMB_PAIRS = 2.5, 4000
 _TURNING_AXES, _TURNING_PAIRS, _TURNING_GAPS = 16, 20_000, 1.3  # Turning refits all the pairs, and so it is limited.
 _IDLE = 0.2  # Of the typical curvature. A weight with less hardly matters,
-_SURE = 3.0  # and leaves its start only if that is so many standard deviations from its peak.
+_SURE = 3.0  # and leaves its start only for a gain that shows, or a peak so many standard deviations away.
 
 
 class Noise(NamedTuple):
@@ -54,7 +55,7 @@ class Surface:
         """`grain` is 1 in an integer's own units, and 0 for a real weight."""
         self._low, self._high, self._grain, count = low, high, grain, len(low)
         self._widest = np.maximum(_WIDEST * (high - low), grain / 2).clip(1e-9)
-        self._climbs = False
+        self._total_cost, self._climbs = _TOTAL_COST, False
         self.state = {"centre": np.zeros(count), "spread": np.minimum(_FIRST_SPREAD, self._widest)} | state
         if "games.pull" not in state:
             self.state |= {
@@ -66,14 +67,21 @@ class Surface:
                 "games.level": np.array(USUAL_LEVEL),
                 "games.gauge": np.zeros(2),  # The faded number of such pairs, and the sum of their costs.
                 "games.reaches": np.zeros(count),
+                "games.error": np.zeros(()),  # The standard error of the mean lead of all the pairs.
                 "games.width": self._width(),
             }
             if 1 < count <= _TURNING_AXES:
                 self.state |= {"games.pairs": np.zeros((0, 3 * count + 2)), "games.last_turn": np.zeros(())}
 
-    def free_scale(self, low: Vector, high: Vector) -> None:
-        """Only the ratios matter. Many such weights interact too much to aim at each one's peak, so they climb."""
-        self._low, self._high, self._climbs = low, high, len(low) >= _MANY_AXES
+    def free_scale(self, low: Vector, high: Vector, is_untrained: bool) -> None:
+        """Only the ratios matter. Many such weights interact too much to aim at each one's peak from afar."""
+        self._low, self._high = low, high
+        if len(low) >= _MANY_AXES:
+            self._total_cost, self._climbs = _SCALE_FREE_COST, is_untrained
+
+    def widen(self) -> None:
+        """Look further afield, since no game has yet told any two twins apart."""
+        self.state["spread"] = np.minimum(_SEARCHING * self.state["spread"], self._widest / _WIDEST)
 
     def breed(self, pairs: int, bred: int, rng: np.random.Generator) -> Vector:
         """Return the first twins and the second twins. So many pairs have been `bred` before."""
@@ -107,8 +115,10 @@ class Surface:
         if self._climbs:  # The climb and the peaks err in different ways.
             peaks = state["games.origin"] + state["games.terms"][SLOPE] / curvature
             return Findings(np.clip((state["centre"] + peaks) / 2, self._low, self._high), np.sqrt(variance), curvature)
+        moved, (slopes, curvatures, _) = state["centre"] - state["games.origin"], state["games.terms"]
+        gain = moved * (self._from_axes(slopes - curvatures * self._to_axes(moved)) + curvature * moved / 2)
         is_idle = curvature < _IDLE * np.exp(np.log(curvature.clip(1e-300)).mean())
-        stays = is_idle & ((state["centre"] - state["games.origin"]) ** 2 < _SURE**2 * variance)
+        stays = is_idle & (moved**2 < _SURE**2 * variance) & (gain < 2 * state["games.error"])
         best = np.where(stays, state["games.origin"], state["centre"])
         return Findings(best, np.where(stays, self._widest / _WIDEST, np.sqrt(variance)), curvature)
 
@@ -136,10 +146,16 @@ class Surface:
         # Where only the weights' ratios matter, all the spreads grow with them. Wider twins must not drown the earlier.
         widest, state["games.width"] = state["games.width"], np.maximum(state["games.width"], self._width())
         fade = noise.fade * (state["games.width"] / widest) ** 1.5
+        fade = fade * self._linearity(noise)
         state["games.precision"] = fade * state["games.precision"] + new.precision
         state["games.pull"] = fade * state["games.pull"] + new.pull
         errors = np.sqrt(new.precision[SLOPE, SLOPE].clip(1e-300)) * noise.variance
         return np.asarray(leads @ features[SLOPE] / errors * math.sqrt(len(leads) * noise.rounds))
+
+    def _linearity(self, noise: Noise) -> Vector:
+        """A lead saturates, so a spread that proves to cost much has hidden part of the curvature, and is forgotten."""
+        costs = self.state["games.terms"][CURVATURE] * self.state["spread"] ** 2 / 2
+        return np.asarray(1 / (1 + np.minimum((costs**2 / (noise.variance * noise.rounds * _LINEAR_COST**2)) ** 2, 9)))
 
     def _believe(self, noise: Noise) -> None:
         state, unit, total = self.state, math.sqrt(noise.variance * noise.rounds), None
@@ -155,7 +171,7 @@ class Surface:
         state, count = self.state, len(self._low)
         rows = np.column_stack([new.first, new.second, np.broadcast_to(new.centres, new.first.shape), *new[3:]])
         state["games.pairs"] = rows = np.vstack(
-            [state["games.pairs"] * np.append(np.ones(3 * count + 1), noise.fade), rows]
+            [state["games.pairs"] * np.append(np.ones(3 * count + 1), noise.fade * self._linearity(noise).min()), rows]
         )
         if len(rows) > _TURNING_PAIRS:
             del state["games.pairs"]
@@ -173,22 +189,38 @@ class Surface:
             self._believe(noise)
 
     def _move(self, noise: Noise, latest: Vector) -> None:
-        state, (slopes, curvatures, _) = self.state, self.state["games.terms"]
-        spread, place = state["spread"], state["centre"] - state["games.origin"]
+        state, curvatures, spread = self.state, self.state["games.terms"][CURVATURE], self.state["spread"]
         widest, narrowest = self._widest, self._grain / 4
         if (axes := state.get("axes")) is not None:
-            place, widest, narrowest = place @ axes, np.sqrt(widest**2 @ axes**2), np.sqrt(narrowest**2 @ axes**2)
+            widest, narrowest = np.sqrt(widest**2 @ axes**2), np.sqrt(narrowest**2 @ axes**2)
         climb = _CLIMB_RATE / math.sqrt(noise.pairs + _CLIMB_PAIRS) * latest * spread
-        aim = climb if self._climbs else slopes / curvatures - place
-        stride = np.clip(aim, -_STRIDE * spread, _STRIDE * spread)
+        stride = np.clip(climb if self._climbs else self._aim(), -_STRIDE * spread, _STRIDE * spread)
         state["centre"] = np.clip(_steady(state["centre"] + self._from_axes(stride)), self._low, self._high)
         unit = math.sqrt(noise.variance * noise.rounds)
-        cost = _AXIS_COST * unit / math.sqrt(noise.pairs)
+        state["games.error"] = np.array(unit / math.sqrt(noise.pairs))
+        cost = _AXIS_COST * float(state["games.error"])
         for _ in range(4):  # Axes at their widest cost less than their share.
             wanted = np.minimum(np.sqrt(2 * cost / curvatures), widest)
-            cost *= min((_CLIMB_COST if self._climbs else _TOTAL_COST) * unit / (curvatures @ wanted**2 / 2), 1)
+            cost *= min(self._total_cost * unit / (curvatures @ wanted**2 / 2), 1)
         wanted = np.clip(np.sqrt(2 * cost / curvatures), _NARROWING * spread, _WIDENING * spread)
         state["spread"] = _steady(np.maximum(np.minimum(wanted, widest), np.maximum(narrowest, 1e-9)))
+
+    def _aim(self) -> Vector:
+        """Return the way along each axis to the model's best point within the ranges."""
+        state, (slopes, curvatures, _) = self.state, self.state["games.terms"]
+        aim = slopes / curvatures - self._to_axes(state["centre"] - state["games.origin"])
+        room = self._low - state["centre"], self._high - state["centre"]
+        if "axes" not in state or np.array_equal(np.clip(way := self._from_axes(aim), *room), way):
+            return np.asarray(aim)
+        from scipy.optimize import lsq_linear  # Slow to import.
+
+        roots = np.sqrt(curvatures / curvatures.max())  # A valley meets a bound, and its best point is on that.
+        bounds = room[0], np.maximum(room[1], room[0] + 1e-12)
+        aim = self._to_axes(lsq_linear((state["axes"] * roots).T, roots * aim, bounds, "bvls").x)
+        return np.asarray(aim / max((abs(aim) / (_STRIDE * state["spread"])).max(), 1))
+
+    def _to_axes(self, moves: Vector) -> Vector:
+        return np.asarray(moves @ self.state["axes"]) if "axes" in self.state else moves
 
     def _from_axes(self, moves: Vector) -> Vector:
         return np.asarray(moves @ self.state["axes"].T) if "axes" in self.state else moves

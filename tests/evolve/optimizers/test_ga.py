@@ -70,6 +70,31 @@ def test_two_genes_that_make_up_for_each_other_are_followed_along_their_valley(t
     assert weights == pytest.approx({"a": 7.5, "b": 2.5}, abs=0.5)
 
 
+def test_a_valley_that_meets_a_bound_ends_at_its_best_point_on_it(trained):
+    strength = "-(p['a'] + p['b'] - 10) ** 2 - ((p['a'] - p['b'] - 7) / 6) ** 2"
+    weights, _ = trained("Gene('a', 0, 6, 4), Gene('b', 0, 10, 6)", duel(strength), "budget: {games: 6000}")
+    assert weights == pytest.approx({"a": 6, "b": 3.86}, abs=0.4)
+
+
+def test_a_minor_gene_is_not_put_back_if_another_has_made_up_for_its_move(trained):
+    strength = "-((p['a'] + 0.15 * p['b'] - 6.25) / 0.3) ** 2 - ((p['b'] - 7) / 15) ** 2"
+    weights, _ = trained("Gene('a', 0, 10, 5), Gene('b', 0, 10, 5)", duel(strength), "budget: {games: 4000}")
+    assert weights["a"] + 0.15 * weights["b"] == pytest.approx(6.25, abs=0.05)
+
+
+def test_choices_that_are_already_the_best_stay(trained):
+    genes = "*(Gene(f'c{n}', 0, 7, 0, 'choice', choices=tuple(range(8))) for n in range(10))"
+    weights, _ = trained(genes, duel("-0.025 * np.count_nonzero(p.weights.vector)"), "budget: {games: 4000}")
+    assert set(weights.values()) == {0}
+
+
+def test_a_start_on_a_plateau_is_left(trained):
+    weights, _ = trained(
+        "Gene('a', 0, 10, 2)", "return [max(players[0]['a'] - 5, 0)]", "budget: {games: 1000}", seats=1
+    )
+    assert weights["a"] > 9
+
+
 def test_integers_choices_flags_and_tables_evolve_together(trained):
     genes = (
         "Gene('depth', 1, 4, 1, 'integer'), Gene('book', 0, 1, 0, 'integer'), Table('row', 3, -9, 9), "
