@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,7 @@ class _Cell:
     """A literal, and the spaces before it."""
 
     literal: Literal
+    value: float
     new: str
     gap: int
     before: str  # The character before the gap, or "" at the start of a line.
@@ -35,9 +36,24 @@ class _Cell:
 
 def rewritten(file: SourceFile, values: Mapping[Constant, ArrayLike]) -> bytes:
     """Return the file's bytes with these values, in the order written. A number that stays keeps its spelling."""
-    edits = sorted(edit for constant, numbers in values.items() for edit in _edits(constant, numbers))
+    return _edited(file, (edit for constant, numbers in values.items() for edit in _edits(constant, numbers)))
+
+
+def rewritten_plainly(file: SourceFile, values: Mapping[Constant, ArrayLike]) -> bytes:
+    """Return the same bytes whatever numbers an export has left there, since some compilers hash their sources."""
+    edits = []
+    for constant, numbers in values.items():
+        for cell in (cell for row in _rows(constant, np.ravel(numbers)[constant.cells].tolist()) for cell in row):
+            text = replace(cell.literal, sign="", digits="1").spell(cell.value)
+            has_gap = cell.before in ("", ",", "=", "\t") or bool(cell.gap) or _would_join(cell.before, text)
+            gap = " " * (has_gap and cell.before not in _OPENERS)
+            edits.append((cell.literal.start - cell.gap, cell.literal.end, gap + text))
+    return _edited(file, edits)
+
+
+def _edited(file: SourceFile, edits: Iterable[tuple[int, int, str]]) -> bytes:
     pieces, done = [], 0
-    for start, end, text in edits:
+    for start, end, text in sorted(edits):
         pieces += [file.text[done:start], text]
         done = end
     return file.encode("".join([*pieces, file.text[done:]]))
@@ -58,9 +74,13 @@ def _edits(constant: Constant, values: ArrayLike) -> Iterator[tuple[int, int, st
     if side := _aligned_side(constant.file, rows):
         _align(rows, side)
     for start, cell in zip(starts, cells, strict=True):
-        would_join = re.fullmatch(r"\w[\w.]|[-<]-|\+\+", cell.before + cell.new[0])  # As in `#define LOW-5` and `x-5`.
         is_new = cell.new != constant.file.text[cell.literal.start : cell.literal.end]
-        yield start, cell.literal.end, " " * max(cell.gap, is_new and bool(would_join)) + cell.new
+        yield start, cell.literal.end, " " * max(cell.gap, is_new and _would_join(cell.before, cell.new)) + cell.new
+
+
+def _would_join(before: str, number: str) -> bool:
+    """As in `#define LOW-5` and `x-5`."""
+    return bool(re.fullmatch(r"\w[\w.]|[-<]-|\+\+", before + number[0]))
 
 
 def _rows(constant: Constant, values: Sequence[float]) -> list[list[_Cell]]:
@@ -74,7 +94,7 @@ def _rows(constant: Constant, values: Sequence[float]) -> list[list[_Cell]]:
         new = old if value == literal.value else literal.spell(value)
         before = file.text[start - 1] if start > margin else ""
         left = literal.start - margin
-        rows[line].append(_Cell(literal, new, literal.start - start, before, left, left + len(old)))
+        rows[line].append(_Cell(literal, value, new, literal.start - start, before, left, left + len(old)))
     return list(rows.values())
 
 

@@ -23,14 +23,14 @@ def file_name(text: str) -> str:
 
 def write_output(output: Path, content: str | bytes, is_earlier: Callable[[bytes], object], cure: str = "") -> None:
     """Replace a file only if it is empty, or if `is_earlier` takes it for an output of this kind. Raises InputError."""
-    if belongs_to_a_run(output):
+    if belongs_to_a_run(output) or belongs_to_a_run(Path(os.path.realpath(output))):
         raise InputError(f"{output}: that is one of the run's own files. Give another --output.")
     try:
         if os.path.lexists(output) and not output.is_dir() and not _may_replace(output, is_earlier):
             problem = "is not an earlier output of this kind, so it is left alone"
             raise InputError(f"{output}: {problem}. Give another --output, or delete it.{cure and ' '}{cure}")
         output.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(output, content)
+        write_atomically(output.resolve(), content, mode=output.stat().st_mode if output.is_file() else None)
     except (PermissionError, IsADirectoryError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
         raise InputError(f"{output}: can't be written ({error.strerror}). Give another --output.") from None
 

@@ -15,6 +15,7 @@ from evolve.source.building.trial import Trial, outside_reads
 from evolve.text.outputs import is_exported_code
 
 _LEFTOVERS = (".log", ".d")
+_IMPORTED_BY_NAME = (".py", ".js", ".mjs", ".cjs", ".ts")
 _TOOL_VARIABLE = re.compile(
     r"CC|CXX|[A-Z_]*FLAGS|CPATH|\w*(INCLUDE|LIBRARY)_PATH|LDLIBS|CARGO_PROFILE\w*|GO(AMD64|ARCH)"
 )
@@ -31,7 +32,7 @@ def program_digest(snapshot: Snapshot, trial: Trial, folder: Path, command: Sequ
     first = [Path(program)]
     if not (is_steady and program in trial.products):
         code = [path for path in files if is_code(path) and not is_exported_code(built / path)]
-        first = [*map(Path, trial.products), *code]
+        first = [*map(Path, trial.products), *(code if snapshot.source["build"] else _importable(built, code, command))]
     words = [word for words in (command, *snapshot.source["build"] * (not is_steady)) for word in words]
     counted = mentioned(built, first, words, [path for path in files if not _is_bystander(built, path, trial, command)])
     facts: list[object] = [
@@ -71,6 +72,21 @@ def recipe_digest(snapshot: Snapshot) -> str:
     texts = [path for path in others if path.suffix not in _LEFTOVERS and not is_binary(folder / path)]
     named = mentioned(folder, filter(is_recipe, snapshot.files), (), texts)
     return digest_of(folder / path for path in sorted({*named, *filter(is_code, others)}))
+
+
+def _importable(folder: Path, code: Sequence[Path], command: Sequence[str]) -> list[Path]:
+    """Leave out a script at the top that nothing else names, such as a backup or one that draws plots."""
+    if not any(Path(word) in code for word in command):  # As with `go run .`, which takes every file.
+        return list(code)
+    words = {path: set(re.findall(rb"[\w-]+", (folder / path).read_bytes())) for path in code}
+    return [
+        path
+        for path in code
+        if path.parent.name
+        or path in map(Path, command)
+        or path.suffix not in _IMPORTED_BY_NAME
+        or any(os.fsencode(path.stem) in named for other, named in words.items() if other != path)
+    ]
 
 
 def _is_older_code(path: Path) -> bool:

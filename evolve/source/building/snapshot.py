@@ -26,7 +26,7 @@ from evolve.source.constants import find_constant
 from evolve.source.files import SourceFile
 from evolve.source.found import Found
 from evolve.source.names import Constant
-from evolve.source.rewriting import rewritten, without_numbers
+from evolve.source.rewriting import rewritten_plainly, without_numbers
 
 Numbers = Mapping[str, Vector]  # By gene.
 
@@ -92,7 +92,7 @@ class Snapshot:
         copy_contents(self.folder, self.contents, copy)
         for path, file in self.tuned.items():
             values = {constant: numbers[constant.name] for constant in self.constants if constant.file is file}
-            (copy / path).write_bytes(rewritten(file, values))
+            (copy / path).write_bytes(rewritten_plainly(file, values))
         for path in self.with_full_paths:
             status = (copy / path).stat()
             (copy / path).write_bytes(self._redirection.to(copy, (copy / path).read_bytes()))

@@ -43,3 +43,13 @@ def test_a_page_or_a_plot(evolve, small_job, tmp_path, command, name):
     evolve("run", small_job(), "--set", "generations=1", "--out", "r")
     words = (command, "r", *["--panels", 1] * (command == "plot"))
     refuses_then_replaces(evolve, tmp_path / name, b"<title>Yenilmez</title>", words, words)
+
+
+def test_an_earlier_output_keeps_its_link_and_its_mode(evolve, tmp_path):
+    for speed in (1, 2):
+        WeightsFile("script", {"speed": speed}).write(tmp_path / f"{speed}.json")
+    evolve("export", "1.json", "--output", header := tmp_path / "real.h")
+    header.chmod(0o600)
+    (tmp_path / "link.h").symlink_to(header)
+    evolve("export", "2.json", "--output", "link.h")
+    assert ("speed = 2" in header.read_text(), header.stat().st_mode & 0o777) == (True, 0o600)

@@ -100,6 +100,24 @@ def test_a_run_notices_a_change_to_the_build_and_nothing_else(evolve):
     assert "a change to the engine's source or build" in evolve("resume", "r", "--set", "generations=3", status=2).err
 
 
+def test_an_export_changes_no_build_even_if_the_compiler_hashes_the_source(evolve):
+    stamp = "CFLAGS = -DBONUS=$$(cksum < eval.c | cut -c1-6)\n"
+    write({"Makefile": stamp + MAKEFILE, "eval.c": "int w[2] = {\n  +3,  0x04};\n"})
+    first = digest()
+    write({"eval.c": "int w[2] = {\n   3, 0x4};\n"})  # As other numbers and then its own would leave it.
+    assert digest() == first
+
+
+def test_an_interpreted_engine_is_what_it_may_import_and_no_other_script():
+    job = JOB | {"options": {"command": [sys.executable, "play.py"], "seats": 1}, "source": {"files": "weights.py"}}
+    write({"play.py": "import rules, weights", "rules.py": "", "weights.py": "w = [3, 4]", "job.yaml": json.dumps(job)})
+    digests = [digest()]
+    for name in ("plot.py", "weights_old.py", "rules.py", "play.py"):
+        write({name: "import weights"})
+        digests.append(digest())
+    assert [digests.index(each) for each in digests] == [0, 0, 0, 3, 4]
+
+
 def test_a_clusters_machines_must_share_the_recipe_and_need_not_share_the_compiler(monkeypatch):
     first = game_files(load_job(Path("job.yaml")).stages[0].spec).portable
     monkeypatch.setenv("CFLAGS", "-O1")

@@ -188,7 +188,10 @@ def test_a_copy_has_no_runs_and_an_edit_reaches_no_command_that_has_begun(evolve
     build = loaded.stages[0].game.builds.of(loaded.start.of(loaded.stages[0].genes, {"scale": 3}))
     files = {path.name: path.read_text() for path in build.folder.rglob("*") if path.is_file()}
     assert files.keys() == {"job.yaml", "puzzle.py", "weights.py", "alias.py"}
-    assert (files["puzzle.py"], files["alias.py"]) == (PUZZLE, WEIGHTS.replace("0.5", "3.0"))
+    assert (files["puzzle.py"], files["alias.py"]) == (
+        PUZZLE,
+        "AIM = [\n    [0, 0],\n    [0, 4],\n]\nscale = 3.0  # Real.\n",
+    )
 
 
 def test_an_engine_of_many_files_is_built_once_a_player_by_its_own_makefile(evolve, c_job, tmp_path):

@@ -10,14 +10,14 @@ import pytest
 
 from evolve.source.constants import find_constant
 from evolve.source.files import SourceFile
-from evolve.source.rewriting import rewritten, without_numbers
+from evolve.source.rewriting import rewritten, rewritten_plainly, without_numbers
 from tests.support.programs import program
 from tests.support.sources import SUFFIXES, GeneratedSource
 
 
-def with_values(path, values):
+def with_values(path, values, rewrite=rewritten):
     file = SourceFile(path)
-    return rewritten(file, {find_constant([file], name): numbers for name, numbers in values.items()})
+    return rewrite(file, {find_constant([file], name): numbers for name, numbers in values.items()})
 
 
 def values_in(path, names):
@@ -43,10 +43,14 @@ def test_generated_sources_come_back_byte_for_byte_and_take_other_numbers(tmp_pa
         assert values_in(path, source.values) == as_lists(source.values), seed
         assert with_values(path, source.values) == saved, seed
         others, rest = source.other_values(), masked(path, source.values)
+        plain = with_values(path, source.values, rewritten_plainly)
         path.write_bytes(with_values(path, others))
+        assert with_values(path, source.values, rewritten_plainly) == plain, seed
         assert values_in(path, others) == as_lists(others), seed
         assert masked(path, others) == rest, seed
         assert re.sub(rb"[-+. \w'\0]", b"", path.read_bytes()) == re.sub(rb"[-+. \w'\0]", b"", saved), seed
+        path.write_bytes(plain)
+        assert values_in(path, source.values) == as_lists(source.values), seed
 
 
 def rewritten_source(tmp_path, suffix):
