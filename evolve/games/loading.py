@@ -171,13 +171,14 @@ def game_files(spec: GameSpec) -> GameFiles:
 
 @functools.cache
 def game_data(spec: GameSpec) -> NamedData:
-    """Return what else the game may read as it plays. A built engine's own digest covers that."""
+    """Return what else the game may read as it plays. A built engine's own digest covers its folder."""
     game, sources, _ = _load(spec)
     if spec.reference in BUILT_IN_GAMES:
         return NamedData({}, {})
     files, is_built = game_files(spec), spec.source_json != "null"
     code = [path for path in files.meanings if path not in sources and path.is_file()]
-    data = named_data(code, () if is_built else option_words(game.options), Path(spec.folder), list(sources))
+    words = [word for word in option_words(game.options) if not is_built or os.path.isabs(word)]
+    data = named_data(code, words, Path(spec.folder), list(sources))
     return data._replace(files={path: digest for path, digest in data.files.items() if path not in files.read})
 
 

@@ -172,6 +172,14 @@ def test_a_program_is_also_the_files_that_it_names(tmp_path, command, text, foun
     assert sorted(named_data(code, words, tmp_path).files) == [tmp_path / name for name in found]
 
 
+def test_a_file_that_an_option_names_is_part_of_the_game(evolve, project):
+    (project / "nim.py").write_text(NIM.replace('"depth": 1', '"map": "", "depth": 1'))
+    (project / "islands.txt").write_text("1")
+    evolve("run", "job.yaml", "--set", "options.map=islands.txt", "--out", "r")
+    (project / "islands.txt").write_text("2")
+    assert "a change to islands.txt" in evolve("resume", "r", "--set", "generations=3", status=2).err
+
+
 def test_a_file_that_the_game_writes_is_no_part_of_it(evolve, project):
     tally = (
         "TALLY = 'tally.csv'\ndef __getattr__(name):\n    with open(TALLY, 'a') as file: file.write('x')\n    return 3"
