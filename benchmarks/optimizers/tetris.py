@@ -1,46 +1,46 @@
 """The Tetris example: the pieces that its job places, and the lines that its champions clear in fresh games."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from random import Random
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.runs import champion_of
-from engine.game import Player
 from engine.genes import Vector
 from evolve.jobs.job import load_job
 from evolve.stats.elo import estimate_mean
-from examples.tetris.tetris import FEATURES, Tetris, play_game
 
 JOB = Path(__file__).parents[2] / "examples/tetris/job.yaml"
 DT_10 = (-2.18, 2.42, -2.17, -3.31, 0.95, -2.22, -0.81, -9.65, 1.27)  # Gabillon, Ghavamzadeh and Scherrer, 2013.
 
 
-class Counted(Tetris):
-    placed = 0
-
-    def play_one(self, players: Sequence[Player], rng: Random) -> list[float]:
-        lines, pieces = play_game(np.array([players[0][name] for name in FEATURES], np.float64), rng.getrandbits(32))
-        Counted.placed += pieces
-        return [lines]
+def rules() -> Any:
+    """Return the example's module, as a job loads it."""
+    return sys.modules[type(load_job(JOB).stages[0].game).__module__]
 
 
 def lines_of(weights: Sequence[float], first_seed: int, games: int) -> Vector:
-    return np.array([play_game(np.array(weights, np.float64), first_seed + game)[0] for game in range(games)], float)
+    play = rules().play_game
+    return np.array([play(np.array(weights, np.float64), first_seed + game)[0] for game in range(games)], float)
 
 
 def train_and_test(seed: int, games: int, overrides: list[str]) -> Vector:
     """Every piece counts, those of the measurements, the playoff and the verdict too."""
-    job = load_job(JOB, [f"seed={seed}", "game=benchmarks.optimizers.tetris:Counted", *overrides])
-    game = type(job.stages[0].game)
-    assert hasattr(game, "placed")
-    before = game.placed
-    weights = list(champion_of(job).values.values())
-    lines = lines_of(weights, seed * games, games)
-    print(f"seed {seed}: {game.placed - before:,} pieces, {estimate_mean(lines, False)} lines, {np.round(weights, 2)}")
+    job, play, played = load_job(JOB, [f"seed={seed}", *overrides]), rules().play_game, []
+
+    def counted(weights: Vector, game_seed: int) -> Any:
+        played.append(play(weights, game_seed))
+        return played[-1]
+
+    with patch.object(rules(), "play_game", counted):
+        weights = list(champion_of(job).values.values())
+    lines, pieces = lines_of(weights, seed * games, games), sum(placed for _, placed in played)
+    print(f"seed {seed}: {pieces:,} pieces, {estimate_mean(lines, False)} lines, {np.round(weights, 2)}")
     return lines
 
 

@@ -55,14 +55,15 @@ class Choices:
         genes, variances = np.arange(len(starts)), covariance.diagonal(axis1=1, axis2=2)
         variances = variances + variances[genes, starts, np.newaxis] - 2 * covariance[genes, starts]
         scores = (worth - worth[genes, starts, np.newaxis]) / np.sqrt(variances.clip(1e-300))
-        chances = np.vectorize(NormalDist().cdf)(-scores)  # Of so large a lead over the start by luck.
+        chances: Vector = np.vectorize(NormalDist().cdf)(-scores)  # Of so large a lead over the start by luck.
         # Among many values some lead by luck, so Benjamini and Hochberg's rule says which leads count.
         ranked = np.sort(chances[np.arange(self._count) != starts[:, np.newaxis]])
         counting = ranked[ranked <= _FALSE_CHANGES * np.arange(1, len(ranked) + 1) / max(len(ranked), 1)]
         counts = chances <= counting.max(initial=-1)
         best = np.where(counts.any(axis=1), np.where(counts, worth, -np.inf).argmax(axis=1), starts)
         cost = (worth.max(axis=1) - worth.mean(axis=1)) * self._count / max(self._count - 1, 1)
-        return Findings(1.0 * (best - starts), 1.0 * (chances[genes, best] * (self._count - 1) > 0.025), 2 * cost)
+        is_doubtful = chances[genes, best] * (self._count - 1) > 0.025
+        return Findings((best - starts).astype(np.float64), is_doubtful.astype(np.float64), 2 * cost)
 
     def _features(self, twins: Vector) -> Vector:
         first, second = np.eye(self._count)[np.rint(twins).astype(np.int64) + self._starts]
