@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
 from engine.genes import Gene, Weights
 from engine.interface import Pairing, Results
 
 __all__ = ["ChoiceExamples", "Features", "LearningGame", "LearningPlan", "RecordReadingGame", "ValueExamples"]
+
+FINDINGS = "findings of its survey"  # The option through which a SurveyingGame gets them back, in Base64.
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,20 @@ class LearningGame(Protocol):
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[Examples]:
         """Yield the examples in some transcripts. `weights` are the learner's, and their layout places each gene."""
+
+
+@runtime_checkable
+class SurveyingGame(LearningGame, Protocol):
+    """A game that must study its program before it can make its plan, or transcribe a game."""
+
+    def survey(
+        self, genes: Sequence[Gene], own: Weights, start: Weights, copies: NDArray[np.int64]
+    ) -> tuple[bytes, Sequence[str]]:
+        """Return the findings, and notes for the user. Raises SettingError, keyed as in a job.
+
+        `own` are the program's own weights, and `start` the job's. `copies` has, for each place, the first place that
+        is one weight with it, or -1 if it is not to learn.
+        """
 
 
 @runtime_checkable

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from engine.external.pipes import Subprocess
@@ -25,11 +26,17 @@ class Engines:
     """Its methods raise ProgramFault."""
 
     def __init__(self, setup: Setup, options: Options) -> None:
-        self._options, self.restart = options, options["restart"]
+        self._setup, self._options, self.restart = setup, options, options["restart"]
         self.are_used = False  # Has any that is running played a game?
         self.programs = Programs(setup.folder, options["restart"], setup.source)
         self._guests: dict[Guest, Programs] = {}
         self._engines: dict[Subprocess, UciEngine] = {}
+
+    def apart(self) -> "Engines":
+        """Return engines that share these builds, and no process."""
+        others = Engines(replace(self._setup, source=None), self._options)
+        others.programs.builds = self.programs.builds
+        return others
 
     def search_of(self, player: Player) -> Search:
         return search_of(self._options, player.options, is_guest=player.program is not None)

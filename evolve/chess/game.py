@@ -1,5 +1,6 @@
 """`game: uci`: the genes are a chess engine's options, or numbers in its source."""
 
+import base64
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -8,11 +9,14 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.errors import InputError, SettingError
 from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
-from engine.genes import Gene, Layout, Weights
-from engine.learning import LearningPlan, ValueExamples
+from engine.genes import Gene, Weights
+from engine.learning import FINDINGS, LearningPlan, ValueExamples
 from evolve.chess.declared import Declared, as_gene_value, gene_problems, setting_problems
 from evolve.chess.notation.files import PACKED_SUFFIXES
 from evolve.chess.protocol import option_key
@@ -41,7 +45,8 @@ class UciGame(Game):
     record_suffixes: Sequence[str] = (".pgn", ".epd", ".fen", ".book", ".csv", *PACKED_SUFFIXES)
 
     def __init__(self, setup: Setup) -> None:
-        self.options = options = resolve_options(setup.options)
+        self.options = options = resolve_options({k: v for k, v in setup.options.items() if k != FINDINGS})
+        self._findings = setup.options.get(FINDINGS, "")
         self._rules = Adjudication(*(options[key] for key in Adjudication._fields))
         self._folder, self._engines = setup.folder, Engines(setup, options)
         self.builds = self._engines.programs.builds
@@ -58,7 +63,7 @@ class UciGame(Game):
     def _teaching(self) -> "Teaching":
         from evolve.chess.learning.teaching import Teaching  # Slow to import, and a match has no use for it.
 
-        return Teaching(self.options.get("tables", {}), self._engines)
+        return Teaching(base64.b64decode(self._findings), self._engines)
 
     def files(self) -> Sequence[Path]:
         return self._engines.programs.files(self.options.get("command", [""]), [self.options.get("book", "")])
@@ -77,7 +82,7 @@ class UciGame(Game):
         self._engines.search_of(player)
 
     def probe(self, genes: Sequence[Gene]) -> Sequence[SettingError]:
-        problems = [*self._book_problems(), *self._table_problems(genes)]
+        problems = list(self._book_problems())
         if "command" not in self.options:
             cure = "give the program and its arguments, as in [./engine, --fast]."
             return [SettingError(("options", "command"), cure)] if genes else problems
@@ -131,6 +136,11 @@ class UciGame(Game):
         records = [Record(as_pgn(game, pairing), ".pgn") for game, pairing in zip(games, pairings, strict=True)]
         return replace(self._results(games), records=records)
 
+    def survey(
+        self, genes: Sequence[Gene], own: Weights, start: Weights, copies: NDArray[np.int64]
+    ) -> tuple[bytes, Sequence[str]]:
+        return self._teaching.survey(genes, own, start, copies, self._play_one)
+
     def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
         return self._teaching.plan(genes)
 
@@ -140,13 +150,10 @@ class UciGame(Game):
         return replace(self._results(games), transcripts=transcripts)
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ValueExamples]:
-        return [self._teaching.examples(transcripts, weights.layout)]
+        return [self._teaching.examples(transcripts)]
 
     def read_records(self, path: Path, start: Weights) -> Iterable[bytes | InputError]:
         return self._teaching.read_records(path, start)
-
-    def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
-        return self._teaching.problems(genes, start) if self.options.get("tables") else ()
 
     def _play_one(self, pairing: Pairing) -> PlayedGame:
         """Some engines keep scores from earlier games, even under other options. So fresh engines play the first few
@@ -195,13 +202,6 @@ class UciGame(Game):
             _ = self._book_has_chess960
         except InputError as error:
             yield SettingError(("options", "book"), str(error))
-
-    def _table_problems(self, genes: Sequence[Gene]) -> Iterator[SettingError]:
-        try:
-            if genes and self.options.get("tables"):
-                self._teaching.tables(Layout.of(genes))
-        except SettingError as error:
-            yield error
 
     def _chess960_problem(self, declared: Declared) -> str | None:
         if CHESS960 in declared or not self._book_has_chess960:

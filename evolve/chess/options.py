@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 from engine.errors import SettingError, shown
 from engine.options import Options, flag, number, whole, with_defaults
 from evolve.chess.clock import TimeControl
-from evolve.chess.learning.meanings import resolve_tables
 from evolve.chess.referee import Adjudication
 from evolve.external.programs import command_of, one_line
 
 LIMITS = ("depth", "nodes", "movetime")
 
 _SEARCH_KEYS = (*LIMITS, "clock")
-_UNSET = ("command", *_SEARCH_KEYS, "move_seconds", "time_margin", "book", "book_plies", "opening_moves", "tables")
+_UNSET = ("command", *_SEARCH_KEYS, "move_seconds", "time_margin", "book", "book_plies", "opening_moves")
 _DEFAULTS: Options = {**dict.fromkeys(_UNSET), "settings": {}, "restart": False, **Adjudication()._asdict()}
 _TIME_MARGIN = 50
+_DEPTH = 3
 _NO_LIMIT = "a search needs a limit. Give depth, nodes, movetime in milliseconds, or a clock such as 8+0.08"
 
 
@@ -29,6 +29,10 @@ class Search(NamedTuple):
         return " ".join(f"{key} {self.limits[key]}" for key in LIMITS if key in self.limits)
 
     @property
+    def is_timed(self) -> bool:
+        return "clock" in self.limits or "movetime" in self.limits
+
+    @property
     def control(self) -> TimeControl | None:
         return TimeControl.read(self.limits["clock"]) if "clock" in self.limits else None
 
@@ -39,10 +43,7 @@ def resolve_options(given: Options) -> dict[str, Any]:
     options |= _limits(options) | {"restart": flag(options, "restart"), "settings": _settings(options["settings"])}
     if "command" in options:
         options["command"] = command_of(options)
-        if not _limits(options):
-            raise SettingError(("depth",), f"{_NO_LIMIT}.")
-    if "tables" in options:
-        options["tables"] = resolve_tables(options["tables"])
+        options |= {} if _limits(options) else {"depth": _DEPTH}
     options.setdefault("move_seconds", usual_deadline(options))
     options.setdefault("opening_moves", 0 if "book" in options else 4)
     options["move_seconds"] = number(options, "move_seconds", 0.01, 10**10)

@@ -1,7 +1,7 @@
 """The UCI protocol, from the side that asks."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.external.pipes import Subprocess
@@ -58,6 +58,10 @@ class UciEngine:
         lines = [setoption(self.options[key].name, value) for key, value in changed.items()]
         lines += [f"setoption name {self.options[key].name}" for key in buttons]
         self._values = wanted
+        self.reset(lines)
+
+    def reset(self, lines: Sequence[str] = ()) -> None:
+        """Begin a new game, after any `setoption` lines."""
         self.program.say("\n".join([*lines, "ucinewgame", "isready"]), self._patience)
         while self.program.hear() != "readyok":
             pass

@@ -12,6 +12,7 @@ from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile
+from evolve.chess.migrations import migrated
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.gene_rules import (
     ConfiguredGene,
@@ -117,6 +118,7 @@ def load_job(path: Path, overrides: Sequence[str] = (), probe: bool = False, tra
 
 
 def build_job(document: Document, path: Path, probe: bool = False, trains: bool = True, same: Job | None = None) -> Job:
+    document.data = migrated(document.data)
     expand_gene_list(document, path.parent)
     keep_literal_text(document)
     with _Place(document, path.parent, ()).locate_errors():

@@ -12,6 +12,7 @@ from evolve.jobs.job import Job, build_job, read_job
 from evolve.jobs.job_warnings import job_warnings, opening_warnings, rule_warnings
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.resolve import ResolvedJob
+from evolve.learning.surveys import keep_findings, survey, with_findings
 from evolve.report.progress import STARTING_WORKERS, Progress
 from evolve.run.budget.costs import Prices
 from evolve.run.budget.extending import set_limits
@@ -52,6 +53,7 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
     for warning in (*job_warnings(job), *opening_warnings(job), *rule_warnings(job)):
         _log.warning(warning)
     check_budgets(job, {})
+    job = with_findings(job, findings := survey(job))
     check_budgets(job, prices := _prices(job, 0, pool, progress))
     if 0 in prices:
         seconds, least = seconds_for(job, 0, 0), clock.seconds() + 2 * least_cost(job.stages[0], prices[0])
@@ -60,7 +62,8 @@ def start_run(job: Job, folder: Path, pool: Pool, progress: Progress, began: flo
             _log.warning(f"starting and compiling took most of the budget, so the run may end {late} late.")
     with locked(folder):
         fill(folder, ResolvedJob(job))
-        job = job_in(folder, job)  # Read back, so that a first run and a resumed one are the same thing.
+        keep_findings(findings, folder)
+        job = with_findings(job_in(folder, job), findings)  # Read back, so that a first run is like a resumed one.
         write_game_files(folder, job)
         Trainer(job, folder, _first_state(job), pool, progress, clock).train(prices)
 
@@ -105,6 +108,8 @@ def resume_run(
         accept_new_version(job, state)
         accept_new_genes(job, state)
         check_has_same_records(job, state, folder, same_play)
+        keep_findings(findings := survey(job, folder), folder)
+        job = with_findings(job, findings)
         with open_pool(jobs, scheduler or job.settings.scheduler) as pool:
             prices = _prices(job, len(state.outcomes), pool, progress)
             if overrides or longer:  # A run that has begun may always end as it was planned.

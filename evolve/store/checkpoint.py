@@ -14,6 +14,7 @@ from engine.errors import InputError
 from engine.files import open_atomically
 from engine.genes.values import LARGE
 from engine.weights import CHAMPION_FILE
+from evolve.chess.migrations import migrated
 from evolve.store.folder import CURRENT, JOB_FILE, LATEST_FILE, PREVIOUS
 from evolve.store.stage_state import decode_stage, encode_stage
 from evolve.training.state import StageState
@@ -110,5 +111,7 @@ def _read(path: Path) -> Checkpoint:
         if plain.pop("format") > FORMAT:
             raise InputError(f"{path}: written by a newer release. Upgrade Yenilmez.")
         current = decode_stage(plain, _from_patches(content))
+    if (recipe := migrated(plain["recipe"])) != plain["recipe"]:  # Its records now give other transcripts.
+        plain["recipe"], current.learning.records_checksum = recipe, None
     known = {item.name for item in fields(Checkpoint)}
     return Checkpoint(current=current, **{key: value for key, value in plain.items() if key in known})

@@ -4,9 +4,6 @@ options:
   command: ./engine
   depth: 2
   opening_moves: 8
-  tables:
-    material: {phase: [mg, eg], piece: [p, n, b, r, q]}
-    squares: {phase: [mg, eg], piece: [p, n, b, r, q, k], first_square: a8}
 source: {files: [eval.c], build: [make]}
 genes: {material: {low: 30, high: 1500}, squares: {low: -400, high: 400}}
 learning: {from: self_play}

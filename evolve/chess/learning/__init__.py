@@ -1,4 +1,5 @@
-"""Learning a chess engine's material and piece-square tables, with no trace from the engine.
+"""Learning a chess engine's evaluation from positions, with no trace from the engine and no word on its layout.
 
-The engine's own score of a quiet position stands for all that it knows. Only the change in the tables is fitted.
+The engine's own score of a quiet position stands for all that it knows, and only the change to it is fitted. The
+features come from probing: builds with slightly different numbers score the same position.
 """

@@ -1,21 +1,20 @@
 """Transcripts of a user's PGN games and labelled positions. The engine scores each position as it is read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import chess
-import numpy as np
 
 from engine.errors import InputError, shown
 from engine.external.processes import ProgramFault
 from engine.genes import Vector
 from engine.learning import Bundle
 from evolve.chess.learning.labels import LEVEL, Labels
+from evolve.chess.learning.questions import USUAL_VALUES
 from evolve.chess.learning.scoring import Verdict
-from evolve.chess.learning.tables import Tables, bitboards_of, stacked
-from evolve.chess.learning.transcripts import is_quiet, transcript_of
+from evolve.chess.learning.transcripts import Scored, is_quiet
 from evolve.chess.notation.epd import board_of, heading_of, rows
 from evolve.chess.notation.fields import read_row
 from evolve.chess.notation.files import ChessFile, NotationError
@@ -23,15 +22,16 @@ from evolve.chess.notation.pgn import PgnGame, pgn_games
 
 _POSITIONS_A_TRANSCRIPT = 32
 _ROWS_SAMPLED = 2000
-_USUAL_VALUES = {chess.PAWN: 100, chess.KNIGHT: 300, chess.BISHOP: 300, chess.ROOK: 500, chess.QUEEN: 900}
 
-_Scored = tuple[tuple[int, ...], float, float]  # The men, the engine's score, and the result.
+Write = Callable[
+    [Sequence[Scored], bool], tuple[bytes, int]
+]  # Of one game or not: a transcript, and how many it holds.
 
 
 class RecordReader:
-    def __init__(self, tables: Tables, weights: Vector, ask: Callable[[chess.Board], Verdict]) -> None:
+    def __init__(self, weights: Vector, ask: Callable[[chess.Board], Verdict], write: Write) -> None:
         """`ask` puts a position to the engine that has these weights."""
-        self._tables, self._weights, self._ask = tables, weights, ask
+        self._weights, self._ask, self._write = weights, ask, write
 
     def read(self, path: Path) -> Iterator[bytes | InputError]:
         """Raises InputError if the file can't be read at all."""
@@ -55,7 +55,7 @@ class RecordReader:
             if is_quiet(board, move, 0):
                 scored += self._scored(board, game.white_lead)
             board.push(move)
-        return self._transcript(scored, is_one_game=True)
+        return self._write(scored, True)[0]
 
     def _positions(self, file: ChessFile) -> Iterator[bytes | NotationError]:
         heading, start = heading_of(file.lines())
@@ -66,7 +66,7 @@ class RecordReader:
         labels = Labels(heading, sample, cache(self._whites_lead))
         if labels.problem:
             raise file.error(NotationError(start, f"{labels.problem}."))
-        scored: list[_Scored] = []
+        scored: list[Scored] = []
         count, has_quiet = 0, False
         for offset, line in rows(file.lines(start), heading):
             try:
@@ -79,13 +79,13 @@ class RecordReader:
             except (ValueError, ProgramFault) as error:
                 yield NotationError(offset, f"{error}. Mend or remove that line.")
             if len(scored) == _POSITIONS_A_TRANSCRIPT:
-                yield Bundle.of(self._transcript(scored, is_one_game=False), count, len(scored))
+                yield self._bundle(scored, count)
                 scored, count, has_quiet = [], 0, True
         if count and not (scored or has_quiet):
             cause = "each is in check, is decided, or has a capture or a promotion as its best move"
             raise InputError(f"{file.path}: none of its {count:,} positions is quiet: {cause}. Give others.")
         if count:
-            yield Bundle.of(self._transcript(scored, is_one_game=False), count, len(scored))
+            yield self._bundle(scored, count)
 
     def _whites_lead(self, position: str) -> float:
         """Where the engine sees no lead, as when its weights are all 0, go by the material."""
@@ -96,7 +96,7 @@ class RecordReader:
             return 0
         if score is not None and abs(score) > LEVEL:
             return score
-        return sum(_USUAL_VALUES.get(man.piece_type, 0) * (2 * man.color - 1) for man in board.piece_map().values())
+        return sum(USUAL_VALUES[man.piece_type] * (2 * man.color - 1) for man in board.piece_map().values())
 
     def _verdict(self, board: chess.Board) -> Verdict:
         """Chess960's castling rights are left out, since few engines read them."""
@@ -105,12 +105,13 @@ class RecordReader:
             board.castling_rights, board.chess960 = chess.BB_EMPTY, False
         return self._ask(board)
 
-    def _scored(self, board: chess.Board, result: float) -> list[_Scored]:
+    def _scored(self, board: chess.Board, result: float) -> list[Scored]:
         """Return the position if it is quiet."""
         move, score = self._verdict(board)
-        return [(bitboards_of(board), score, result)] if score is not None and is_quiet(board, move, score) else []
+        if score is None or not is_quiet(board, move, score):
+            return []
+        return [Scored(board.copy(stack=False), score, result, self._weights)]
 
-    def _transcript(self, scored: list[_Scored], is_one_game: bool) -> bytes:
-        positions = stacked([men for men, _, _ in scored])
-        scores, results = np.array([numbers for _, *numbers in scored], dtype=np.float64).reshape(-1, 2).T
-        return transcript_of(positions, scores - self._tables.values(positions, self._weights), results, is_one_game)
+    def _bundle(self, scored: Sequence[Scored], records: int) -> Bundle:
+        transcript, used = self._write(scored, False)
+        return Bundle.of(transcript, records, used)

@@ -85,7 +85,7 @@ def test_a_program_in_a_process_group_of_its_own_is_ended_too(evolve, job):
         ("script", {"command": None}, "options.command: give the program"),
         ("script", {"command": "no-such-program --fast"}, "'no-such-program' is not found"),
         ("script", {"command": ["./fake_engine.py"]}, "chmod +x"),
-        ("uci", {"depth": None}, "a search needs a limit"),
+        ("uci", {"depth": 0}, "depth"),
         ("uci", {"command": ["true"]}, "Give an engine that speaks UCI"),
         ("uci", {"book": "job.yaml"}, "options.book: "),
         ("uci", {"settings": {"Style": "A\u2028quit"}}, "one line"),

@@ -11,10 +11,9 @@ from tests.support.programs import library, program
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE, PAGE = ROOT / "examples/source", (ROOT / "docs/source.md").read_text(encoding="utf-8")
-SMALL = ["options.depth=1", "generations=2", "optimizer.population=2", "tournament.rounds=16", "yardsticks.pairs=1"]
+SMALL = ["options.depth=1", "generations=5", "optimizer.population=2", "tournament.rounds=32", "yardsticks.pairs=1"]
 SHRUNK = {
-    "check": [f"--set={key}" for key in SMALL],
-    "run": [f"--set={key}" for key in (*SMALL, "playoff.pairs=3", "playoff.verdict_pairs=1")],
+    "run": [f"--set={key}" for key in (*SMALL, "playoff.pairs=3", "playoff.verdict_pairs=25")],
     "match": ["--set=options.depth=1", "--sprt=0,100", "--json"],
 }
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

@@ -1,20 +1,32 @@
 import gzip
+import struct
+import zlib
+from functools import partial
 from random import Random
 
 import chess
 import numpy as np
 import pytest
+from scipy import sparse
 
 from engine.errors import InputError
-from engine.genes import Layout, Table
-from evolve.chess.learning.meanings import resolve_tables
+from evolve.chess.learning.findings import Findings, Probes
 from evolve.chess.learning.records import RecordReader
+from evolve.chess.learning.recovery import Spread
 from evolve.chess.learning.scoring import Verdict
-from evolve.chess.learning.tables import Tables
-from evolve.chess.learning.transcripts import examples_of
+from evolve.chess.learning.terms import TERMS
+from evolve.chess.learning.transcripts import examples_of, transcript_of
 
-TABLES = Tables(
-    resolve_tables({"material": {"piece": list("pnbrq")}}), Layout.of([Table("material", shape=(5,), low=0, high=999)])
+NONE, FIVE = np.zeros(0), np.ones(5)
+MATERIAL = Findings(  # Of an engine with a weight for each kind of man.
+    1,
+    ["material"],
+    Probes(FIVE, FIVE, np.arange(5), np.zeros((5, 0))),
+    sparse.csr_array(np.eye(6, 5)[np.indices(TERMS)[2].ravel()]),
+    NONE,
+    Spread(FIVE, FIVE, 1),
+    sparse.eye_array(5, format="csr"),
+    FIVE,
 )
 ROOK_UP = "4k3/8/8/8/8/8/8/R3K3 b - -"
 
@@ -28,9 +40,10 @@ def read(tmp_path):
             return Verdict(min(board.legal_moves, key=board.is_capture), score)
 
         (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        found = list(RecordReader(TABLES, np.array([100.0, 300, 300, 500, 900]), ask).read(tmp_path / name))
+        write = partial(transcript_of, findings=MATERIAL, ask=None)
+        found = list(RecordReader(np.array([100.0, 300, 300, 500, 900]), ask, write).read(tmp_path / name))
         errors = [str(record) for record in found if isinstance(record, InputError)]
-        return examples_of([record for record in found if isinstance(record, bytes)], TABLES), errors
+        return examples_of([record for record in found if isinstance(record, bytes)], MATERIAL), errors
 
     return records
 
@@ -184,6 +197,12 @@ def test_a_game_gives_its_quiet_positions_in_order(read):
     assert list(examples.features.offsets) == [520, 520, 420, 420, 420, 520]
     assert "line 3: the game has no result" in errors[0]
     assert "line 5: illegal san" in errors[1]
+
+
+def test_a_transcript_of_an_earlier_release_is_read():
+    men = (0, 0, 0, chess.BB_A1, 0, chess.BB_E1 | chess.BB_E8, chess.BB_A1 | chess.BB_E1)
+    examples = examples_of([b"\1" + zlib.compress(struct.pack("<7Q2f?", *men, 20, -1, True))], MATERIAL)
+    assert (list(examples.features.cells), list(examples.features.offsets), list(examples.results)) == ([3], [20], [-1])
 
 
 def test_chess960_games_are_read(read):

@@ -1,0 +1,189 @@
+"""Finding out, before a stage, which of an engine's genes act linearly on its scores, and what their features are."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TypeVar
+
+import chess
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from engine.errors import SettingError
+from engine.external.processes import ProgramFault
+from engine.genes import Gene, Vector, Weights
+from evolve.chess.learning.findings import Ask, Findings, Probes, is_answered, men_on_placements
+from evolve.chess.learning.likeness import colour_pairs, folding, mirror_pairs
+from evolve.chess.learning.questions import Question, is_calm, question_for, scattered_position
+from evolve.chess.learning.recovery import fitted_posterior, placement_features
+from evolve.chess.learning.terms import PLACEMENTS, stacked, terms_of
+from evolve.chess.referee import PlayedGame
+from evolve.source.building.compiling import BuildFailed
+
+Item = TypeVar("Item")
+Play = Callable[[Vector, int], PlayedGame]  # One game from a seed, with these weights on both sides.
+
+MAX_CELLS = 8_000
+
+_PROBES, _SPARE_PROBES = 48, 6
+_GAMES, _SCATTERED, _FEW_SCATTERED = 12, 1300, 100  # Each position is also asked with the colours exchanged.
+_FROM_A_GAME, _SCREENED = 20, 200  # Positions.
+_MOVE, _WIDE = 4, 3  # A probe's move in whole units, and how many of those screening takes.
+_BEND, _MOST_BENT = 4.0, 0.1  # The centipawns that rounding can't explain, and their share of the positions.
+_SEEN = 4  # Positions in which a gene must show.
+
+
+class Survey:
+    def __init__(self, genes: Sequence[Gene], own: Weights, copies: NDArray[np.int64], depth: int, ask: Ask) -> None:
+        """`copies` has, for each place, the first that the job ties to it, or -1 if it is not to learn."""
+        self._own, self._copies, self._depth, self._ask = own, copies, depth, ask
+        self._layout = layout = own.layout
+        self._lows, self._highs = (layout.by_place([float(getattr(g, end)) for g in genes]) for end in ("low", "high"))
+        self._moves = layout.by_place([_move_of(gene, own[gene.name]) for gene in genes]).astype(np.float64)
+        self._wide = layout.by_place([_move_of(gene, own[gene.name], _WIDE) for gene in genes])
+        self._signs = np.random.default_rng(0).choice([-1, 1], len(copies))[copies]
+        free = [gene for gene in genes if (copies[layout.span(gene.name)] >= 0).any()]
+        self.free = [gene.name for gene in free]
+        self._candidates = [gene.name for gene in sorted(free, key=lambda g: -g.size) if _move_of(gene, own[gene.name])]
+        self._answered = 0.0  # The share of questions. An engine that extends checks often has a better move.
+        self.idle: list[str] = []  # The genes that change no score.
+
+    def findings(self, play: Play, games_repeat: bool) -> Findings:
+        """Raises SettingError and ProgramFault."""
+        if (cells := len(np.unique(self._copies[self._copies >= 0]))) > MAX_CELLS:
+            problem = f"{cells:,} weights pass the limit of {MAX_CELLS:,} that probing can tell apart."
+            raise SettingError(("learning",), f"{problem} Name fewer under `learning.genes`.")
+        games, rng = [play(self._own.vector, seed) for seed in range(_GAMES)], Random(0)
+        boards = [board for game in games for board in _spaced(list(_calm_positions(game)), _FROM_A_GAME)]
+        boards += [scattered_position(rng) for _ in range(_FEW_SCATTERED)]
+        sample = _spaced(self._with_mirrors(boards)[1], _SCREENED)
+        linear = self._linear([], self._candidates, sample)
+        if linear and len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
+            boards += [scattered_position(rng) for _ in range(round(_SCATTERED / max(self._answered, 0.5)))]
+        findings = self._probe(linear, *self._with_mirrors(boards)) if linear else None
+        if not findings or not findings.genes:
+            problem = (
+                "no gene adds to the engine's scores as a weight does, so there is nothing to learn from positions."
+            )
+            raise SettingError(("learning",), f"{problem} Name the evaluation's numbers, or remove `learning`.")
+        if games_repeat:
+            self.idle = self._idle([name for name in linear if name not in findings.genes], games, play)
+        return replace(findings, genes=[*findings.genes, *self.idle])
+
+    def _with_mirrors(self, boards: Sequence[chess.Board]) -> tuple[list[chess.Board], list[Question]]:
+        """Return the boards that can be asked about, each followed by itself with the colours exchanged."""
+        pairs = [[(one, question_for(one, self._depth)) for one in (board, board.mirror())] for board in boards]
+        asked = [(one, question) for pair in pairs if pair[0][1] and pair[1][1] for one, question in pair if question]
+        return [board for board, _ in asked], [question for _, question in asked]
+
+    def _mask(self, names: Sequence[str]) -> NDArray[np.bool_]:
+        return np.asarray(self._layout.by_place([name in names for name in self._layout.names]) & (self._copies >= 0))
+
+    def _centre(self, moves: Vector) -> Vector:
+        """Return the engine's own weights, drawn in from the ends of their ranges to leave room for these moves."""
+        return np.where(moves > 0, np.clip(self._own.vector, self._lows + moves, self._highs - moves), self._own.vector)
+
+    def _linear(self, kept: list[str], names: Sequence[str], questions: Sequence[Question]) -> list[str]:
+        """Add those genes that act linearly together with the `kept`. They are tested in halves, to save builds."""
+        if not names or self._is_straight([*kept, *names], questions):
+            return [*kept, *names]
+        for half in (names[: len(names) // 2], names[len(names) // 2 :]) if len(names) > 1 else ():
+            kept = self._linear(kept, half, questions)
+        return kept
+
+    def _is_straight(self, names: Sequence[str], questions: Sequence[Question]) -> bool:
+        moves = self._wide * self._mask(names)
+        try:
+            down, level, up = (
+                self._ask(self._centre(moves) + way * moves * self._signs, questions) for way in (-1, 0, 1)
+            )
+        except (ProgramFault, BuildFailed):  # As when a divisor becomes 0.
+            return False
+        bends = np.abs(up + down - 2 * level) - np.abs(up - down) / 50
+        bends = bends[~np.isnan(bends)]
+        self._answered = max(self._answered, len(bends) / len(questions))
+        return len(bends) > len(questions) / 10 and bool(np.mean(bends > _BEND) < _MOST_BENT)
+
+    def _idle(self, names: Sequence[str], games: Sequence[PlayedGame], play: Play) -> list[str]:
+        """Return those genes that change nothing in some games, however far they move."""
+        if not names:
+            return []
+        mask = self._mask(names)
+        ends = [
+            np.where(mask, np.where(way * self._signs > 0, self._highs, self._lows), self._own.vector)
+            for way in (1, -1)
+        ]
+        try:
+            if all(play(end, seed)[2:] == game[2:] for seed, game in enumerate(games) for end in ends):
+                return list(names)
+        except (ProgramFault, BuildFailed):
+            pass
+        halves = (names[: len(names) // 2], names[len(names) // 2 :]) if len(names) > 1 else ()
+        return [name for half in halves for name in self._idle(half, games, play)]
+
+    def _probes(self, names: Sequence[str]) -> Probes:
+        mask = self._mask(names)
+        firsts = np.unique(self._copies[mask])
+        signs = np.random.default_rng(0).choice([-1, 1], (len(firsts), min(len(firsts) + _SPARE_PROBES, _PROBES)))
+        cells = np.where(mask, np.searchsorted(firsts, self._copies), -1)
+        return Probes(self._centre(self._moves * mask), self._moves, cells, signs.astype(np.int8))
+
+    def _probe(self, names: Sequence[str], boards: Sequence[chess.Board], questions: Sequence[Question]) -> Findings:
+        probes = self._probes(names)
+        signs, scores = probes.signs.astype(np.float64), probes.scores(self._ask, questions)
+        kept = np.flatnonzero(np.repeat(is_answered(scores).reshape(-1, 2).all(axis=1), 2))
+        scores, terms = scores[kept], terms_of(stacked([boards[number] for number in kept.tolist()]))
+        is_whole = ~np.isnan(scores).any(axis=1)
+        by_term, bias = sparse.csr_array((2 * PLACEMENTS, len(signs))), np.zeros(signs.shape[1])
+        if len(signs) + _SPARE_PROBES > _PROBES:  # With fewer weights than probes, each position tells its own.
+            by_term = placement_features(terms[is_whole], scores[is_whole], signs, probes.moves[probes.places])
+            left = scores[is_whole] - terms[is_whole] @ (by_term @ signs)
+            bias = np.median(left - left.mean(axis=1, keepdims=True), axis=0)
+        left, gene_of_cell = scores - terms @ (by_term @ signs) - bias, self._layout.gene_of_place[probes.places]
+        spread, posterior = fitted_posterior(left, men_on_placements(terms, by_term), signs, gene_of_cell)
+        learnt = self._shown(by_cell := terms @ by_term + sparse.csr_array(posterior.features()), gene_of_cell)
+        is_told = not posterior.unknowns() and learnt == self._shown(terms @ by_term, gene_of_cell)
+        needed = 0 if is_told else posterior.unknowns() + _SPARE_PROBES
+        features = probes.per_unit(by_cell)
+        pairs = [colour_pairs(features[::2], features[1::2], self._own.vector), *mirror_pairs(self._own)]
+        folds = folding(pairs, self._mask(learnt) & (self._copies == np.arange(len(self._copies))))
+        sizes = _typical_sizes(features @ folds, self._layout.gene_of_place)
+        probes = replace(probes, signs=probes.signs[:, :needed])
+        return Findings(self._depth, learnt, probes, by_term, bias[:needed], spread, folds, sizes)
+
+    def _shown(self, features: sparse.csr_array, gene_of_cell: NDArray[np.int32]) -> list[str]:
+        times = np.bincount(gene_of_cell, (abs(features) > 1).sum(axis=0), len(self._layout.names))
+        return [name for name, count in zip(self._layout.names, times, strict=True) if count >= _SEEN]
+
+
+def _move_of(gene: Gene, values: Vector, times: int = 1) -> float:
+    """Return a change that moves a score by a few centipawns, or 0 if the gene has no room for one."""
+    room, size = (gene.high - gene.low) / 2, float(np.median(np.abs(values)))
+    if gene.kind == "real":
+        return min(times * (_MOVE if size >= 10 else room / 20), room)
+    return 0 if gene.kind == "choice" else min(times * max(_MOVE, size // 200), int(room))
+
+
+def _spaced(items: Sequence[Item], most: int) -> Sequence[Item]:
+    return items[:: math.ceil(len(items) / most) | 1]
+
+
+def _calm_positions(game: PlayedGame) -> Iterator[chess.Board]:
+    board = game.board.copy()
+    for _ in game.scores:
+        board.pop()
+        if is_calm(board):
+            yield board.copy(stack=False)
+
+
+def _typical_sizes(features: sparse.csr_array, gene_of_place: NDArray[np.int32]) -> Vector:
+    """Return the size of each place's feature, where that is far from 1. It is at least the usual one of its gene."""
+    magnitudes = abs(features)
+    sums, squares = magnitudes.sum(axis=0), (magnitudes**2).sum(axis=0)
+    sizes = squares / np.maximum(sums, 1e-9)
+    for gene in np.unique(gene_of_place[sums > 0]):
+        places = gene_of_place == gene
+        sizes[places] = np.maximum(sizes[places], np.median(sizes[places & (sums > 0)]))
+    return np.where((sizes > 3) | ((sizes < 0.1) & (sizes > 0)), sizes, 1.0)

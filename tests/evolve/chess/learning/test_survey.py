@@ -1,0 +1,122 @@
+"""Probing an evaluator whose true features are known."""
+
+from functools import cache
+from random import Random
+
+import chess
+import numpy as np
+import pytest
+
+from engine.errors import SettingError
+from engine.genes import Gene, Table, Weights
+from evolve.chess.learning.findings import Findings
+from evolve.chess.learning.likeness import smoothing
+from evolve.chess.learning.questions import question_for, scattered_position
+from evolve.chess.learning.survey import Survey
+from evolve.chess.learning.terms import stacked
+from evolve.chess.referee import Ending, PlayedGame
+
+MEN = [100, 300, 300, 500, 900, 0]
+SHAPES = {"pawn": (48,), "queen_by_rank": (8,), "bishop_quarter": (16,), "knight_by_king": (2, 64), "rook": (64,)}
+GENES = [
+    Table("material", (13,), -2000, 2000, [0, *MEN, *(-value for value in MEN)], "integer"),
+    *(Table(name, shape, -99, 99, 0, "integer") for name, shape in SHAPES.items() if name != "rook"),
+    Table("rook", (64,), -99, 99, [0, 1, 2, 3, 3, 2, 1, 0] * 8, "integer"),
+    *(Gene(name, -99, 99, 10, "integer") for name in ("mobility", "squared", "margin", "unused")),
+]
+OWN = Weights.of(GENES, {})
+AT = OWN.layout.starts
+
+
+def true_features(board):
+    row = np.zeros(len(OWN.vector))
+    for square, man in board.piece_map().items():
+        sign, seen = (1, square) if man.color else (-1, square ^ 56)
+        rank, file = divmod(seen, 8)
+        row[AT["material"] + man.piece_type + 6 * (not man.color)] += 1
+        places = {
+            chess.PAWN: AT["pawn"] + seen - 8,
+            chess.KNIGHT: AT["knight_by_king"] + 64 * (board.king(man.color) % 8 > 3) + seen,
+            chess.BISHOP: AT["bishop_quarter"] + 4 * min(rank, 7 - rank) + min(file, 7 - file),
+            chess.ROOK: AT["rook"] + seen,
+            chess.QUEEN: AT["queen_by_rank"] + rank,
+        }
+        if man.piece_type in places:
+            row[places[man.piece_type]] += sign
+        row[AT["mobility"]] += sign * (man.piece_type == chess.ROOK) * board.attacks_mask(square).bit_count()
+    return row
+
+
+@cache
+def features_asked(question):
+    board = chess.Board(question.position.removeprefix("fen "))
+    board.push_uci(question.move)
+    return true_features(board)
+
+
+def ask(vector, questions):
+    features = np.array([features_asked(question) for question in questions])
+    return features @ vector + np.rint(vector[AT["squared"]] ** 2 * features[:, AT["material"] + 1] / 20)
+
+
+def play(vector, seed):
+    return PlayedGame(chess.Board(), Ending(0, ""), [], seed + int(vector[AT["margin"]]))
+
+
+def survey_of(names):
+    learns = OWN.layout.by_place([gene.name in names for gene in GENES])
+    return Survey(GENES, OWN, np.where(learns, np.arange(len(learns)), -1), 1, ask)
+
+
+def test_every_linear_term_is_found_whatever_its_layout():
+    survey = survey_of(OWN.names)
+    findings = Findings.read(survey.findings(play, games_repeat=True).as_bytes())
+    assert (set(OWN.names) - set(findings.genes), survey.idle) == ({"squared", "margin"}, ["unused"])
+
+    rng = Random(1)
+    boards = [scattered_position(rng) for _ in range(100)]
+    numbers, probed = findings.probe(boards, ask)
+    boards = [boards[number] for number in numbers]
+    found, true = findings.features(stacked(boards), probed).toarray(), np.array(list(map(true_features, boards)))
+    assert len(boards) > 80
+    change = np.random.default_rng(0).normal(size=len(OWN.vector))
+    for name in ("material", *SHAPES, "mobility"):
+        part = np.where(OWN.layout.by_place([other == name for other in OWN.names]), change, 0)
+        wanted = true @ (findings.folds @ part)
+        assert np.std(found @ part - wanted) < 0.25 * np.std(wanted), name
+
+    learnt = Weights(OWN.layout, smoothing(findings.folded_terms, findings.folds) @ change)
+    material, rook, knight = learnt["material"], learnt["rook"].reshape(8, 8), learnt["knight_by_king"]
+    assert material[1:6].all()
+    assert list(material[1:6]) == list(-material[7:12])
+    assert (rook == rook[:, ::-1]).all()
+    assert (knight[0] != knight[1]).all()
+    assert (learnt["pawn"][:4] != learnt["pawn"][7:3:-1]).all()  # A blank table is not held to its symmetry.
+
+
+def test_a_few_weights_are_told_exactly():
+    findings = survey_of(["queen_by_rank", "mobility"]).findings(play, games_repeat=True)
+    board = chess.Board("4k3/7p/8/1q6/8/8/7P/R3K3 b - -")
+    _, probed = findings.probe([board], ask)
+    wanted = true_features(board) * OWN.layout.by_place([name in findings.genes for name in OWN.names])
+    assert np.allclose(findings.features(stacked([board]), probed).toarray()[0], wanted, atol=0.05)
+
+
+def test_a_job_with_nothing_linear_is_refused():
+    with pytest.raises(SettingError, match="nothing to learn from positions"):
+        survey_of(["squared", "margin"]).findings(play, games_repeat=True)
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_a_questions_captures_lead_to_its_position(depth):
+    rng = Random(depth)
+    boards = [scattered_position(rng) for _ in range(30)]
+    questions = [(board, question) for board in boards if (question := question_for(board, depth))]
+    assert len(questions) > 20
+    for board, question in questions:
+        root, square = chess.Board(question.position.removeprefix("fen ")), chess.parse_square(question.move[2:])
+        assert not root.was_into_check()
+        for _ in range(depth):
+            (capture,) = (move for move in root.legal_moves if move.to_square == square)
+            root.push(capture)
+        assert root.epd() == board.epd()
