@@ -89,12 +89,14 @@ def check(job: JobName, jobs: Jobs = None, sets: Sets = None) -> None:
     from evolve.jobs.job import find_job, load_job
     from evolve.jobs.job_warnings import job_warnings
     from evolve.learning.surveys import survey, with_findings
+    from evolve.run.budget.plan import check_budgets
     from evolve.run.check import check_job, format_check
 
     loaded = load_job(find_job(job), sets or (), probe=True)
     for warning in job_warnings(loaded):
         _log.warning(warning)
     workers = jobs or cpu_count()
+    check_budgets(loaded, {})  # Before the survey, which is slow.
     loaded = with_findings(loaded, survey(loaded))
     checks = check_job(loaded, workers)
     print_result(format_check(loaded, checks, workers))

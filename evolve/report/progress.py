@@ -92,7 +92,7 @@ class Progress:
         part = f", stage {number}/{len(job.stages) - 1}" if len(job.stages) > 1 else ""
         resumed = f", going on from generation {generation}" if generation else ""
         self.say(
-            f"{job.name}{part}: {optimizer.kind} on {free:,} genes of {stage.game.name}, "
+            f"{job.name}{part}: {optimizer.kind} on {free:,} weights of {stage.game.name}, "
             f"{optimizer.population} individuals, {' or '.join(limits)}{resumed}"
         )
         if isinstance(optimizer, CmaSettings) and free > SLOW_CMA_GENES:

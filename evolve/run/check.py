@@ -68,7 +68,7 @@ def format_check(job: Job, checks: Sequence[StageCheck], workers: int) -> str:
         free = stage.free_count
         title = f"{job.name}, stage {number}" if len(checks) > 1 else job.name
         games = f" over about {check.games:,.0f} games" if math.isfinite(check.games) else ""
-        lines.append(f"{title}: {free:,} genes of {stage.game.name} evolve{games}")
+        lines.append(f"{title}: {free:,} weights of {stage.game.name} evolve{games}")
         lines += [f"  problem: {problem}" for problem in check.problems] or ["  no problem found"]
     if any(check.seconds is None for check in checks):
         return "\n".join(lines)
