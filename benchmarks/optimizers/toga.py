@@ -31,6 +31,7 @@ _SEARCH, _SEARCH_SEED = (
     [*itertools.product((20, 40, 80), (0.008, 0.032)), (40, 0.128), (80, 0.128)],
     100,
 )  # Each c_end and r_end.
+_FIRST_SEED = 103  # Our constants were tried on the two before it.
 
 
 def ours(seed: int) -> dict[str, Any]:
@@ -101,7 +102,7 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     workers, sizes = Parallel(options.jobs), (options.pairs, options.out)
     best = _SEARCH[int(np.argmax(workers(delayed(try_settings)(settings, *sizes) for settings in _SEARCH)))]
-    scores = workers(delayed(compare)(_SEARCH_SEED + 1 + n, best, *sizes) for n in range(options.seeds))
+    scores = workers(delayed(compare)(_FIRST_SEED + n, best, *sizes) for n in range(options.seeds))
     lead = estimate_mean(np.array([score.elo.value for score in scores]), exact=False)
     games = sum(score.games for score in scores)
     print(f"{Elo(lead.value, lead.low, lead.high)} Elo over SPSA in {games:,} games, with the interval over the seeds")

@@ -15,7 +15,9 @@ from evolve.optimizers.base import State
 from evolve.optimizers.model.posterior import CURVATURE, SLOPE, USUAL_LEVEL, Evidence, TotalCost, believe
 from evolve.optimizers.model.regression import Pairs, evidence_of, predicted, turned_axes
 
-_FIRST_SPREAD, _WIDEST = 2.0, 0.25  # In steps, and as a share of the range.
+_FIRST_SPREAD = 2.0  # In steps.
+# A spread is wide until a cost shows, but few games can show none. So its limit, as a share of the range, rises slowly.
+_FIRST_WIDEST, _WIDEST, _WIDEST_PAIRS = 0.12, 0.25, 400
 _NARROWING, _WIDENING, _SEARCHING = 0.7, 1.15, 1.5  # The most that a spread changes in a generation.
 _STRIDE = 0.5  # The most that the centre moves in a generation, in spreads.
 _OFFSET = 0.25  # Of the point between two twins from the centre, in spreads.
@@ -54,9 +56,9 @@ class Surface:
     def __init__(self, low: Vector, high: Vector, grain: Vector, state: State) -> None:
         """`grain` is 1 in an integer's own units, and 0 for a real weight."""
         self._low, self._high, self._grain, count = low, high, grain, len(low)
-        self._widest = np.maximum(_WIDEST * (high - low), grain / 2).clip(1e-9)
+        self._ranges = (high - low).clip(1e-9)
         self._total_cost, self._climbs = _TOTAL_COST, False
-        self.state = {"centre": np.zeros(count), "spread": np.minimum(_FIRST_SPREAD, self._widest)} | state
+        self.state = {"centre": np.zeros(count), "spread": np.minimum(_FIRST_SPREAD, self._widest(0))} | state
         if "games.pull" not in state:
             self.state |= {
                 "games.origin": self.state["centre"],
@@ -81,7 +83,7 @@ class Surface:
 
     def widen(self) -> None:
         """Look further afield, since no game has yet told any two twins apart."""
-        self.state["spread"] = np.minimum(_SEARCHING * self.state["spread"], self._widest / _WIDEST)
+        self.state["spread"] = np.minimum(_SEARCHING * self.state["spread"], self._ranges)
 
     def breed(self, pairs: int, bred: int, rng: np.random.Generator) -> Vector:
         """Return the first twins and the second twins. So many pairs have been `bred` before."""
@@ -120,7 +122,11 @@ class Surface:
         is_idle = curvature < _IDLE * np.exp(np.log(curvature.clip(1e-300)).mean())
         stays = is_idle & (moved**2 < _SURE**2 * variance) & (gain < 2 * state["games.error"])
         best = np.where(stays, state["games.origin"], state["centre"])
-        return Findings(best, np.where(stays, self._widest / _WIDEST, np.sqrt(variance)), curvature)
+        return Findings(best, np.where(stays, self._ranges, np.sqrt(variance)), curvature)
+
+    def _widest(self, pairs: int) -> Vector:
+        share = min(_FIRST_WIDEST * (1 + pairs / _WIDEST_PAIRS) ** 0.25, _WIDEST)
+        return np.maximum(share * self._ranges, self._grain / 2)
 
     def _width(self) -> Vector:
         return np.asarray(np.exp(np.log(self.state["spread"]).mean()))
@@ -190,7 +196,7 @@ class Surface:
 
     def _move(self, noise: Noise, latest: Vector) -> None:
         state, curvatures, spread = self.state, self.state["games.terms"][CURVATURE], self.state["spread"]
-        widest, narrowest = self._widest, self._grain / 4
+        widest, narrowest = self._widest(noise.pairs), self._grain / 4
         if (axes := state.get("axes")) is not None:
             widest, narrowest = np.sqrt(widest**2 @ axes**2), np.sqrt(narrowest**2 @ axes**2)
         climb = _CLIMB_RATE / math.sqrt(noise.pairs + _CLIMB_PAIRS) * latest * spread
