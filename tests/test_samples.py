@@ -100,6 +100,16 @@ def test_a_run_folder_with_tables_learning_and_snapshots(format_2, evolve):
     assert rows(format_2 / "run/history.csv")[:-1] == history
 
 
+def test_a_run_folder_with_the_model_of_the_default_optimiser(tmp_path, evolve):
+    shutil.unpack_archive(SAMPLES / "format-3.zip", tmp_path)
+    history = rows(tmp_path / "darts/run/history.csv")
+    evolve("resume", "darts/run", "--set", "budget.games=900")
+    assert rows(tmp_path / "darts/run/history.csv")[: len(history)] == history
+    longer = champion(tmp_path / "darts/run")
+    assert longer["provenance"]["stages"][0]["generations"] > len(history)
+    assert longer["weights"] == {"x": pytest.approx(3, abs=0.3), "count": 7, "dart": 20}
+
+
 def assert_same_end(resumed, unbroken):
     assert resumed["weights"] == unbroken["weights"]
     assert resumed["provenance"]["training_games"] == unbroken["provenance"]["training_games"]
