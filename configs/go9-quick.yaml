@@ -1,4 +1,4 @@
-# This is a good first run. The genetic algorithm learns 9x9 Go from zero, in about a minute on two cores.
+# This is a good first run. The genetic algorithm learns 9x9 Go from zero, in under a minute on two cores.
 # Every key is explained in docs/jobs.md. You can override any of them, as in: --set budget.games=200000
 game: go
 options: {size: 9}

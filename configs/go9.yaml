@@ -1,4 +1,4 @@
-# This job learns 9x9 Go from zero in two stages, which take about three minutes on two cores.
+# This job learns 9x9 Go from zero in two stages.
 game: go
 options: {size: 9}
 

@@ -1,4 +1,4 @@
-# A first run with learning: Othello's million weights from zero, in under a minute on two cores.
+# A first run with learning: Othello's million weights from zero.
 # docs/games.md describes the game, and docs/learning.md the keys under `learning`.
 game: othello
 learning: {from: self_play}
