@@ -29,7 +29,7 @@ class GeneticAlgorithm:
     def __init__(self, stage: Stage, genome: Genome, learnt_slots: NDArray[np.bool_] | None = None) -> None:
         """Lessons alone move the `learnt_slots`, in which all the individuals are alike."""
         self._genome, self._pairs = genome, stage.settings.optimizer.population // 2
-        self._is_exact = stage.is_solo and stage.game.exact
+        self._is_exact, self._saturates = stage.is_solo and stage.game.exact, stage.game.seats > 1
         self._rounds = 1 if stage.game.exact else stage.settings.tournament.rounds
         rewards = stage.settings.rewards
         self._is_zero_sum = math.isclose(rewards.win + rewards.loss, 2 * rewards.draw)
@@ -156,5 +156,5 @@ class GeneticAlgorithm:
         self._own["games.noise"] = np.array([unit, variance, recent, generations, weights, squares])
         if not unit:  # No game has told any two twins apart.
             return leads, None
-        pairs = int(generations) * len(leads) * self._rounds
-        return leads / unit, Noise(max(variance / unit**2, 1e-12), self._rounds, pairs, fade, weights / squares)
+        pairs, variance = int(generations) * len(leads) * self._rounds, max(variance / unit**2, 1e-12)
+        return leads / unit, Noise(variance, self._rounds, pairs, fade, weights / squares, self._saturates)

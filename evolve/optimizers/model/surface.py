@@ -40,6 +40,7 @@ class Noise(NamedTuple):
     pairs: int  # So far, counting each round.
     fade: float  # What the earlier generations are now worth, beside this one.
     worth: float  # Makes faded games count for their effective number.
+    saturates: bool  # A lead in wins does, and one in a puzzle's score does not.
 
 
 class Findings(NamedTuple):
@@ -126,7 +127,7 @@ class Surface:
 
     def _widest(self, pairs: int) -> Vector:
         share = min(_FIRST_WIDEST * (1 + pairs / _WIDEST_PAIRS) ** 0.25, _WIDEST)
-        return np.maximum(share * self._ranges, self._grain / 2)
+        return np.asarray(np.maximum(share * self._ranges, self._grain / 2))
 
     def _width(self) -> Vector:
         return np.asarray(np.exp(np.log(self.state["spread"]).mean()))
@@ -159,8 +160,8 @@ class Surface:
         return np.asarray(leads @ features[SLOPE] / errors * math.sqrt(len(leads) * noise.rounds))
 
     def _linearity(self, noise: Noise) -> Vector:
-        """A lead saturates, so a spread that proves to cost much has hidden part of the curvature, and is forgotten."""
-        costs = self.state["games.terms"][CURVATURE] * self.state["spread"] ** 2 / 2
+        """Where leads saturate, a spread that proves to cost much has hidden some curvature, and is forgotten."""
+        costs = self.state["games.terms"][CURVATURE] * self.state["spread"] ** 2 / 2 * noise.saturates
         return np.asarray(1 / (1 + np.minimum((costs**2 / (noise.variance * noise.rounds * _LINEAR_COST**2)) ** 2, 9)))
 
     def _believe(self, noise: Noise) -> None:
