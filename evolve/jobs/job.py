@@ -62,8 +62,9 @@ class Stage:
     def sized(self, pairings: float) -> "Stage":
         """Return the stage with the sizes that suit so many pairings."""
         learnt = self.learning.genes if self.learning else ()
-        evolving = sum(gene.free_count for gene in self.configured_genes if gene.gene.name not in learnt)
-        counts = evolving, max(self.free_count, 1), len(self.opponents), len(self.yardsticks)
+        free = {configured.gene.name: configured.free_count for configured in self.configured_genes}
+        evolving = sum(count for name, count in free.items() if name not in learnt)
+        counts = evolving, max(sum(free.values()), 1), len(self.opponents), len(self.yardsticks)
         scope = Scope(self.open_keys, *counts, self.is_solo, self.game.exact, is_built(self.game))
         return replace(self, settings=sized(self.settings, scope, pairings))
 

@@ -65,7 +65,8 @@ class Teacher:
         genomes = {id(individual.genome): individual.genome for individual in population}
         middle = np.mean(list(genomes.values()), axis=0)
         pupils = [Individual(middle, population[0].traits) for _ in range(_PUPILS)]
-        if (losses := self._teach(pupils, generation, rng)) or pupils[0].genome is not middle:
+        losses = self._teach(pupils, generation, rng)
+        if pupils[0].genome is not middle:  # There were games to learn from.
             learnt = np.mean([pupil.genome for pupil in pupils], axis=0)
             traits = {name: np.mean([pupil.traits[name] for pupil in pupils], axis=0) for name in pupils[0].traits}
             taught = {key: np.where(self.learnt_slots, learnt, genome) for key, genome in genomes.items()}

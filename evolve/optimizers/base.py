@@ -9,6 +9,7 @@ from engine.genes import Vector
 from evolve.optimizers.population import Individual
 
 State = dict[str, Vector]
+TRAIT = "trait."  # In a state, before a trait's name.
 
 _RECENCY = 8  # The running average covers about the last eighth of a stage.
 
@@ -33,6 +34,10 @@ class Optimizer(Protocol):
 
     def mean(self) -> Vector:
         """Return the genome that stands for the population, such as its mean."""
+
+
+def traits_in(state: State) -> State:
+    return {key.removeprefix(TRAIT): value for key, value in state.items() if key.startswith(TRAIT)}
 
 
 def decay(generation: int, half_life: float | None) -> float:

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 
 from engine.genes import Vector
 from evolve.jobs.schema import ClassicSettings
-from evolve.optimizers.base import State, decay
+from evolve.optimizers.base import TRAIT, State, decay, traits_in
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.population import Individual, individuals
-
-_TRAIT = "trait."  # In the state, before a trait's name.
 
 
 class ClassicGa:
@@ -33,7 +31,7 @@ class ClassicGa:
         if not self.state:
             return [self._founder(rng) for _ in range(settings.population)]
         parents = individuals(self.state["genomes"])
-        traits = {key.removeprefix(_TRAIT): rows for key, rows in self.state.items() if key.startswith(_TRAIT)}
+        traits = traits_in(self.state)
         for place, (parent, values) in enumerate(zip(parents, self.state["fitness"].tolist(), strict=True)):
             parent.fitness.values, parent.traits = values, {name: rows[place] for name, rows in traits.items()}
         if settings.selection.kind == "elites":
@@ -57,7 +55,7 @@ class ClassicGa:
             "fitness": np.array([individual.fitness.values for individual in population]),
         }
         for name, example in population[-1].traits.items():  # An elite may be older than a trait.
-            self.state[_TRAIT + name] = np.array([individual.traits.get(name, example) for individual in population])
+            self.state[TRAIT + name] = np.array([individual.traits.get(name, example) for individual in population])
 
     def mean(self) -> Vector:
         return self._genome.mean(self.state["genomes"])

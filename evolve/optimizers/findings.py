@@ -18,6 +18,8 @@ def describe_genes(stage: Stage, genome: Genome, found: Findings) -> list[dict[s
     `matters` is a gene's share of what it costs to be a step off in every weight. `moved` counts its weights whose 95%
     interval leaves out their start. A gene that is one number also has its `start`, its `estimate` and any interval.
     """
+    if not found.curvature.any():
+        return []
     genes, learnt = stage.genes, stage.learning.genes if stage.learning else ()
     reach = np.where(genome.is_choice, 0, Z95 * found.doubt)
     is_moved = np.where(genome.is_choice, found.doubt == 0, np.rint(found.best / genome.grain.clip(1e-9)) != 0)
@@ -42,7 +44,7 @@ def describe_genes(stage: Stage, genome: Genome, found: Findings) -> list[dict[s
             if genes[number].kind != "choice":
                 entry |= {"low": _short(low[name]), "high": _short(high[name])}
         described.append(entry)
-    return described if curvature.any() else []
+    return described
 
 
 def _short(value: float) -> float:

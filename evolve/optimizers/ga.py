@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from engine.genes import Vector
 from evolve.jobs.job import Stage
-from evolve.optimizers.base import State, polyak_average, twins_leads
+from evolve.optimizers.base import TRAIT, State, polyak_average, traits_in, twins_leads
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.model.choices import Choices
 from evolve.optimizers.model.scale import ScaleTrial
@@ -22,7 +22,6 @@ from evolve.optimizers.population import Individual
 _RECENCY = 0.3  # A game from the fraction t of the run so far has the weight t to this power.
 _NOISE_FADE = 0.8
 _PATIENCE = 20  # Pairs that all tie, before the search widens.
-_TRAIT = "trait."
 
 
 class GeneticAlgorithm:
@@ -62,7 +61,7 @@ class GeneticAlgorithm:
 
     def ask(self, generation: int, rng: np.random.Generator) -> list[Individual]:
         """The model's pairs come first. Any that try the scale follow them, and the elite's pair is the last."""
-        traits = {key.removeprefix(_TRAIT): value for key, value in self._own.items() if key.startswith(_TRAIT)}
+        traits = traits_in(self._own)
         learnt = self._own.get("learnt", np.zeros(self._genome.size))
         if not self._models:
             return [Individual(learnt, traits) for _ in range(2 * self._pairs)]
@@ -88,7 +87,7 @@ class GeneticAlgorithm:
         if self._learns.any():
             own["learnt"] = np.where(self._learns, population[0].genome, 0)
             own["average"] = polyak_average(own.get("average"), own["learnt"], generation)
-            own |= {_TRAIT + name: value for name, value in population[0].traits.items()}
+            own |= {TRAIT + name: value for name, value in population[0].traits.items()}
         if self._keeps_elite:
             own["games.elite"] = max(reversed(population), key=lambda individual: individual.fitness).genome
         all_leads, (modelled, trials) = twins_leads(fitness), self._parts()
