@@ -10,9 +10,9 @@
       script.remove();
       // A reload that brought nothing new is not tried again: this page may be a copy that nobody watches.
       const news = `${version} ${latest}`;
-      if (latest !== version && sessionStorage.getItem("news") !== news) {
-        sessionStorage.setItem("news", news);
-        sessionStorage.setItem("inputs", JSON.stringify(inputs.map(({ id, value }) => [id, value])));
+      if (latest !== version && history.state?.news !== news) {
+        // Chromium sometimes hands a page from disk an empty sessionStorage, so this goes in the history.
+        history.replaceState({ news, inputs: inputs.map(({ id, value }) => [id, value]) }, "");
         location.reload();
       } else if (latest) {
         setTimeout(poll, 1000);
@@ -23,7 +23,7 @@
     document.head.append(script);
   }
 
-  for (const [id, value] of JSON.parse(sessionStorage.getItem("inputs") ?? "[]")) {
+  for (const [id, value] of history.state?.inputs ?? []) {
     Object.assign(document.getElementById(id) ?? {}, { value }).dispatchEvent?.(new Event("input"));
   }
   poll();
