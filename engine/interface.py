@@ -180,6 +180,10 @@ class Game:
         """
         return {}
 
+    def deeper_search(self) -> Options:
+        """Return a player's options for a much longer search than the game's, at which to check a source's champion."""
+        return {}
+
     def files(self) -> Sequence[Path]:
         """Return the files, beside its own module, that decide its results. Kept games are void once they change."""
         return ()

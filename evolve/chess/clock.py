@@ -21,6 +21,11 @@ class TimeControl(NamedTuple):
         control = cls(int(moves), 60 * int(minutes) + float(seconds), float(increment))
         return control if control.seconds + control.increment else None
 
+    def longer(self, times: int) -> str:
+        """Spell the control that gives so many times the time."""
+        seconds, increment = (f"{times * part:f}".rstrip("0").rstrip(".") for part in (self.seconds, self.increment))
+        return f"{self.moves}/" * bool(self.moves) + seconds + f"+{increment}" * bool(self.increment)
+
 
 class Clock:
     """The first move has the increment too, as in Cute Chess and fastchess. An engine may overstep by `margin`."""

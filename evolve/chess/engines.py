@@ -10,7 +10,7 @@ from engine.game import Player, Program, Setup
 from engine.options import Options
 from evolve.chess.clock import Clock
 from evolve.chess.declared import as_value
-from evolve.chess.options import Search, search_of, time_margin, usual_deadline
+from evolve.chess.options import Search, deadline_of, search_of, time_margin
 from evolve.chess.protocol import UciEngine, option_key
 from evolve.chess.referee import Seat
 from evolve.external.programs import Programs
@@ -91,10 +91,7 @@ class Engines:
                 raise engine.program.fault(f"has no option {name!r}")
             values[option_key(name)] = as_value(option, value)
         engine.new_game(values)
-        deadline = self._options["move_seconds"]
-        if "movetime" in player.options:
-            deadline = max(deadline, usual_deadline(search.limits))
-        control = search.control
+        deadline, control = deadline_of(self._options, search.limits if player.options else {}), search.control
         return Seat(engine, search.words, deadline, control and Clock(control, time_margin(self._options)))
 
 

@@ -17,6 +17,7 @@ from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.learning import FINDINGS, LearningPlan, ValueExamples
+from engine.options import Options
 from evolve.chess.declared import Declared, as_gene_value, gene_problems, setting_problems
 from evolve.chess.notation.files import PACKED_SUFFIXES
 from evolve.chess.protocol import option_key
@@ -127,6 +128,9 @@ class UciGame(Game):
             if (key := option_key(gene.name)) in declared
         }
         return {name: value for name, value in values.items() if value is not None}
+
+    def deeper_search(self) -> Options:
+        return self._engines.search_of(UNTUNED).deeper_limits()
 
     def play(self, pairings: Sequence[Pairing]) -> Results:
         return self._results([self._play_one(pairing) for pairing in pairings])

@@ -1,5 +1,6 @@
 """The options of a UCI game, and those that one player may have of its own."""
 
+import math
 from typing import Any, NamedTuple
 
 from engine.errors import SettingError, shown
@@ -15,6 +16,8 @@ _UNSET = ("command", *_SEARCH_KEYS, "move_seconds", "time_margin", "book", "book
 _DEFAULTS: Options = {**dict.fromkeys(_UNSET), "settings": {}, "restart": False, **Adjudication()._asdict()}
 _TIME_MARGIN = 50
 _DEPTH = 3
+_DEEPER, _LONGER = 2, 4  # Plies more, and times the nodes or the time.
+_BRANCHING = 6  # Each ply may take so many times as long.
 _NO_LIMIT = "a search needs a limit. Give depth, nodes, movetime in milliseconds, or a clock such as 8+0.08"
 
 
@@ -36,6 +39,11 @@ class Search(NamedTuple):
     def control(self) -> TimeControl | None:
         return TimeControl.read(self.limits["clock"]) if "clock" in self.limits else None
 
+    def deeper_limits(self) -> dict[str, Any]:
+        counts = {key: self.limits[key] for key in LIMITS if key in self.limits}
+        deeper = {key: count + _DEEPER if key == "depth" else count * _LONGER for key, count in counts.items()}
+        return deeper | ({"clock": self.control.longer(_LONGER)} if self.control else {})
+
 
 def resolve_options(given: Options) -> dict[str, Any]:
     """Without a `command`, the game only referees `uci:` players. Raises SettingError."""
@@ -55,6 +63,13 @@ def resolve_options(given: Options) -> dict[str, Any]:
 
 def usual_deadline(limits: Options) -> float:
     return float(10 + 2 * limits.get("movetime", 0) / 1000)
+
+
+def deadline_of(game: Options, player: Options) -> float:
+    """Return the seconds that a move may take. A player who searches further than the game does gets more."""
+    plies = min(player.get("depth", 0) - game.get("depth", math.inf), _DEEPER)
+    growth = max(_BRANCHING**plies, player.get("nodes", 0) / game.get("nodes", math.inf), 1)
+    return float(max(game["move_seconds"] * growth, usual_deadline(player) * ("movetime" in player)))
 
 
 def time_margin(options: Options) -> float:

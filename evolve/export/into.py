@@ -29,7 +29,7 @@ class Written(NamedTuple):
     changed: dict[Path, int]  # How many numbers, in each file.
     left_out: list[str]  # The genes that none of the files defines.
     edited: list[str]  # Those in which the user has edited numbers that the run left alone.
-    verdict: str  # What the run's last games proved of these numbers, if they are a champion's.
+    verdict: str  # What the run's last games proved, or nothing if these numbers are not its champion.
 
     def __str__(self) -> str:
         lines = [f"{path}: {count:,} number{'s' * (count != 1)} changed" for path, count in self.changed.items()]
@@ -38,7 +38,10 @@ class Written(NamedTuple):
             lines += [f"{note}: {', '.join(names[:_NAMES_SHOWN])}" + ", ..." * (len(names) > _NAMES_SHOWN)] * bool(
                 names
             )
-        return "\n".join(lines + [self.verdict] * bool(self.verdict))
+        if not self.verdict:
+            return "\n".join([*lines, "These are not a finished run's champion, so nothing is proven of them."])
+        caveat = "This verdict is on the whole champion, and not on these files as they now stand."
+        return "\n".join([*lines, self.verdict, *[caveat] * any(notes.values())])
 
 
 def export_into(source: Path, paths: Sequence[Path]) -> Written:

@@ -33,6 +33,11 @@ class ConfiguredGene:
         return is_free if self.frozen_cells is None else is_free & ~self.frozen_cells
 
     @property
+    def is_pinned(self) -> bool:
+        """Does the job give a `value` to any of it?"""
+        return self.value is not None or (self.cell_values is not None and not np.isnan(self.cell_values).all())
+
+    @property
     def free_count(self) -> int:
         """The weights that evolve."""
         return int(self.free_cells().sum()) if self.gene.shape else int(not self.frozen)

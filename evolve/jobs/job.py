@@ -11,6 +11,7 @@ from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Weights
+from engine.options import Options
 from engine.weights import WeightsFile
 from evolve.chess.migrations import migrated
 from evolve.games.loading import GameSpec, load_game
@@ -48,6 +49,7 @@ class Stage:
     yardsticks: Sequence[Entrant]
     learning: Learning | None = None
     open_keys: Keys = frozenset()  # The sizes that are left to its budget. Until that is known, they have usual values.
+    starts_as_source: bool = False  # Its start is the engine as the user wrote it.
 
     @property
     def free_count(self) -> int:
@@ -58,6 +60,11 @@ class Stage:
     def is_solo(self) -> bool:
         """Is each player judged alone, by its reward, rather than by Elo against others?"""
         return self.game.seats == 1 or self.settings.seat is not None
+
+    @property
+    def deeper_search(self) -> Options:
+        """A source's numbers will ship, so its verdict is repeated with these options, if the game has any."""
+        return self.game.deeper_search() if is_built(self.game) and not self.is_solo else {}
 
     def sized(self, pairings: float) -> "Stage":
         """Return the stage with the sizes that suit so many pairings."""
@@ -156,6 +163,8 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                     stage_settings = stage_settings.model_copy(update={"genes": rules})
                     stages[-1] = _build_stage(stage_settings, spec, None, place, trains)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
+    if source and not any(configured.is_pinned for configured in stages[0].configured_genes):
+        stages[0] = replace(stages[0], starts_as_source=start == Weights.of(stages[0].genes, {}))
     for number, stage in enumerate(stages if probe and trains else ()):
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).locate_errors():
             if stage.learning:

@@ -209,6 +209,10 @@ class PlayoffSettings(Section):
     pairs: PositiveInt = 50
     verdict_pairs: PositiveInt = 200
 
+    @property
+    def deeper_pairs(self) -> int:
+        return math.ceil(self.verdict_pairs / 4)
+
 
 def _duration(value: Any) -> Any:
     if not isinstance(value, str) or not parse_duration(value):

@@ -39,9 +39,27 @@ def _baselines_entry(outcome: Outcome) -> dict[str, Any]:
     return next((entry for entry in entries if entry["opponent"] == OWN_ENGINE), entries[0])
 
 
+def _rival_words(outcome: Outcome, name: str, stage: int = 0) -> str:
+    is_source = name == START and outcome.get("starts_as_source")
+    return "your own source" if is_source else baseline_words(name, stage)
+
+
 def verdict_sentence(outcome: Outcome, stage: int = 0) -> str:
+    is_unchanged = outcome["champion"] == baseline_of(outcome) == START
+    if is_unchanged or not (deeper := outcome.get("deeper_verdict")):
+        return _usual_sentence(outcome, stage)
+    gain = score_from(deeper).elo
+    finding = "it gains" if gain.low > 0 else "it is worse" if gain.high < 0 else "no gain is proven"
+    return f"{_usual_sentence(outcome, stage)} With a longer search ({_search_words(deeper)}), {finding}: {gain} Elo."
+
+
+def _search_words(entry: dict[str, Any]) -> str:
+    return ", ".join(f"{key} {value}" for key, value in entry.get("options", {}).items())
+
+
+def _usual_sentence(outcome: Outcome, stage: int) -> str:
     champion, baseline, (gain, unit) = outcome["champion"], baseline_of(outcome), gain_of(outcome)
-    is_kept, other = champion == START, baseline_words(baseline, stage)
+    is_kept, other = champion == START, _rival_words(outcome, baseline, stage)
     who = "Nothing beat the start, so the starting weights stay champion" if is_kept else f"The champion is {champion}"
     if is_kept and baseline == START:
         return f"{who}."
@@ -55,14 +73,15 @@ def verdict_sentence(outcome: Outcome, stage: int = 0) -> str:
 
 
 def verdict_table(outcome: Outcome) -> Table:
-    entries = outcome["verdict"]
+    entries = [*outcome["verdict"], *filter(None, [outcome.get("deeper_verdict")])]
     if "gain" in entries[0]:
         header = ["on fresh seeds, beside", "its reward", "the champion's", "gain (95% interval)"]
         return [header, *([e["opponent"], *_rewards(e), str(Estimate.read(e, "gain"))] for e in entries)]
     rows = [["fresh games against", "won", "drawn", "lost", "score", "Elo (95% interval)"]]
     for entry, tally in zip(entries, map(score_from, entries), strict=True):
         counts = [format_count(count) for count in (tally.wins, tally.draws, tally.losses)]
-        rows.append([entry["opponent"], *counts, f"{tally.score:.1%}", str(tally.elo)])
+        rival = ", ".join(filter(None, [entry["opponent"], _search_words(entry)]))
+        rows.append([rival, *counts, f"{tally.score:.1%}", str(tally.elo)])
     if any("forfeited" in entry for entry in entries):
         forfeits = ["{} and {}".format(*entry.get("forfeited", (0, 0))) for entry in entries]
         return [[*row, cell] for row, cell in zip(rows, ["forfeited, by each", *forfeits], strict=True)]

@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from engine.game import Game, Player
+from engine.options import Options
 from evolve.games.figures import figures_of
 from evolve.games.identity import identity
 from evolve.jobs.schema import PlayoffSettings
+from evolve.stats.pairs import Play, describe, play_against_each
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator
 from evolve.training.roster import Roster
@@ -66,3 +69,12 @@ def play_off(
         ],
         "playoff_games": (games + verdict_games) * game.games_a_pairing,
     }
+
+
+def deeper_verdict(
+    game: Game, play: Play, players: tuple[Player, Player], options: Options, seeds: Sequence[int]
+) -> dict[str, Any]:
+    """Return the champion's record against its rival when both search with these options."""
+    champion, rival = (replace(player, options=options) for player in players)
+    (match,) = play_against_each(play, game, champion, [rival], seeds)
+    return {"opponent": rival.name, "options": dict(options), **describe(match)}

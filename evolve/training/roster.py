@@ -14,6 +14,7 @@ from evolve.jobs.job import Stage
 from evolve.jobs.players import find_player
 from evolve.jobs.schema import ClassicSettings, GaSettings
 from evolve.optimizers.genome import Genome
+from evolve.source.builds import is_built
 from evolve.training.snapshots import OWN_ENGINE, START
 from evolve.training.state import StageState
 
@@ -47,9 +48,12 @@ class Roster:
         return [self.incumbent(weights, generation) for generation, weights in self._state.hall_of_fame[:most]]
 
     def yardsticks(self) -> list[Player]:
-        """The user's own engine is always one. If the job doesn't list it, it has the games of generation 0's best."""
+        """The user's own engine is always one. If the job doesn't list it, it has the games of generation 0's best.
+
+        A source has no use for that player, which would cost a build and half of its verdict.
+        """
         first_best, others = self.player(self._state.first_best, FIRST_BEST), self._other_yardsticks
-        has_room = len(others) <= len(self._stage.yardsticks)
+        has_room = len(others) <= len(self._stage.yardsticks) and not is_built(self._stage.game)
         return [first_best, *others] if has_room and identity(first_best) != identity(self.start) else others
 
     @cached_property

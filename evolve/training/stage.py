@@ -11,14 +11,14 @@ from evolve.jobs.schema import PlayoffSettings
 from evolve.learning.teacher import Teacher
 from evolve.optimizers.findings import describe_genes
 from evolve.stats.pairs import Play
-from evolve.stats.seeds import Seeds
+from evolve.stats.seeds import Seeds, Stream
 from evolve.training.evaluator import Evaluator, Measurement
 from evolve.training.evolution import Evolution, Generation
 from evolve.training.monitor import ProgressMonitor
-from evolve.training.playoff import candidates, play_off
+from evolve.training.playoff import candidates, deeper_verdict, play_off
 from evolve.training.roster import Roster
 from evolve.training.self_play import SelfPlayEvaluator
-from evolve.training.snapshots import SnapshotStore
+from evolve.training.snapshots import OWN_ENGINE, SnapshotStore
 from evolve.training.solo import SoloEvaluator
 from evolve.training.state import StageState
 from evolve.workers.runner import GameRunner
@@ -52,6 +52,13 @@ class StageTraining:
         players, yardsticks = candidates(playoff, self._state, self._roster), self._roster.yardsticks()
         model, judge = self._evolution.model, evaluator_of(stage, self._play)
         champion, record = play_off(self._stage.game, judge, players, yardsticks, self._seeds(), self._luck())
+        if stage.starts_as_source:
+            record["starts_as_source"] = True
+        if options := stage.deeper_search:
+            own = next((player for player in yardsticks if player.name == OWN_ENGINE), players[0])
+            seeds = self._seeds().take(Stream.VERDICT, playoff.deeper_pairs)
+            record["deeper_verdict"] = deeper = deeper_verdict(stage.game, self._play, (champion, own), options, seeds)
+            record["playoff_games"] += deeper["games"]
         if model and (genes := describe_genes(self._stage, self._roster.genome, model.findings())):
             record["genes"] = genes
         assert champion.weights is not None

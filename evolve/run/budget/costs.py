@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import MAX_GENERATIONS, GaSettings, PlayoffSettings
+from evolve.source.builds import is_built
 from evolve.training.monitor import measuring_games
+from evolve.training.snapshots import OWN_ENGINE
 
 
 class Prices(NamedTuple):
@@ -14,11 +16,10 @@ class Prices(NamedTuple):
     yardstick: float = 1
     build: float = 0
     builders: int = 1  # The builds that can run at once.
+    deeper: float = 1  # A pairing of the deeper verdict.
 
     def times(self, factor: float) -> "Prices":
-        return Prices(
-            self.training * factor, self.plain * factor, self.yardstick * factor, self.build * factor, self.builders
-        )
+        return Prices(*(price * factor for price in self))._replace(builders=self.builders)
 
 
 COUNT = Prices()
@@ -47,11 +48,19 @@ def generation_cost(stage: Stage, prices: Prices = COUNT) -> float:
 def panel_cost(stage: Stage, pairs: int, prices: Prices = COUNT) -> float:
     """Count one player's games beside the start, generation 0's best and the yardsticks, as in a verdict."""
     panel = 2 * prices.plain + len(stage.yardsticks) * prices.yardstick
+    if is_built(stage.game):  # The source's own numbers take the place of generation 0's best.
+        others = sum(entrant.player.name != OWN_ENGINE or bool(entrant.file) for entrant in stage.yardsticks)
+        panel = (1 if stage.starts_as_source else 2) * prices.plain + others * prices.yardstick
     return (panel + prices.plain) * _alone(stage, pairs) if stage.is_solo else 2 * pairs * panel
 
 
 def panel_price(stage: Stage, prices: Prices) -> float:
     return panel_cost(stage, 1, prices) / panel_cost(stage, 1)
+
+
+def verdict_cost(stage: Stage, playoff: PlayoffSettings, prices: Prices = COUNT) -> float:
+    deeper = 2 * playoff.deeper_pairs * prices.deeper * bool(stage.deeper_search)
+    return panel_cost(stage, playoff.verdict_pairs, prices) + deeper
 
 
 def training_cost(stage: Stage, generations: int, prices: Prices = COUNT) -> float:
@@ -65,7 +74,7 @@ def playoff_cost(stage: Stage, playoff: PlayoffSettings, prices: Prices = COUNT)
     standing = 2 if isinstance(stage.settings.optimizer, GaSettings) else 3
     candidates = standing + playoff.finalists + playoff.past_champions
     ranking = candidates * (_alone(stage, playoff.pairs) if stage.is_solo else (candidates - 1) * playoff.pairs)
-    return ranking * prices.plain + panel_cost(stage, playoff.verdict_pairs, prices) + (standing - 1) * prices.build
+    return ranking * prices.plain + verdict_cost(stage, playoff, prices) + (standing - 1) * prices.build
 
 
 def stage_cost(stage: Stage, prices: Prices = COUNT) -> float:

@@ -7,11 +7,14 @@ from typing import Any
 
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import MAX_GENERATIONS, MAX_PAIRS, PlayoffSettings
+from evolve.jobs.sizing import Keys
 from evolve.run.budget import costs
 from evolve.run.budget.costs import COUNT, Prices
+from evolve.source.builds import is_built
 
 PLAYOFF_SHARE = 0.25  # Of a budget. A playoff that would take more shrinks, unless the generations leave it room.
 _MEASUREMENT_SHARE = 0.05  # Likewise, for one measurement of progress.
+_PROOF_SHARE, _PROOF_PAIRS = 0.15, 1000  # A source's playoff and verdict take so much, if they need it for these pairs.
 _BUILDING_SHARE = 0.07  # Of a generation. The measurements and the playoff build a few players more.
 _FEWEST_GENERATIONS = 8  # Below this, saving builds would cost more than it saves.
 _SHRINKING = (1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6)
@@ -87,8 +90,18 @@ def _with_open_sizes(stage: Stage, allowance: float, prices: Prices) -> Stage:
     bred = bred.sized(allowance * (costs.generation_cost(bred) / costs.generation_cost(bred, prices)))
     ranked, judged = (stage.sized(allowance / price).settings for price in (prices.plain, on_panel))
     thinning = min(prices.training / on_panel, 1) if ("yardsticks", "share") in stage.open_keys else 1
+    playoff = {"pairs": ranked.playoff.pairs, "verdict_pairs": judged.playoff.verdict_pairs}
+    proof = _proof_sizes(bred, stage.open_keys, allowance, prices) if is_built(stage.game) else {}
     return with_sizes(
         replace(bred, open_keys=frozenset()),
         yardsticks={"pairs": judged.yardsticks.pairs, "share": judged.yardsticks.share * thinning},
-        playoff={"pairs": ranked.playoff.pairs, "verdict_pairs": judged.playoff.verdict_pairs},
+        playoff={key: max(pairs, proof.get(key, 0)) for key, pairs in playoff.items()},
     )
+
+
+def _proof_sizes(stage: Stage, open_keys: Keys, allowance: float, prices: Prices) -> dict[str, int]:
+    """An author needs proof before editing a source. What was learnt has won no game yet, so its playoff grows too."""
+    wanted = {"verdict_pairs": _PROOF_PAIRS} | ({"pairs": _PROOF_PAIRS // 2} if stage.learning else {})
+    wanted = {key: pairs for key, pairs in wanted.items() if ("playoff", key) in open_keys}
+    fitted = fitted_playoff(with_sizes(stage, playoff=wanted), _PROOF_SHARE * allowance, prices)
+    return {key: getattr(fitted, key) for key in wanted}

@@ -86,7 +86,8 @@ class Schedule:
         is_last_chance = not self._later or self._seconds == stage.settings.budget.seconds
         has_more_games = not (job.settings.budget.games or stage.settings.budget.games)
         if playoff and is_last_chance and has_more_games and self._state.generation < stage.settings.generations:
-            more = round((left - costs.playoff_cost(stage, playoff, prices)) / costs.panel_cost(stage, 1, prices))
+            a_pair = costs.verdict_cost(stage, playoff, prices) / playoff.verdict_pairs
+            more = round((left - costs.playoff_cost(stage, playoff, prices)) / a_pair)
             return playoff.model_copy(update={"verdict_pairs": min(playoff.verdict_pairs + max(more, 0), MAX_PAIRS)})
         return playoff or stage.settings.playoff
 

@@ -43,11 +43,14 @@ def trial_prices(job: Job, number: int, pool: Pool) -> Prices:
     elif stage.yardsticks:
         on_panel = with_sizes(replace(stage, opponents=stage.yardsticks), tournament={"pairing": "none"})
         yardstick = _price(on_panel, players[:1], runner, plain)
+    deeper = plain
+    if options := stage.deeper_search:
+        deeper = _price(among_own, [replace(player, options=options) for player in players], runner, plain)
     began = time.monotonic()
     if builds := getattr(stage.game, "builds", None) if job.source else None:
         with suppress(BuildFailed):  # If the run's own players fail too, it will say so.
             builds.of(unbuilt.weights)
-    return Prices(training, plain, yardstick, (time.monotonic() - began) * bool(builds), pool.size)
+    return Prices(training, plain, yardstick, (time.monotonic() - began) * bool(builds), pool.size, deeper)
 
 
 def _price(stage: Stage, players: Sequence[Player], runner: GameRunner, usual: float = 0, teach: bool = False) -> float:

@@ -33,7 +33,9 @@ def test_only_the_numbers_change_and_a_link_and_a_mode_are_kept(evolve, champion
     weights = champion()
     (tmp_path / "eval.c").chmod(0o750)
     (tmp_path / "link.c").symlink_to("eval.c")
-    assert evolve("export", weights, "--into", "link.c").out == "link.c: 4 numbers changed\n"
+    changed, proof = evolve("export", weights, "--into", "link.c").out.splitlines()
+    assert changed == "link.c: 4 numbers changed"
+    assert "nothing is proven" in proof
     status = (tmp_path / "eval.c").stat()
     assert ((tmp_path / "eval.c").read_bytes(), status.st_mode & 0o777) == (TUNED, 0o750)
     assert "0 numbers changed" in evolve("export", weights, "--into", "eval.c").out
