@@ -1,12 +1,14 @@
 """Talking line by line with an external program that stays running. POSIX only."""
 
+import io
 import os
 import select
 import subprocess
 import time
 import weakref
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from engine.external.processes import ProgramFault, ProgramTimeout, guarded_group, start_guarded
@@ -24,10 +26,10 @@ class Subprocess:
     def __init__(self, command: Sequence[str], folder: Path, started: subprocess.Popen[bytes] | None = None) -> None:
         """A program that is `started` already has a guard of its own."""
         self.command = tuple(command)
-        self._unsent, self._unread = bytearray(), bytearray()
-        self._last_output = self._last_errors = b""
-        self._is_writing = True
+        self._unread = bytearray()
+        self._last_output, self._last_errors = deque[bytes](maxlen=_LAST_WORDS), deque[bytes](maxlen=_LAST_WORDS)
         self._heard, self._deadline, self._seconds = 0, 0.0, 0.0
+        self._ending: int | None = None
         with ExitStack() as stack:
             self._process = started or start_guarded(command, folder, stack.enter_context(guarded_group()))
             stack.enter_context(self._process)
@@ -59,14 +61,20 @@ class Subprocess:
 
     def say(self, lines: str, seconds: float) -> None:
         """Send lines, and allow so long for all that is heard in answer."""
-        self.send(lines + "\n", seconds)
+        self.send(f"{lines}\n".encode(), seconds)
 
-    def send(self, text: str, seconds: float) -> None:
-        """Do as `say` does, with text that has its line ends, or is empty."""
+    def send(self, data: bytes | bytearray | memoryview, seconds: float) -> None:
+        """Do as `say` does, with lines that have their ends."""
         self._heard, self._deadline, self._seconds = 0, time.monotonic() + seconds, seconds
-        self._unsent += text.encode()
-        while self._write():
-            self._wait(0.001)
+        while data:
+            try:
+                if (sent := os.write(self._input, data)) == len(data):
+                    return
+                data = memoryview(data)[sent:]
+            except BlockingIOError:
+                self._wait(0.001)
+            except BrokenPipeError:
+                return  # The wait for the answer finds out why.
 
     def hear(self) -> str:
         """Return the next line, without the space around it."""
@@ -80,16 +88,15 @@ class Subprocess:
         del self._unread[: end + 1]
         return line.strip()
 
-    def hear_lines(self, count: int) -> str:
-        """Return so many lines as they are, to pass them on."""
-        unread, end = self._unread, 0
-        for _ in range(count):
-            while (found := unread.find(b"\n", end)) < 0:
+    def lines(self) -> Iterator[bytes]:
+        """Yield lines as they are, to pass them on. It reads ahead, so nothing else may be heard afterwards."""
+        unread = self._unread
+        while True:
+            while not (end := unread.rfind(b"\n") + 1):
                 self._wait(0.05)
-            end = found + 1
-        text = unread[:end].decode(errors="replace")
-        del unread[:end]
-        return text
+            whole = io.BytesIO(unread[:end])
+            del unread[:end]
+            yield from whole
 
     def hear_until(self, word: bytes) -> tuple[str, str]:
         """Return all that comes before a line that begins with `word`, and that line. `hear` would be much slower."""
@@ -109,12 +116,15 @@ class Subprocess:
     def hear_all(self, seconds: float) -> str:
         """Close its input, and return its output once it has ended with status 0. Its children may hold the pipes."""
         assert self._process.stdin
-        self.send("", seconds)
+        self.send(b"", seconds)
         self._process.stdin.close()
-        while self._process.poll() is None:
-            self._read(0.02 if self._is_writing else 0.0002)
-            self._check_limits()
-        while self._read(0) and self._is_writing:
+        with self._woken_by_its_end() as patience:
+            while self._process.poll() is None:
+                self._read(patience)
+                self._check_limits()
+        heard = -1
+        while heard < (heard := self._heard):
+            self._read(0)
             self._check_limits()
         if self._process.returncode:
             raise self.fault(f"ended with status {self._process.returncode}")
@@ -134,19 +144,20 @@ class Subprocess:
         with suppress(ProgramFault):
             self._read(0.01)
         streams = {"output": self._last_output, "errors": self._last_errors}
-        words = {name: " ".join(data.decode(errors="replace").split()) for name, data in streams.items()}
+        words = {name: _last_words(reads) for name, reads in streams.items()}
         last = "".join(f". Its last {name}: {text!r}" for name, text in words.items() if text)
         return kind(f"{Path(self.command[0]).name} {problem}{last}")
 
-    def _write(self) -> bool:
-        """Return whether anything is left to write."""
-        try:
-            del self._unsent[: os.write(self._input, self._unsent)]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self._unsent.clear()  # The wait for the answer finds out why.
-        return bool(self._unsent)
+    @contextmanager
+    def _woken_by_its_end(self) -> Iterator[float]:
+        """Give how long a wait may be. Only Linux can end one when the program ends."""
+        with ExitStack() as stack:
+            with suppress(AttributeError, OSError):
+                self._ending = os.pidfd_open(self._process.pid)
+                stack.callback(os.close, self._ending)
+                self._pipes.register(self._ending, select.POLLIN)
+                stack.callback(self._pipes.unregister, self._ending)
+            yield 0.001 if self._ending is None else 0.05
 
     def _wait(self, seconds: float) -> None:
         # Its children may still hold the pipes open after it has ended.
@@ -165,14 +176,19 @@ class Subprocess:
         """Take in what the program has written, and return whether there was anything."""
         ready = self._pipes.poll(1000 * seconds)
         for pipe, _ in ready:
+            if pipe == self._ending:
+                continue
             data = os.read(pipe, _PIPE_BYTES)
             if not data:
                 self._pipes.unregister(pipe)
-                self._is_writing &= pipe != self._output
             elif pipe == self._output:
                 self._unread += data
                 self._heard += len(data)
-                self._last_output = (self._last_output + data)[-_LAST_WORDS:]
+                self._last_output.append(data[-_LAST_WORDS:])
             else:
-                self._last_errors = (self._last_errors + data)[-_LAST_WORDS:]
+                self._last_errors.append(data[-_LAST_WORDS:])
         return bool(ready)
+
+
+def _last_words(reads: Sequence[bytes]) -> str:
+    return " ".join(b"".join(reads)[-_LAST_WORDS:].decode(errors="replace").split())

@@ -4,6 +4,7 @@ import functools
 import re
 import time
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from engine.external.pipes import Subprocess
@@ -45,6 +46,7 @@ def play_old(
     A bot that fails comes last. While others play on, it answers with empty lines. They draw if the referee stops.
     """
     program, relay = bout.start(referee), _Relay(list(map(bout.start_bot, bots)), move_seconds)
+    bout.give_way()
     program.say("\n".join([" ".join(seed)] * bool(seed) + [f"###Start {len(bots)}"]), seconds)
     try:
         ranks = relay.ranks(program, seconds)
@@ -59,44 +61,51 @@ def play_old(
 
 
 @functools.lru_cache(maxsize=64)
-def _old_command(line: str, seats: int) -> tuple[str, ...] | None:
+def _old_command(line: bytes, seats: int) -> tuple[int | None, int | None, int, str] | None:
     """Return the seat that is spoken to, the seat that must answer and with how many lines, and the final ranks."""
-    seat = f"([0-{seats - 1}])"
-    found = re.fullmatch(rf"###(?:Input {seat}|Output {seat} (\d{{1,6}})|End ([\d ]+)|Error.*)", line.strip())
-    return found.groups("") if found else None
+    seat, text = f"([0-{seats - 1}])", " ".join(line.decode(errors="replace").split())
+    if not (found := re.fullmatch(rf"###(?:Input {seat}|Output {seat} ([0-9]{{1,6}})|End ([0-9 ]+)|Error.*)", text)):
+        return None
+    listener, speaker, count, ranks = found.groups("")
+    return int(listener) if listener else None, int(speaker) if speaker else None, int(count or 0), ranks
 
 
 class _Relay:
     def __init__(self, bots: Sequence[Subprocess], move_seconds: float) -> None:
-        self._bots, self._move_seconds, self._unsent = bots, move_seconds, [""] * len(bots)
+        self._bots, self._move_seconds = bots, move_seconds
+        self._unsent, self._answers = [bytearray() for _ in bots], [bot.lines() for bot in bots]
         self.faults: dict[int, ProgramFault] = {}
 
     def ranks(self, referee: Subprocess, seconds: float) -> str:
         """Return the seats from best to worst, with those that tie in one word, or nothing if only one bot is left."""
-        deadline, seats, listener = time.monotonic() + seconds, list(map(str, range(len(self._bots)))), None
-        while len(self.faults) < len(seats) - 1:
-            text, line = referee.hear_until(b"###")
-            if not (command := _old_command(line, len(seats))):
-                raise referee.fault(f"wrote a line that is no command for {len(seats)} players")
-            if listener:
-                self._unsent[int(listener)] += text
-            listener, speaker, lines, ranks = command
-            if speaker:
+        deadline, seats, listening = time.monotonic() + seconds, len(self._bots), bytearray()
+        for line in referee.lines():
+            if line[:3] != b"###":
+                listening += line
+                continue
+            if not (command := _old_command(line, seats)):
+                raise referee.fault(f"wrote a line that is no command for {seats} players")
+            listener, speaker, count, ranks = command
+            listening = bytearray() if listener is None else self._unsent[listener]
+            if speaker is not None:
+                answer = self._answer(speaker, count)
+                if len(self.faults) == seats - 1:
+                    break
                 if time.monotonic() > deadline:
                     raise referee.fault(f"didn't end its game within {seconds:g} s")
-                referee.send(self._answer(int(speaker), int(lines)), seconds)
+                referee.send(answer, seconds)
             elif ranks:
-                if sorted(ranks.replace(" ", "")) != seats:
-                    raise referee.fault(f"didn't rank each of the {len(seats)} players once")
+                if sorted(ranks.replace(" ", "")) != list(map(str, range(seats))):
+                    raise referee.fault(f"didn't rank each of the {seats} players once")
                 return ranks
         return ""
 
-    def _answer(self, seat: int, lines: int) -> str:
-        question, self._unsent[seat] = self._unsent[seat], ""
+    def _answer(self, seat: int, lines: int) -> bytes:
+        question, self._unsent[seat] = self._unsent[seat], bytearray()
         if seat not in self.faults:
             try:
                 self._bots[seat].send(question, self._move_seconds)
-                return self._bots[seat].hear_lines(lines)
+                return b"".join(islice(self._answers[seat], lines))
             except ProgramFault as fault:
                 self.faults[seat] = fault
-        return "\n" * lines
+        return b"\n" * lines

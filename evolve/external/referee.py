@@ -78,7 +78,7 @@ class RefereeGame(Game):
             raise SettingError(("source",), "the job has none, so only a player such as bot:./my-bot can play.")
 
     def check_genes(self, genes: Sequence[Gene], start: Weights) -> Sequence[str]:
-        outcome = self._play(Pairing((Player(start),) * self.seats, 1), hears_bots=True)
+        (outcome,) = self._play([Pairing((Player(start),) * self.seats, 1)], hears_bots=True)
         problems, said = [], " ".join(outcome.output.split())[-400:]
         if any(outcome.forfeits):
             problems.append(f"the bot crashes, times out or moves illegally against itself: {said!r}")
@@ -94,14 +94,19 @@ class RefereeGame(Game):
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
         """A record is what the referee printed, after the seed that plays the game again."""
-        outcomes = list(map(self._play, pairings))
+        outcomes = self._play(pairings)
         texts = [f"seed {pairing.seed % _SEEDS}\n{one.output}" for pairing, one in zip(pairings, outcomes, strict=True)]
         results = Results.from_scores([outcome.scores for outcome in outcomes])
         records, forfeits = [Record(text, ".txt") for text in texts], [outcome.forfeits for outcome in outcomes]
         return replace(results, records=records, forfeits=forfeits)
 
-    def _play(self, pairing: Pairing, hears_bots: bool = False) -> brutaltester.Outcome:
+    def _play(self, pairings: Sequence[Pairing], hears_bots: bool = False) -> list[brutaltester.Outcome]:
         referee = Launch(self._referees.checked(self.options["command"]), self._folder)
+        outcomes = [self._play_one(referee, pairing, hears_bots) for pairing in pairings]
+        self._referees.checked(self.options["command"])  # It may have been edited meanwhile.
+        return outcomes
+
+    def _play_one(self, referee: Launch, pairing: Pairing, hears_bots: bool) -> brutaltester.Outcome:
         seed = filled(self.options["seed"], {"seed": pairing.seed % _SEEDS}).split()
         bots, builds = [], []  # Holding a build keeps its folder from being removed.
         for player in pairing.players:

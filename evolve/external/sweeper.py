@@ -1,4 +1,4 @@
-"""Ending every process of a game, even one that has left its process group. On Linux, a variable marks them all.
+"""Ending every process of a game by searching for it. On Linux, a variable marks even those that left their group.
 
 Run as a script, it waits for its input to close, as it does when its parent dies, and then ends what is still running.
 It imports only the standard library.
@@ -8,25 +8,24 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 MARK = "YENILMEZ_GAME"
+NOTE_BYTES = 64  # Of the file that lists the groups which are running.
 
 _MOST_ROUNDS = 1000
 
 
-def processes() -> set[str]:
-    return set(os.listdir("/proc")) if sys.platform == "linux" else set()
-
-
-def sweep(groups: Iterable[int], mark: str, older: Collection[str] = ()) -> None:
-    """Kill the groups, and the processes whose mark begins so. Those that are `older` than the game are not read."""
+def kill_groups(groups: Iterable[int]) -> None:
     for group in groups:
         with suppress(OSError):
             os.killpg(group, signal.SIGKILL)
-    for _ in range(_MOST_ROUNDS):
-        if not [pid for pid in processes().difference(older) if pid.isdigit() and _kill_if_marked(int(pid), mark)]:
+
+
+def kill_marked(mark: str) -> None:
+    for _ in range(_MOST_ROUNDS if sys.platform == "linux" else 0):
+        if not [pid for pid in os.listdir("/proc") if pid.isdigit() and _kill_if_marked(int(pid), mark)]:
             return
         time.sleep(0.0005)
 
@@ -40,7 +39,6 @@ def _kill_if_marked(pid: int, mark: str) -> bool:
 
 
 if __name__ == "__main__":
-    running = set[int]()
-    for line in sys.stdin:  # A group is named when it starts, and again once it has been ended.
-        running ^= {int(line)}
-    sweep(running, sys.argv[1])
+    sys.stdin.read()
+    kill_groups(map(int, os.pread(int(sys.argv[2]), NOTE_BYTES, 0).split()))
+    kill_marked(sys.argv[1])

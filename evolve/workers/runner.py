@@ -6,7 +6,8 @@ A result depends on its pairing alone, so how a batch is cut and who plays it ca
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +26,7 @@ _log = logging.getLogger(__name__)
 
 # A short task wastes time in transit. A long one leaves other workers idle, and is lost in a crash.
 _SHORTEST_TASK, _LONGEST_TASK = 0.003, 2.0
+_PROGRAMS_TASK, _TIMED_A_GAME = 0.5, 4  # Its seconds, and the games already timed for each of its own.
 _SEARCH_PARTS = 8
 _MANY_ON_TIME = 0.02  # Of the games.
 
@@ -36,6 +38,10 @@ class GameListener(Protocol):
 
     def game_failed(self, failure: GameFailed) -> None:
         """Return to give up the game and go on, or raise."""
+
+
+def _programs(players: Iterable[Player]) -> set[str]:
+    return {player.name for player in players if player.program}
 
 
 @dataclass
@@ -56,10 +62,9 @@ class _Batch:
     def key_of(self) -> GameKeys:
         return GameKeys(self.spec)
 
-    @property
-    def most_a_task(self) -> int:
-        """One game's time says nothing of an external program's."""
-        return 1 if any(player.program for player in self.players) else len(self.pairings)
+    @cached_property
+    def programs(self) -> set[str]:
+        return _programs(self.players)
 
     def unplayed(self) -> list[int]:
         return [game for game in range(len(self.pairings)) if game not in self.rows and game not in self.failures]
@@ -88,6 +93,7 @@ class GameRunner:
     retries: int = 0
     deaths: int = 0  # Of workers.
     _seconds_a_game: float = math.inf
+    _timed: defaultdict[str, tuple[int, float]] = field(default_factory=lambda: defaultdict(lambda: (0, 0.0)))
     _on_time: int = 0
     _forfeits: int = 0
 
@@ -113,7 +119,7 @@ class GameRunner:
         deaths = 0
         while unplayed := batch.unplayed():
             try:
-                self._run(batch, self._shares(unplayed, batch.most_a_task))
+                self._run(batch, self._shares(unplayed, batch.programs))
             except WorkerDied:
                 deaths, self.deaths = deaths + 1, self.deaths + 1
                 _log.warning(f"a worker died ({self.deaths} so far). Its games are played again.")
@@ -138,15 +144,21 @@ class GameRunner:
                 cause = str(failure)
         raise RunError(f"{what} failed {ATTEMPTS} times: {cause}")
 
-    def _shares(self, games: list[int], most: int) -> Iterator[list[int]]:
+    def _shares(self, games: list[int], programs: set[str]) -> Iterator[list[int]]:
         """Cut ever smaller shares, so that the workers finish together."""
         done = 0
         while done < len(games):
             fair = (len(games) - done) / (1.5 * self.pool.size) if self.pool.size > 1 else math.inf
             wanted = max(fair, _SHORTEST_TASK / self._seconds_a_game)
-            size = max(1, int(min(wanted, self.longest_task / self._seconds_a_game, most)))
+            limits = [wanted, self.longest_task / self._seconds_a_game, *map(self._most_a_task, programs)]
+            size = max(1, int(min(limits)))
             yield games[done : done + size]
             done += size
+
+    def _most_a_task(self, program: str) -> float:
+        """An external program's time says nothing of another's, and a few of its games say little."""
+        games, seconds = self._timed[program]
+        return min(games / _TIMED_A_GAME, games * _PROGRAMS_TASK / max(seconds, 1e-9))
 
     def _run(self, batch: _Batch, shares: Iterator[list[int]]) -> None:
         batch.underway = underway = {}
@@ -178,6 +190,9 @@ class GameRunner:
             if self.retries.bit_count() == 1:  # Ever more rarely.
                 _log.warning(f"a game failed and was played again ({self.retries} so far): {report.retried_error}")
         self._seconds_a_game = max(report.seconds / len(share), 1e-9)
+        for program in batch.programs and _programs(p for game in share for p in batch.pairings[game].players):
+            games, seconds = self._timed[program]
+            self._timed[program] = games + len(share), seconds + report.seconds
         self.games_played += len(share)
         self.on_games(len(share))
 

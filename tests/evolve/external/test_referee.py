@@ -117,6 +117,20 @@ def test_no_process_outlives_its_game(evolve, job, tmp_path):
     assert not any(map(is_running, map(int, (tmp_path / "pids").read_text().split())))
 
 
+@pytest.mark.real_worker
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans over")
+def test_a_worker_ends_even_a_daemon_without_its_variables_before_the_next_game(evolve, job, tmp_path):
+    how = """
+assert not os.path.exists("pid") or not os.path.exists("/proc/" + open("pid").read().strip())
+daemon = "sleep 999 & echo $! > pid; echo ready; wait"
+subprocess.Popen(daemon, shell=True, env={}, start_new_session=True, stdout=subprocess.PIPE).stdout.readline()
+print(1, 0)
+"""
+    result = match(evolve, job(how))
+    assert (result["games"], "unscored_pairs" in result) == (2, False)
+    assert not is_running(int((tmp_path / "pid").read_text()))
+
+
 def test_no_process_outlives_a_trainer_that_is_killed(evolve, job, tmp_path):
     trainer = start("match", "bot:true", "bot:false", "--job", job("hang"), "--jobs", 1)
     wait_until(lambda: (tmp_path / "pids").exists() and (tmp_path / "pids").read_text().endswith("\n"))

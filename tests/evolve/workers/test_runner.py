@@ -1,10 +1,41 @@
-"""Games that fail, and workers that die."""
+"""Sharing games out, games that fail, and workers that die."""
 
+import pickle
 import re
+from concurrent.futures import Future
+from pathlib import Path
 
 import pytest
 
+from engine.game import Pairing, Player, Program
+from evolve.games.loading import GameSpec
+from evolve.workers.playing import Report
+from evolve.workers.pools import LocalPool
+from evolve.workers.runner import GameRunner
 from tests.support.runs import PATIENCE, everything_but_times, start, survivors, wait_until
+
+
+def test_only_a_program_that_has_proved_quick_plays_several_games_a_task():
+    sizes, seconds = [], {"quick": 0.01, "slow": 30}
+
+    class Timing(LocalPool):
+        def _submit(self, task, needed):
+            sizes.append(len(task.pairings))
+            rows = [[[[0, 1, 0]] * 2, [0, 0], [0, 0], False, None]] * sizes[-1]
+            future = Future()
+            future.set_result(pickle.dumps(Report(rows, sum(seconds[p.players[0].name] for p in task.pairings))))
+            return future
+
+    def tasks_of(*names):
+        sizes.clear()
+        players = [Player(program=Program("bot", (name,), Path()), name=name) for name in names]
+        runner.play(GameSpec.of("referee", {}, Path()), [Pairing((p, p), s) for p in players for s in range(300)])
+        return sizes
+
+    runner = GameRunner(Timing())
+    assert tasks_of("quick")[:8] == [1] * 8
+    assert 20 < max(sizes) <= 50
+    assert set(tasks_of("quick", "slow")) == {1}
 
 
 @pytest.mark.parametrize(("trouble", "jobs"), [("raise once", 1), ("die once", 2)])
