@@ -55,6 +55,10 @@ class Subprocess:
         except OSError:
             return _USUAL_BYTES
 
+    @property
+    def last_errors(self) -> str:
+        return _last_words(self._last_errors)
+
     def close(self) -> None:
         """End the program and all its children. Dropping the conversation does so too."""
         self._end()
@@ -93,7 +97,12 @@ class Subprocess:
         unread = self._unread
         while True:
             while not (end := unread.rfind(b"\n") + 1):
-                self._wait(0.05)
+                try:
+                    self._wait(0.05)
+                except ProgramFault:
+                    if not unread or self._process.returncode != 0:
+                        raise
+                    unread += b"\n"  # Its last line needs no end.
             whole = io.BytesIO(unread[:end])
             del unread[:end]
             yield from whole
@@ -143,8 +152,7 @@ class Subprocess:
         """Return the error for a problem, with what the program last wrote."""
         with suppress(ProgramFault):
             self._read(0.01)
-        streams = {"output": self._last_output, "errors": self._last_errors}
-        words = {name: _last_words(reads) for name, reads in streams.items()}
+        words = {"output": _last_words(self._last_output), "errors": self.last_errors}
         last = "".join(f". Its last {name}: {text!r}" for name, text in words.items() if text)
         return kind(f"{Path(self.command[0]).name} {problem}{last}")
 

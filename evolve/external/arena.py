@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError, shown
 from engine.external.pipes import Subprocess
 from engine.external.processes import start_program
 from evolve.external import orphans, sweeper
@@ -64,6 +64,7 @@ class Bout:
         self._variables, self._note, self._stack, self._hears_bots = variables, note, stack, hears_bots
         self._groups: list[int] = []
         self._programs: list[Subprocess] = []
+        self._scripts: dict[bytes, str] = {}
         stack.callback(self._end)
 
     def start_bot(self, launch: Launch) -> Subprocess:
@@ -89,22 +90,15 @@ class Bout:
 
     def command_line(self, bot: Launch, referee: Launch) -> str:
         """Return a line that starts a bot in its own folder, whether the referee splits it at spaces or as a shell."""
-        words = list(bot.command) if bot.folder == referee.folder else ["env", "-C", str(bot.folder), *bot.command]
-        return " ".join(self._plain(word, bot.folder) for word in words)
-
-    def _plain(self, word: str, folder: Path) -> str:
-        """A path with spaces or signs in it is reached through a link."""
-        path = folder / word
-        if not _PLAIN_WORD.fullmatch(word) and word and os.path.exists(path):
-            links = self._stack.enter_context(tempfile.TemporaryDirectory())
-            while _PLAIN_WORD.fullmatch(path.name) and not _PLAIN_WORD.fullmatch(str(path)):
-                path = path.parent  # A program may look beside itself, as a virtual environment's Python does.
-            link = Path(links, "link" + re.sub(r"[^.\w]", "", path.suffix, flags=re.ASCII))
-            link.symlink_to(path)
-            word = str(link / (folder / word).relative_to(path))
-        if not _PLAIN_WORD.fullmatch(word):
-            raise InputError(f"a referee can't pass {shown(word)} on as one argument. Start the bot from a script.")
-        return word
+        if bot.folder == referee.folder and all(map(_PLAIN_WORD.fullmatch, bot.command)):
+            return " ".join(bot.command)
+        text = os.fsencode(f"cd {shlex.quote(str(bot.folder))} && exec {shlex.join(bot.command)}\n")
+        if text not in self._scripts:
+            folder = None if _PLAIN_WORD.fullmatch(tempfile.gettempdir()) else "/tmp"
+            script = self._stack.enter_context(tempfile.NamedTemporaryFile(buffering=0, suffix=".sh", dir=folder))  # noqa: SIM115
+            script.write(text)
+            self._scripts[text] = script.name
+        return f"/bin/sh {self._scripts[text]}"
 
     def _tell_sweeper(self, groups: Sequence[int]) -> None:
         os.pwrite(self._note, " ".join(map(str, groups)).encode().ljust(sweeper.NOTE_BYTES), 0)

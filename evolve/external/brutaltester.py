@@ -16,8 +16,11 @@ _NUMBERS = re.compile(r"(\s*[-+]?\d{1,30}(\.\d+)?(?!\S))+\s*", re.ASCII)
 
 class Outcome(NamedTuple):
     scores: Sequence[float]
-    forfeits: Sequence[bool]
     output: str
+
+    @property
+    def forfeits(self) -> list[bool]:
+        return [score < 0 for score in self.scores]
 
 
 def play(bout: Bout, referee: Launch, bots: Sequence[Launch], seed: Sequence[str], seconds: float) -> Outcome:
@@ -35,7 +38,9 @@ def play(bout: Bout, referee: Launch, bots: Sequence[Launch], seed: Sequence[str
             break
     if len(scores) != len(bots):
         raise program.fault(f"printed {len(scores)} scores for {len(bots)} players, where one a line is wanted")
-    return Outcome(scores, [score < 0 for score in scores], output)
+    if min(scores) < 0 and program.last_errors:
+        output += f"\nThe referee's last errors: {program.last_errors}\n"
+    return Outcome(scores, output)
 
 
 def play_old(
@@ -57,7 +62,7 @@ def play_old(
     places = {int(seat): place for place, tied in enumerate(ranks.split()) for seat in tied}
     scores = [-1 if seat in relay.faults else len(bots) - places.get(seat, 0) for seat in range(len(bots))]
     lines = [f"player {seat + 1}: {fault}\n" for seat, fault in relay.faults.items()] + [f"ranks {ranks}\n"]
-    return Outcome(scores, [score < 0 for score in scores], "".join(lines))
+    return Outcome(scores, "".join(lines))
 
 
 @functools.lru_cache(maxsize=64)

@@ -93,9 +93,9 @@ class RefereeGame(Game):
         return replace(self.record(pairings), records=())
 
     def record(self, pairings: Sequence[Pairing]) -> Results:
-        """A record is what the referee printed, after the seed that plays the game again."""
+        """A record is what the referee printed, after the seed and the players that play the game again."""
         outcomes = self._play(pairings)
-        texts = [f"seed {pairing.seed % _SEEDS}\n{one.output}" for pairing, one in zip(pairings, outcomes, strict=True)]
+        texts = [_heading(pairing) + outcome.output for pairing, outcome in zip(pairings, outcomes, strict=True)]
         results = Results.from_scores([outcome.scores for outcome in outcomes])
         records, forfeits = [Record(text, ".txt") for text in texts], [outcome.forfeits for outcome in outcomes]
         return replace(results, records=records, forfeits=forfeits)
@@ -121,6 +121,11 @@ class RefereeGame(Game):
             if "old_mode" in self.options:
                 return brutaltester.play_old(*game, self.options["move_seconds"])
             return brutaltester.play(*game)
+
+
+def _heading(pairing: Pairing) -> str:
+    seats = "".join(f"player {seat} is {player.name}\n" for seat, player in enumerate(pairing.players, 1))
+    return f"seed {pairing.seed % _SEEDS}\n{seats}"
 
 
 def _seed_template(given: Options, usual: str) -> str:

@@ -71,7 +71,8 @@ def open_match(lineup: Lineup, folder: Path | None, jobs: int | None, scheduler:
         progress = stack.enter_context(Progress().live())
         # A record says why a Go program forfeited. A chess game has no forfeits, and its PGN is slow to write.
         record = folder is not None or any(p.program and p.program.protocol != "uci" for p in lineup.players)
-        runner = GameRunner(pool, journal, record, on_games=progress.games_finished)
+        turns = rotations(lineup.stage.game.seats)
+        runner = GameRunner(pool, journal, record, on_games=lambda count: progress.games_finished(count * turns))
         recorder = MatchRecorder(lineup.stage.spec, folder and folder / _RECORDS_FOLDER)
         yield MatchContext(lineup, runner, progress, folder, recorder)
 

@@ -129,7 +129,7 @@ def format_match(result: dict[str, Any]) -> str:
         f"{format_count(tally.losses)} lost ({tally.score:.1%})" + reused,
         f"Pairs that scored 0, 1/2, 1, 3/2 and 2: {', '.join(map(str, _rounded(tally.pair_counts)))}"
         if "pentanomial" in result
-        else f"On each of {tally.pairs:,} seeds, each player took every seat in turn against copies of the other.",
+        else f"Seeds: {tally.pairs:,}. On each, each player took every seat in turn against copies of the other.",
         f"Elo (95% interval): {tally.elo}"
         + f", from {result.get('effective_pairs', 0):,.0f} distinct pairs' worth of games" * bool(tally.repeated),
     ]

@@ -6,7 +6,7 @@ A result depends on its pairing alone, so how a batch is cut and who plays it ca
 import logging
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -95,7 +95,7 @@ class GameRunner:
     _seconds_a_game: float = math.inf
     _timed: defaultdict[str, tuple[int, float]] = field(default_factory=lambda: defaultdict(lambda: (0, 0.0)))
     _on_time: int = 0
-    _forfeits: int = 0
+    _forfeits: Counter[str] = field(default_factory=Counter)
 
     def play(self, spec: GameSpec, pairings: Sequence[Pairing], transcribe: bool = False) -> Results:
         """Raises RunError if a game keeps failing."""
@@ -184,7 +184,7 @@ class GameRunner:
         if report.failure:
             return batch.fail(share[len(rows)], report.failure)
         self._count_losses_on_time(report.rows)
-        self._count_forfeits(report.rows)
+        self._count_forfeits(batch, rows)
         if report.retried_error:
             self.retries += 1
             if self.retries.bit_count() == 1:  # Ever more rarely.
@@ -206,11 +206,16 @@ class GameRunner:
                 message += " So many distort the result. Give a longer clock, a larger time_margin, or fewer --jobs."
             _log.warning(message)
 
-    def _count_forfeits(self, rows: Sequence[Row]) -> None:
-        before = self._forfeits
-        self._forfeits += sum(sum(row[5].get("forfeits", ())) for row in rows if len(row) > 5)
-        if self._forfeits.bit_length() > before.bit_length():  # Ever more rarely.
-            _log.warning(f"games that a bot lost by a crash, a timeout or an illegal move: {self._forfeits:,} so far.")
+    def _count_forfeits(self, batch: _Batch, rows: dict[int, Row]) -> None:
+        lost = Counter[str]()
+        for game, row in rows.items():
+            if len(row) > 5 and any(counts := row[5].get("forfeits", ())):
+                for player, count in zip(batch.pairings[game].players, counts, strict=True):
+                    lost[player.name if player.program else "your bot"] += count
+        for name, count in lost.items():
+            before, self._forfeits[name] = self._forfeits[name], (games := self._forfeits[name] + count)
+            if games.bit_length() > before.bit_length():  # Ever more rarely.
+                _log.warning(f"games that {name} has lost by a crash, a timeout or an illegal move: {games:,} so far.")
 
     def _play_suspects(self, batch: _Batch, games: list[int]) -> None:
         """Play games with nothing else running, in ever smaller parts, until a death can be laid on one."""

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -33,7 +34,8 @@ said = []
 for seat in seats:
     print(f"###Input {seat}", f" {seed[3:]} ", f"###Input {seat}", "", f"###Output {seat} 2", sep="\\n", flush=True)
     said.append(int(input() or 9) + int(input() or 9))
-print("###End", *("".join(str(seat) for seat in seats if said[seat] == top) for top in sorted({*said}, reverse=True)))
+ranks = ["".join(str(seat) for seat in seats if said[seat] == top) for top in sorted({*said}, reverse=True)]
+print("###End", *ranks, end="")
 """
 OLD_BOT = """
 import sys, time
@@ -88,9 +90,23 @@ def test_a_referee_may_take_its_seed_in_its_own_way(evolve, job, tmp_path):
 
 
 def test_a_bot_that_crashes_loses_and_is_counted(evolve, job):
-    printed = evolve("match", "bot:false", "bot:echo 0", "--job", job(seats=3), "--pairs", 1).out
-    assert "0 won, 0 drawn, 6 lost" in printed
-    assert "bot:false lost 6 games by a crash" in printed
+    printed = evolve("match", "bot:false", "bot:echo 0", "--job", job(seats=3), "--pairs", 1)
+    assert "0 won, 0 drawn, 6 lost" in printed.out
+    assert "bot:false lost 6 games by a crash" in printed.out
+    assert set(re.findall("games that (.*) has lost", printed.err)) == {"bot:false"}
+
+
+def test_a_record_says_who_sat_where_and_why_a_bot_failed(evolve, job, tmp_path):
+    how = "print('Segmentation fault', file=sys.stderr); print(4, -1)"
+    evolve("match", "bot:true", "bot:false", "--job", job(how), "--pairs", 1, "--out", "match")
+    (record,) = (tmp_path / "match/games").glob("*true-vs-*")
+    assert re.search("player 1 is bot:true\nplayer 2 is bot:false\n4 -1\n(?s:.*)Segmentation fault", record.read_text())
+
+
+def test_a_bot_gets_each_argument_as_it_was_given(evolve, job):
+    words = ["two words", "", "it's $HOME; é"]
+    bot = shlex.join([*PYTHON, "-c", f"import sys; print(9 * (sys.argv[1:] == {words}))", *words])
+    assert match(evolve, job(), f"bot:{bot}")["wins"] == 2
 
 
 @pytest.mark.parametrize(
