@@ -9,7 +9,7 @@ from engine.external.pipes import Subprocess
 from engine.game import Player, Program, Setup
 from engine.options import Options
 from evolve.chess.clock import Clock
-from evolve.chess.declared import as_value
+from evolve.chess.declared import Declared, as_value
 from evolve.chess.options import Search, deadline_of, search_of, time_margin
 from evolve.chess.protocol import UciEngine, option_key
 from evolve.chess.referee import Seat
@@ -20,6 +20,8 @@ CHESS960 = "uci_chess960"
 Guest = tuple[Program, str]  # With its options, which one process then keeps for life.
 
 _QUIET_SETTINGS = {"ownbook": "false", "ponder": "false"}  # Either would keep games from repeating.
+_GAMES_A_LIFE = 200  # Of a built engine's process, in case it leaks.
+_THREADS, _CLEARING = ("threads", "cores", "cpu", "cpus"), ("clear hash", "clearhash", "clear_hash")
 
 
 class Engines:
@@ -27,10 +29,15 @@ class Engines:
 
     def __init__(self, setup: Setup, options: Options) -> None:
         self._setup, self._options, self.restart = setup, options, options["restart"]
-        self.are_used = False  # Has any that is running played a game?
+        self._games = 0  # Since they were last closed.
         self.programs = Programs(setup.folder, options["restart"], setup.source)
         self._guests: dict[Guest, Programs] = {}
         self._engines: dict[Subprocess, UciEngine] = {}
+
+    @property
+    def are_used(self) -> bool:
+        """Has any that is running played a game?"""
+        return self._games > 0
 
     def apart(self) -> "Engines":
         """Return engines that share these builds, and no process."""
@@ -69,12 +76,12 @@ class Engines:
         except BaseException:
             self.close()
             raise
-        self.are_used = True
-        if self.restart:
+        self._games += 1
+        if self.restart or (self.programs.builds and self._games >= _GAMES_A_LIFE):
             self.close()
 
     def close(self) -> None:
-        self.are_used = False
+        self._games = 0
         with ExitStack() as stack:
             for programs in (self.programs, *self._guests.values()):
                 stack.callback(programs.close)
@@ -83,6 +90,8 @@ class Engines:
         """Make a player's engine ready for a new game."""
         engine, search = self.running(player, place), self.search_of(player)
         values = {key: value for key, value in _QUIET_SETTINGS.items() if key in engine.options}
+        lean = _lean_settings(engine.options, search) if self.programs.builds and not player.program else {}
+        values |= lean
         # The genes of a source are built in.
         genes: Mapping[str, Any] = player.weights.plain() if player.weights and not self.programs.builds else {}
         given = [*search.settings.items(), *genes.items(), *[("UCI_Chess960", "true")] * chess960]
@@ -90,9 +99,22 @@ class Engines:
             if not (option := engine.options.get(option_key(name))):
                 raise engine.program.fault(f"has no option {name!r}")
             values[option_key(name)] = as_value(option, value)
-        engine.new_game(values)
+        engine.new_game(values, ["hash"] * ("hash" in lean and values["hash"] == lean["hash"]))
         deadline, control = deadline_of(self._options, search.limits if player.options else {}), search.control
         return Seat(engine, search.words, deadline, control and Clock(control, time_margin(self._options)))
+
+
+def _lean_settings(declared: Declared, search: Search) -> dict[str, str]:
+    """Keep a built engine quick and its games apart.
+
+    Some clear their hash table for each move, and others only when its size is set.
+    """
+    spins = {key: option for key, option in declared.items() if option.kind == "spin"}
+    values = {key: "1" for key in _THREADS if key in spins and spins[key].default != "1"}
+    values |= {key: "" for key in _CLEARING if key in declared and declared[key].kind == "button"}
+    if search.is_small and (table := spins.get("hash")) and table.low.isdigit():
+        values["hash"] = str(max(int(table.low), 1))
+    return values
 
 
 def _guest(player: Player) -> Guest | None:

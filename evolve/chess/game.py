@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,21 +20,33 @@ from engine.learning import FINDINGS, LearningPlan, ValueExamples
 from engine.options import Options
 from evolve.chess.declared import Declared, as_gene_value, gene_problems, setting_problems
 from evolve.chess.notation.files import PACKED_SUFFIXES
-from evolve.chess.protocol import option_key
+from evolve.chess.protocol import option_key, without_preemption
 
 try:
     from evolve.chess.engines import CHESS960, Engines
     from evolve.chess.openings import Book, opening
     from evolve.chess.options import resolve_options
-    from evolve.chess.referee import CAPPED, ON_TIME, Adjudication, PlayedGame, as_chess960, as_pgn, play_game
+    from evolve.chess.referee import (
+        BY_FAULT,
+        CAPPED,
+        ON_TIME,
+        Adjudication,
+        Forfeit,
+        PlayedGame,
+        as_chess960,
+        as_pgn,
+        play_game,
+    )
 except ImportError:
     raise ImportError("it needs python-chess. In the checkout, run: pip install '.[chess]'") from None
 
 if TYPE_CHECKING:
     from evolve.chess.learning.teaching import Teaching
 
+_BUILT_VERSION = 3  # An engine that is built from its source gets other settings.
 _OPENINGS_PROBED = 500
 _GAMES_REPLAYED = 3
+_FREE_FORFEITS, _FORFEIT_SHARE = 2, 0.05  # More than these are no rare bug, and stop the games.
 
 
 class UciGame(Game):
@@ -51,7 +63,8 @@ class UciGame(Game):
         self._rules = Adjudication(*(options[key] for key in Adjudication._fields))
         self._folder, self._engines = setup.folder, Engines(setup, options)
         self.builds = self._engines.programs.builds
-        self._trials_left = _GAMES_REPLAYED
+        self.version = _BUILT_VERSION if self.builds else self.version
+        self._trials_left, self._forfeits_left = _GAMES_REPLAYED, float(_FREE_FORFEITS)
         self._last_players: Sequence[Player] = ()
 
     @cached_property
@@ -165,7 +178,7 @@ class UciGame(Game):
         """
         is_trial = self._trials_left > 0 and self._engines.are_used and pairing.players != self._last_players
         game, self._last_players = self._referee(pairing), pairing.players
-        if is_trial and game.ending.reason != ON_TIME:
+        if is_trial and game.ending.reason not in (ON_TIME, BY_FAULT):
             self._engines.close()
             used, game = game, self._referee(pairing)
             self._trials_left -= 1
@@ -175,11 +188,27 @@ class UciGame(Game):
         return game
 
     def _referee(self, pairing: Pairing) -> PlayedGame:
+        """An engine under development has its bugs. If a fresh one fails in the same game again, it loses that."""
+        self._forfeits_left += _FORFEIT_SHARE
+        try:
+            return self._attempt(pairing)
+        except Forfeit:
+            if not self.builds or self._forfeits_left < 1:
+                raise
+        try:
+            return self._attempt(pairing)
+        except Forfeit as forfeit:
+            self._forfeits_left -= 1
+            return forfeit.game
+
+    def _attempt(self, pairing: Pairing) -> PlayedGame:
         board = opening(self._book, self.options["opening_moves"], pairing.seed)
         if not board.chess960 and any(map(self._engines.wants_chess960, pairing.players)):
             board = as_chess960(board)
         with self._engines.seated(pairing.players, board.chess960) as seats:
-            game = play_game(board, seats, self._rules)
+            is_timed = any(self._engines.search_of(player).is_timed for player in pairing.players)
+            with nullcontext() if is_timed else without_preemption():
+                game = play_game(board, seats, self._rules)
         if game.ending.reason == ON_TIME:
             self._engines.close()
         return game
@@ -188,7 +217,9 @@ class UciGame(Game):
         leads = [game.ending.white_lead * 100 / (100 + len(game.board.move_stack)) for game in games]  # Quick is wide.
         results = Results.from_leads(leads, [game.ending.reason == CAPPED for game in games])
         late = [1 - game.board.turn if game.ending.reason == ON_TIME else None for game in games]
-        return replace(results, digests=[game.digest for game in games], out_of_time=late)
+        faults = [[game.ending == (lead, BY_FAULT) for lead in (-1, 1)] for game in games]
+        forfeits = faults if np.any(faults) else ()
+        return replace(results, digests=[game.digest for game in games], out_of_time=late, forfeits=forfeits)
 
     def _declared(self, player: Player) -> Declared:
         with closing(self._engines):

@@ -17,6 +17,7 @@ _DEFAULTS: Options = {**dict.fromkeys(_UNSET), "settings": {}, "restart": False,
 _TIME_MARGIN = 50
 _DEPTH = 3
 _DEEPER, _LONGER = 2, 4  # Plies more, and times the nodes or the time.
+_SHALLOW, _FEW_NODES = 6, 50_000
 _BRANCHING = 6  # Each ply may take so many times as long.
 _NO_LIMIT = "a search needs a limit. Give depth, nodes, movetime in milliseconds, or a clock such as 8+0.08"
 
@@ -34,6 +35,11 @@ class Search(NamedTuple):
     @property
     def is_timed(self) -> bool:
         return "clock" in self.limits or "movetime" in self.limits
+
+    @property
+    def is_small(self) -> bool:
+        """Would the least hash table do?"""
+        return bool(self.limits.get("depth", math.inf) <= _SHALLOW or self.limits.get("nodes", math.inf) <= _FEW_NODES)
 
     @property
     def control(self) -> TimeControl | None:

@@ -1,7 +1,9 @@
 """The UCI protocol, from the side that asks."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from engine.external.pipes import Subprocess
@@ -49,12 +51,15 @@ class UciEngine:
         self.options = {option_key(option.name): option for option in declared}
         self._values: dict[str, str] = {}
 
-    def new_game(self, values: Mapping[str, str]) -> None:
-        """Set these options, by their keys. Those that an earlier game set go back to their defaults."""
+    def new_game(self, values: Mapping[str, str], again: Collection[str] = ()) -> None:
+        """Set these options, by their keys. Those that an earlier game set go back to their defaults.
+
+        Those in `again` are sent even if the engine has their values already.
+        """
         buttons = [key for key in values if self.options[key].kind == "button"]
         wanted = {key: self.options[key].default for key in self._values}
         wanted |= {key: value for key, value in values.items() if key not in buttons}
-        changed = {key: value for key, value in wanted.items() if self._values.get(key) != value}
+        changed = {key: value for key, value in wanted.items() if self._values.get(key) != value or key in again}
         lines = [setoption(self.options[key].name, value) for key, value in changed.items()]
         lines += [f"setoption name {self.options[key].name}" for key in buttons]
         self._values = wanted
@@ -70,6 +75,18 @@ class UciEngine:
         self.program.say(f"position {position}\ngo {limit}", seconds)
         thinking, answer = self.program.hear_until(b"bestmove")
         return Reply("".join(answer.split()[1:2]), last_score(thinking))
+
+
+@contextmanager
+def without_preemption() -> Iterator[None]:
+    """Don't wake for each line that an engine prints. On Linux, that can halve the cost of a shallow search."""
+    is_usual = hasattr(os, "SCHED_BATCH") and os.sched_getscheduler(0) == os.SCHED_OTHER
+    with ExitStack() as stack:
+        with suppress(OSError):
+            if is_usual:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+                stack.callback(os.sched_setscheduler, 0, os.SCHED_OTHER, os.sched_param(0))
+        yield
 
 
 def last_score(output: str) -> int | None:

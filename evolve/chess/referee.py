@@ -10,13 +10,16 @@ import chess
 import chess.pgn
 
 from engine.errors import shown
-from engine.external.processes import ProgramTimeout
+from engine.external.processes import ProgramFault, ProgramTimeout
 from engine.game import Pairing
 from evolve.chess.clock import Clock
 from evolve.chess.mailbox import Mailbox
 from evolve.chess.protocol import Reply, UciEngine
 
 CAPPED, ON_TIME = "move cap", "time forfeit"
+BY_FAULT = "a crash, a timeout or an illegal move"
+
+_LONGEST_POSITION = 1500  # Characters. Some engines read a line into as few as 2,000.
 
 
 class Adjudication(NamedTuple):
@@ -49,10 +52,16 @@ class PlayedGame(NamedTuple):
     digest: int  # Of the first position and the moves.
 
 
+class Forfeit(ProgramFault):
+    """An engine failed at its move."""
+
+    game: PlayedGame  # If that counts as a loss.
+
+
 def play_game(board: chess.Board, seats: Sequence[Seat], rules: Adjudication) -> PlayedGame:
     """Play on from `board`. White's seat is first. An engine that lost on time may still be thinking.
 
-    Raises ProgramFault.
+    Raises Forfeit.
     """
     game, first_ply = Mailbox(board), board.ply()
     position, separator = position_of(board), " " if board.move_stack else " moves "
@@ -62,17 +71,34 @@ def play_game(board: chess.Board, seats: Sequence[Seat], rules: Adjudication) ->
         if ending := ending or adjudicated(scores, first_ply + len(scores), rules):
             break
         seat, sign = (seats[0], 1) if game.turn == chess.WHITE else (seats[1], -1)
-        reply = _reply(seat, seats, position)
-        if reply is None:
-            ending = Ending(0 if game.board.has_insufficient_material(not game.turn) else -sign, ON_TIME)
-            break
         try:
-            position, separator = position + separator + game.play(reply.move.lower()), " "
-        except ValueError:
-            problem = f"made the illegal move {shown(reply.move)} in {game.board.fen()}"
-            raise seat.engine.program.fault(problem) from None
+            reply = _reply(seat, seats, position if len(position) <= _LONGEST_POSITION else _shortened(game.board))
+            if reply is None:
+                ending = Ending(0 if game.board.has_insufficient_material(not game.turn) else -sign, ON_TIME)
+                break
+            position, separator = position + separator + _played(game, reply.move, seat), " "
+        except ProgramFault as fault:
+            forfeit = Forfeit(*fault.args)
+            forfeit.game = PlayedGame(game.board, Ending(-sign, BY_FAULT), scores, _digest(position))
+            raise forfeit from None
         scores.append(None if reply.score is None else sign * reply.score)
-    return PlayedGame(game.board, ending, scores, int.from_bytes(hashlib.sha256(position.encode()).digest()[:6]))
+    return PlayedGame(game.board, ending, scores, _digest(position))
+
+
+def _played(game: Mailbox, move: str, seat: Seat) -> str:
+    try:
+        return game.play(move.lower())
+    except ValueError:
+        raise seat.engine.program.fault(f"made the illegal move {shown(move)} in {game.board.fen()}") from None
+
+
+def _digest(position: str) -> int:
+    return int.from_bytes(hashlib.sha256(position.encode()).digest()[:6])
+
+
+def _shortened(board: chess.Board) -> str:
+    """Return the words of `position` from the last capture or pawn's move, before which nothing can repeat."""
+    return position_of(board.copy(stack=board.halfmove_clock))
 
 
 def position_of(board: chess.Board) -> str:

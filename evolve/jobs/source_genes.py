@@ -24,7 +24,7 @@ from evolve.external.programs import command_of
 from evolve.jobs.gene_rules import ConfiguredGene, is_pattern, matching
 from evolve.jobs.schema import GeneRule, SourceSettings
 from evolve.source.builds import Builds, full_path_problem, names_inside
-from evolve.source.constants import find_constant, plain_constants
+from evolve.source.constants import all_constants, find_constant, plain_constants
 from evolve.source.files import SourceFile
 from evolve.source.found import Found, check_no_overlap
 from evolve.source.names import Constant, shape_words
@@ -188,7 +188,7 @@ def _paths_of(pattern: str, folder: Path) -> list[Path]:
 def _find_constants(files: Sequence[SourceFile], rules: Mapping[str, GeneRule]) -> dict[str, Constant]:
     """A name declares a gene, and so does a pattern, unless it only adds a rule to genes that others declare."""
     constants: dict[str, Constant] = {}
-    plain = cache(lambda: {constant.name: constant for constant in plain_constants(files)})
+    listed = cache(lambda lister: {constant.name: constant for constant in lister(files)})
     only_rules = {
         selector
         for selector, rule in rules.items()
@@ -200,9 +200,10 @@ def _find_constants(files: Sequence[SourceFile], rules: Mapping[str, GeneRule]) 
                 name = selector.partition("[")[0].strip()
                 constants[name] = constants.get(name) or find_constant(files, name)
             elif not (selector in only_rules and matching(selector, constants)):
-                if not (names := matching(selector, plain())):
-                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, plain())}")
-                constants |= {name: plain()[name] for name in names}
+                known = listed(all_constants if "@" in selector else plain_constants)
+                if not (names := matching(selector, known)):
+                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, known)}")
+                constants |= {name: known[name] for name in names}
             check_no_overlap(list(constants.values()))
         except InputError as error:
             raise SettingError(("genes", selector), str(error)) from None

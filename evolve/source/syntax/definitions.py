@@ -207,6 +207,8 @@ def _go(statement: Sequence[Token], language: Language, is_declaration: bool = F
         for entry in split_statements(statement[1].inside, "go") if is_list else [statement[1:]]:
             yield from _go(entry, language, True)
         return
+    if statement[0].text == "for":
+        return
     head, value = _sides(statement)
     targets = split(head, ",")
     values = split(value, ",") if value else [[]] * len(targets)
@@ -217,7 +219,7 @@ def _go(statement: Sequence[Token], language: Language, is_declaration: bool = F
             is_declaration = declaration[0].text not in (".", ":") and target[0].text != "return"
         if not is_declaration:
             yield from _assignment(target, one_value)
-        elif target[0].kind == "name" and target[0].text not in ("if", "for", "switch"):
+        elif target[0].kind == "name" and target[0].text not in ("if", "switch"):
             yield Definition(Kind.DECLARED, target[0], one_value, declaration)
 
 

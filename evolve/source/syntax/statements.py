@@ -56,14 +56,20 @@ def split_statements(tokens: Sequence[Token], language: Language) -> Iterator[li
     statement: list[Token] = []
     has_value = False
     for token in tokens:
-        if statement and (token.text == ";" or _ends_before(statement, token, has_value, language)):
+        is_end = token.text == ";" and not (language == "go" and _is_open_loop(statement))
+        if statement and (is_end or _ends_before(statement, token, has_value, language)):
             yield statement
             statement, has_value = [], False
-        if token.text != ";" and (has_value or token.kind != "directive"):
+        if not is_end and (has_value or token.kind != "directive"):
             statement.append(token)
             has_value |= token.text in ("=", ":=")
     if statement:
         yield statement
+
+
+def _is_open_loop(statement: Sequence[Token]) -> bool:
+    """Go's `for` has semicolons, and no brackets around them."""
+    return bool(statement) and statement[0].text == "for" and statement[-1].text != "{"
 
 
 def _ends_before(statement: Sequence[Token], token: Token, has_value: bool, language: Language) -> bool:

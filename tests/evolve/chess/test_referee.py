@@ -33,6 +33,24 @@ def play(engine, fen=chess.STARTING_FEN, clocks=(None, None), **rules):
     return play_game(chess.Board(fen), [Seat(engine, "", 10**6, clock) for clock in clocks], Adjudication(**rules))
 
 
+def test_a_long_game_is_sent_from_its_last_capture_or_pawns_move():
+    board, rng = chess.Board(), Random(2)
+    while board.ply() < 340:
+        board.push(rng.choice(list(board.legal_moves)))
+        if board.is_game_over() or board.is_repetition() or board.halfmove_clock > 90:
+            board.reset()
+    play(engine := Scripted(" ".join(move.uci() for move in board.move_stack), score=50), max_moves=170)
+    last, _ = engine.heard[-1]
+    fen, _, moves = last.removeprefix("fen ").partition(" moves ")
+    sent = chess.Board(fen)
+    assert sent.halfmove_clock == 0
+    for move in moves.split():
+        sent.push_uci(move)
+    board.pop()
+    assert sent.fen() == board.fen()
+    assert max(len(position) for position, _ in engine.heard) <= 1500
+
+
 @pytest.mark.parametrize(
     ("scores", "ending"),
     [([0, 900, 900, 900, 900], 1), ([-900] * 4, -1), ([900, None, 900, 900], None), ([5] * 8, 0), ([5] * 7, None)],

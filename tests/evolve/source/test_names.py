@@ -172,3 +172,27 @@ def test_a_job_needs_only_names_and_a_range_must_fit_the_type(evolve, tmp_path):
     assert "only holds -128 to 127" in evolve("check", "job.yaml", "--set", "genes.PassedEg.high=200", status=2).err
     Path("job.yaml").write_text(Path("job.yaml").read_text() + "- scales\n")
     assert "line 7: genes.scales" in evolve("check", "job.yaml", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (
+            ".go",
+            "var t = [2][8]int{{4}}\nfunc f() {\nfor b := 1; b < 64; b.Clear(3) {\ns += 40 + b&7\nb &= b - 1\n}\n}",
+        ),
+        (".rs", "const T: [i32; 1] = [4]; fn f() { for b in 0..max(64, n) { s += 40 + (b & 7); } }"),
+        (".c", "int t[1] = {4}; void f(void) { for (b = 1; b < 64; b++) { s += 40 + (b | 7); b &= b - 1; } }"),
+    ],
+)
+def test_lengths_masks_and_a_loops_bounds_are_not_listed(tmp_path, suffix, text):
+    table, literal = all_constants([source(tmp_path, suffix, text)])
+    assert (table.values.sum(), literal.values, literal.name[:4]) == (4, 40, "f.s@")
+
+
+def test_a_pattern_with_an_at_sign_matches_literals(tmp_path):
+    source(tmp_path, ".c", "int f(int a) { int s = 1; s += 4 * a; s -= 2 * a * a; return s; }")
+    (tmp_path / "job.yaml").write_text(
+        "game: script\noptions: {command: ./engine, seats: 1}\nsource: {files: [engine.c]}\ngenes: ['f.s@*']\n"
+    )
+    assert load_job(tmp_path / "job.yaml").start.vector.tolist() == [4, 2]
