@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.othello.scores import othello_weights, points, with_interval
+from engine.kernels.bits import bitboard, first_bit, shift_down, without_first
 from engine.kernels.jit import compiled, kernel
 from engine.kernels.rng import random_below, seed_rng
-from engine.othello.bits import bitboard, first_square, shift_down, without_first
 from engine.othello.evaluation.evaluate import Position, Tables, make_move, set_position, tables_of
 from engine.othello.rules import BLACK, WHITE, final_lead
 from engine.othello.selfplay import GameState, advance, greedy_move
@@ -97,7 +97,7 @@ def _network_move(state: GameState, child: Position, network: Network) -> int:
     """Ties are broken at random."""
     moves, best, best_value, ties = state.position.moves, 0, -np.inf, 0
     while moves:
-        square, moves = first_square(moves), without_first(moves)
+        square, moves = first_bit(moves), without_first(moves)
         make_move(child, state.position, square)
         value = _value_for_last_mover(child, network)
         if value > best_value + _TIE:

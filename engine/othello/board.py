@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from engine.errors import InputError, shown
-from engine.othello.bits import bitboard, popcount, shift_up, squares_of
+from engine.kernels.bits import bitboard, popcount, shift_up, squares_of
 from engine.othello.rules import BLACK, BLACK_START, PASS, WHITE, WHITE_START, final_lead, flips, legal_moves
 
 COLUMNS = "abcdefgh"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from engine.errors import shown
 from engine.external.pipes import Subprocess
 from engine.gtp.client import GtpClient
+from engine.kernels.bits import first_bit, without_first
 from engine.kernels.jit import compiled
 from engine.kernels.rng import Rng, seed_rng
-from engine.othello.bits import first_square, without_first
 from engine.othello.board import COLOUR_NAMES, Board, read_square, square_name
 from engine.othello.evaluation.evaluate import Position, set_position
 from engine.othello.rules import BLACK, PASS
@@ -37,7 +37,7 @@ def referee(black: Contestant | None, white: Contestant | None, seed: int, openi
         elif without_first(position.moves):
             square = contestant(Board(position.player, position.opponent, position.colour), squares)
         else:
-            square = first_square(position.moves)
+            square = first_bit(position.moves)
         if square is None:
             return Outcome(bytes(squares), -64 * position.colour)
         squares.append(square)

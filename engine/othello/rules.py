@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.kernels.bits import bitboard, leading_zeros, popcount, shift_down, shift_up, without_first
 from engine.kernels.jit import inlined, kernel
-from engine.othello.bits import bitboard, leading_zeros, popcount, shift_down, shift_up, without_first
 
 BLACK, WHITE = 1, -1
 PASS = 64

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Weights
+from engine.kernels.bits import first_bit, popcount, without_first
 from engine.kernels.jit import compiled, kernel, reserve, struct
 from engine.kernels.rng import Rng, random_below, seed_rng
-from engine.othello.bits import first_square, popcount, without_first
 from engine.othello.evaluation.evaluate import (
     WON,
     Position,
@@ -104,7 +104,7 @@ def advance(position: Position, square: int) -> None:
 def random_move(moves: int, rng: Rng) -> int:
     for _ in range(random_below(rng, popcount(moves))):
         moves = without_first(moves)
-    return first_square(moves)
+    return first_bit(moves)
 
 
 @kernel
@@ -112,9 +112,9 @@ def greedy_move(position: Position, child: Position, tables: Tables) -> int:
     """Return the move to the best position, and the first such square in a tie."""
     moves, best, best_value = position.moves, 0, -2 * WON
     if without_first(moves) == 0:
-        return first_square(moves)
+        return first_bit(moves)
     while moves:
-        square = first_square(moves)
+        square = first_bit(moves)
         make_move(child, position, square)
         value = -evaluate(child, tables)
         if value > best_value:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from engine.errors import InputError
 from engine.files import MIB, read_bytes, read_text
+from engine.kernels.bits import shift_down
 from engine.kernels.jit import compiled, kernel
-from engine.othello.bits import shift_down
 from engine.othello.board import final_score, read_square, square_name
 from engine.othello.evaluation.evaluate import Position, set_position
 from engine.othello.rules import BLACK, BLACK_START, PASS, WHITE_START

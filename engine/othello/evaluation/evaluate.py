@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from engine.genes import Weights
+from engine.kernels.bits import first_bit, popcount, shift_up, without_first
 from engine.kernels.jit import inlined, kernel, struct
-from engine.othello.bits import first_square, popcount, shift_up, without_first
 from engine.othello.evaluation.genes import LAYOUT, MAX_COUNT, MAX_QUADRANT_MOVES, MAX_WEIGHT, PHASE_OF, PHASES
 from engine.othello.evaluation.patterns import PATTERNS
 from engine.othello.rules import CORNERS, QUADRANTS, final_lead, flips, legal_moves, neighbours
@@ -87,7 +87,7 @@ def make_pass(child: Position, position: Position) -> None:
 @inlined
 def _add_discs(position: Position, discs: int, change: int) -> None:
     while discs:
-        square = first_square(discs)
+        square = first_bit(discs)
         for lane in range(_LANES):
             position.configurations[lane] += change * int(_DIGITS[square, lane])
         discs = without_first(discs)

@@ -1,7 +1,7 @@
 """The exact solver: the final lead with perfect play. The evaluation only orders its moves."""
 
+from engine.kernels.bits import first_bit, popcount, shift_up, without_first
 from engine.kernels.jit import inlined, kernel, recursive
-from engine.othello.bits import first_square, popcount, shift_up, without_first
 from engine.othello.evaluation.evaluate import Tables, set_position
 from engine.othello.rules import BLACK, CORNERS, QUADRANTS, final_lead, flips, legal_moves, neighbours
 from engine.othello.search.midgame import order_moves
@@ -61,7 +61,7 @@ def _order_fastest_first(ply: Ply, player: int, opponent: int, moves: int, hash_
     odd = _odd_quadrants(~(player | opponent))
     ply.count = 0
     while moves:
-        square = first_square(moves)
+        square = first_bit(moves)
         placed, flipped = shift_up(1, square), flips(player, opponent, square)
         replies = legal_moves(opponent ^ flipped, player | flipped | placed)
         priority = popcount(placed & odd) + 2 * popcount(placed & CORNERS)
@@ -76,11 +76,11 @@ def _solve_few(search: Search, player: int, opponent: int, alpha: int, beta: int
     search.nodes += 1
     empty = ~(player | opponent)
     if popcount(empty) == 1:
-        return _solve_last(player, opponent, first_square(empty))
+        return _solve_last(player, opponent, first_bit(empty))
     best, odd, near = -INFINITY, _odd_quadrants(empty), empty & neighbours(opponent)
     for squares in (near & odd, near & ~odd):
         while squares:
-            square, squares = first_square(squares), without_first(squares)
+            square, squares = first_bit(squares), without_first(squares)
             flipped = flips(player, opponent, square)
             if flipped:
                 ours = player | flipped | shift_up(1, square)

@@ -1,7 +1,7 @@
 """Principal variation search: alpha-beta that tries each move after the first in a null window. It is fail-soft."""
 
+from engine.kernels.bits import first_bit, popcount, without_first
 from engine.kernels.jit import kernel, recursive
-from engine.othello.bits import first_square, popcount, without_first
 from engine.othello.evaluation.evaluate import Tables, evaluate, make_move, make_pass, set_position
 from engine.othello.search.stack import Ply, Search, add_move, take_move
 from engine.othello.search.transpositions import INFINITY, probe, settles, store
@@ -57,10 +57,10 @@ def _best_leaf(search: Search, tables: Tables, height: int, beta: int) -> int:
     moves, best = ply.position.moves, -INFINITY
     while moves and best < beta:
         search.nodes += 1
-        make_move(child, ply.position, first_square(moves))
+        make_move(child, ply.position, first_bit(moves))
         value = -evaluate(child, tables)
         if value > best:
-            best, ply.best_move = value, first_square(moves)
+            best, ply.best_move = value, first_bit(moves)
         moves = without_first(moves)
     return best
 
@@ -71,7 +71,7 @@ def order_moves(ply: Ply, below: Ply, tables: Tables, hash_move: int, reply_cost
     moves, child = ply.position.moves, below.position
     ply.count = 0
     while moves:
-        square, priority = first_square(moves), INFINITY
+        square, priority = first_bit(moves), INFINITY
         if square != hash_move:
             make_move(child, ply.position, square)
             priority = -evaluate(child, tables) - reply_cost * popcount(child.moves)

@@ -3,8 +3,8 @@
 from ctypes import Structure, c_int16, c_int32
 from typing import Annotated
 
+from engine.kernels.bits import shift_down
 from engine.kernels.jit import inlined, kernel, struct
-from engine.othello.bits import shift_down
 from engine.othello.evaluation.evaluate import WON
 from engine.othello.rules import PASS
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from engine.errors import InputError
+from engine.kernels.bits import first_bit, shift_up, squares_of, without_first
 from engine.kernels.jit import compiled, kernel, recursive
-from engine.othello.bits import first_square, shift_up, squares_of, without_first
 from engine.othello.board import Board, read_board
 from engine.othello.rules import flips, legal_moves
 from tests.support import naive_othello
@@ -22,7 +22,7 @@ def leaves(player, opponent, depth):
         return 1
     total = 0 if moves else leaves(opponent, player, depth - 1)
     while moves:
-        square, moves = first_square(moves), without_first(moves)
+        square, moves = first_bit(moves), without_first(moves)
         flipped = flips(player, opponent, square)
         total += leaves(opponent ^ flipped, player | flipped | shift_up(1, square), depth - 1)
     return total

@@ -1,4 +1,4 @@
-"""Operations on a bitboard: a signed 64-bit number with a bit for each square, from a1 row by row.
+"""Operations on a bitboard: a signed 64-bit number with a bit for each square, or for each member of any small set.
 
 Each function is one machine instruction in a kernel, and gives the same answer in Python.
 """
@@ -49,7 +49,7 @@ def popcount(bits: int) -> int:
 
 
 @_instruction(lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
-def first_square(bits: int) -> int:
+def first_bit(bits: int) -> int:
     """Return 64 if there is none."""
     return popcount(~bits & bits - 1)
 
