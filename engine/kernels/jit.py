@@ -21,9 +21,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _KERNEL_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
-# A playout's branches are unpredictable, so LLVM must not turn `a & b` or a choice of values into more of them.
 # These hold for the whole process, and change only speed. An LLVM that lacks one ignores it.
-for _switch in ("-jump-is-expensive=true", "-x86-cmov-converter=false"):
+for _switch in (
+    "-jump-is-expensive=true",  # A playout's branches are unpredictable, so `a & b` must not become two of them,
+    "-x86-cmov-converter=false",  # nor a choice of values one.
+    "-unroll-runtime=false",  # Loops are too short to repay unrolling,
+    "-force-vector-interleave=1",  # or more than one vector at a time.
+):
     binding.set_option("", _switch)
 
 

@@ -93,17 +93,31 @@ def _load(context: Any, builder: Any, ctype: Any, address: Any) -> Any:
     if ctype not in _SCALARS:
         return address
     stored = _SCALARS[ctype]
-    value = context.unpack_value(builder, stored, _typed(context, builder, stored, address))
+    data = builder.load(_typed(context, builder, stored, address))
+    _tell_apart(data, address.path)
+    value = context.data_model_manager[stored].from_data(builder, data)
     return context.cast(builder, value, stored, _value_type(ctype))
 
 
 def _store(context: Any, builder: Any, ctype: Any, address: Any, value: Any, given: Any) -> None:
     if ctype in _SCALARS:
         stored = _SCALARS[ctype]
-        value = context.cast(builder, value, given, stored)
-        context.pack_value(builder, stored, value, _typed(context, builder, stored, address))
+        data = context.data_model_manager[stored].as_data(builder, context.cast(builder, value, given, stored))
+        _tell_apart(builder.store(data, _typed(context, builder, stored, address)), address.path)
     else:
         _copy(builder, address, value, ctypes.sizeof(ctype))
+
+
+def _tell_apart(access: Any, path: tuple[str, ...]) -> None:
+    """Tell LLVM that a store to one field changes no other (type-based alias analysis), which saves reloading them.
+
+    A path names a type, and then the field if that is known. It may overlap only the paths that begin with it.
+    """
+    add, offset = access.module.add_metadata, ir.IntType(64)(0)
+    node = add(["structs"])
+    for name in path:
+        node = add([name, node, offset])
+    access.set_metadata("tbaa", add([node, node, offset]))
 
 
 def _copy(builder: Any, target: Any, source: Any, size: int) -> None:
@@ -126,7 +140,9 @@ def _typed(context: Any, builder: Any, stored: Any, address: Any) -> Any:
 
 def _field(builder: Any, pointer: _Pointer, base: Any, name: str) -> tuple[Any, Any]:
     offset = cgutils.intp_t(getattr(pointer.layout, name).offset)
-    return dict(pointer.layout._fields_)[name], builder.gep(base, [offset], inbounds=True)
+    ctype, address = dict(pointer.layout._fields_)[name], builder.gep(base, [offset], inbounds=True)
+    address.path = (ctype.__name__, f"{pointer.name}.{name}")
+    return ctype, address
 
 
 def _element(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any]:
@@ -136,7 +152,9 @@ def _element(context: Any, builder: Any, signature: Any, values: Any) -> tuple[A
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, index.type(row._length_))):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {row.__name__}",))
     elements = builder.bitcast(values[0], ir.ArrayType(ir.IntType(8), ctypes.sizeof(row._type_)).as_pointer())
-    return row._type_, builder.bitcast(builder.gep(elements, [index], inbounds=True), _BYTE_POINTER)
+    address = builder.bitcast(builder.gep(elements, [index], inbounds=True), _BYTE_POINTER)
+    address.path = getattr(values[0], "path", (row.__name__,)) if row._type_ in _SCALARS else (row._type_.__name__,)
+    return row._type_, address
 
 
 @extending.infer_getattr

@@ -4,6 +4,8 @@ from ctypes import Structure, c_int16, c_int64
 from typing import Annotated
 
 from engine.go.playouts.liberty_set import LibertySet
+from engine.go.playouts.stakes import Stakes
+from engine.go.rules.board import POINTS
 from engine.go.tactics.ladders import Ladder
 from engine.kernels.jit import kernel, struct
 
@@ -27,8 +29,10 @@ class LocalReplies(Structure):
     urgent: CandidateMoves
     optional: CandidateMoves
     vital: int  # An urgent move that is played even if it is a sacrifice, or PASS.
+    stakes: Stakes
     pressed: LibertySet  # The rest is working space.
     rival: LibertySet
+    rivals: Annotated[list[int], c_int16 * (2 * POINTS)]
     eye: LibertySet
     ladder: Ladder
 

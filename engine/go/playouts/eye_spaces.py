@@ -1,32 +1,26 @@
 """Small eye spaces, and the vital points that decide whether they make one eye or two."""
 
 from engine.go.playouts.liberty_set import LibertySet, begin_count, count_sides, holds
-from engine.go.rules.board import (
-    CORNER_BITS,
-    EDGE,
-    EMPTY,
-    SIDE_BITS,
-    SIDES,
-    STRIDE,
-    Board,
-    count_places,
-    matching,
-    opponent,
-    sides_holding,
-)
+from engine.go.rules.board import EDGE, EMPTY, RING, RING_BITS, SIDES, STRIDE, Board, opponent, sides_holding, sides_of
 from engine.go.rules.moves import LARGEST_NAKADE
+from engine.kernels.bits import popcount
 from engine.kernels.jit import kernel
 
 DECISIVE = 8  # The least vitality of a point that splits its space in two, or that touches three of its points.
+
+# In a shape, the bits of the three places that make each square of four with its middle.
+_SQUARES = tuple(
+    sum(EDGE << 2 * RING.index(step) for step in (down, across, down + across))
+    for down in (-STRIDE, STRIDE)
+    for across in (-1, 1)
+)
 
 
 @kernel
 def is_walled_in(board: Board, point: int, owner: int) -> bool:
     """A quick test, which an empty point at an end or a corner of one of `owner`'s small eye spaces passes."""
-    shape = board.shape[point]
-    walls = matching(shape, owner) | matching(shape, EDGE)
-    is_open = (board.stone[point] == EMPTY) & (matching(shape, EMPTY) & SIDE_BITS != 0)
-    return is_open & (count_places(walls & (SIDE_BITS | CORNER_BITS)) >= 5)
+    is_open = (board.stone[point] == EMPTY) & (sides_of(board, point, EMPTY) != 0)
+    return is_open & (popcount(_walls(board, point, owner)) >= 5)
 
 
 @kernel
@@ -39,10 +33,8 @@ def find_eye_space(eye: LibertySet, board: Board, start: int, owner: int, most_s
     begin_count(eye)
     eye.points[0], eye.counted[start], eye.count = start, eye.round, 1
     while done < eye.count:
-        point, largest = eye.points[done], 0
-        for step in SIDES:
-            largest = max(largest, board.chain_size[board.chain[point + step]] * (board.stone[point + step] == enemy))
-        if (eye.count > LARGEST_NAKADE) | (largest > most_stones):
+        point = eye.points[done]
+        if (eye.count > LARGEST_NAKADE) | _has_large_intruder(board, point, enemy, most_stones):
             return False
         count_sides(eye, board, point, enemy)
         done += 1
@@ -64,10 +56,8 @@ def vital_point(eye: LibertySet, board: Board, owner: int) -> int:
 def vitality(board: Board, point: int, owner: int) -> int:
     """Count 2 for each neighbour in the space, 2 for each part that a stone here leaves, and 1 beside an intruder."""
     intruders, squares = sides_holding(board, point, opponent(owner)), 0
-    for down in (-STRIDE, STRIDE):
-        for across in (-1, 1):
-            is_beside = _is_inside(board, point + down, owner) & _is_inside(board, point + across, owner)
-            squares += is_beside & _is_inside(board, point + down + across, owner)
+    for square in _SQUARES:
+        squares += _walls(board, point, owner) & square == 0
     return 4 * (sides_holding(board, point, EMPTY) + intruders) - 2 * squares + (intruders > 0)
 
 
@@ -85,5 +75,16 @@ def has_no_other_eye(board: Board, chain: int, eye: LibertySet) -> bool:
 
 
 @kernel
-def _is_inside(board: Board, point: int, owner: int) -> bool:
-    return (board.stone[point] != owner) & (board.stone[point] != EDGE)
+def _walls(board: Board, point: int, owner: int) -> int:
+    """Return a bit for each place around `point` that holds `owner` or the edge."""
+    return board.shape[point] & RING_BITS * owner
+
+
+@kernel
+def _has_large_intruder(board: Board, point: int, enemy: int, most_stones: int) -> bool:
+    if most_stones == 0:
+        return sides_of(board, point, enemy) != 0
+    found = False
+    for step in SIDES:
+        found |= (board.stone[point + step] == enemy) & (board.chain_size[board.chain[point + step]] > most_stones)
+    return found

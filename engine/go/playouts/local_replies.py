@@ -19,9 +19,10 @@ from engine.go.genes.playouts import (
 )
 from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
 from engine.go.playouts.liberty_set import PLENTY, LibertySet, count_liberties, holds, liberties_after
-from engine.go.playouts.nakade import add_life_or_death, add_vital_point, may_be_in_an_eye
+from engine.go.playouts.nakade import add_life_or_death, add_vital_point, may_be_in_an_eye, may_be_in_an_eye_at_stake
 from engine.go.playouts.odds import ODDS_BITS, Policy
-from engine.go.playouts.races import add_race_moves, may_be_in_a_race
+from engine.go.playouts.races import add_race_moves, touches_racer
+from engine.go.playouts.stakes import has_stakes
 from engine.go.rules.board import (
     EMPTY,
     NOWHERE,
@@ -35,6 +36,7 @@ from engine.go.rules.board import (
     last_liberty,
     opponent,
     pseudo_liberties,
+    touches_atari,
 )
 from engine.go.tactics.ladders import atari_catches, is_doomed
 from engine.go.tactics.patterns import pattern_at
@@ -50,17 +52,17 @@ def list_replies(replies: LocalReplies, policy: Policy, board: Board, last: int,
     """List the tactical replies to the last two moves, either of which may be PASS."""
     replies.urgent.count = replies.urgent.total = replies.optional.count = replies.optional.total = 0
     replies.vital = PASS
-    if own_last != PASS:
+    if own_last != PASS and touches_atari(board, own_last, opponent(board.to_move)):
         _add_follow_ups(replies, policy, board, own_last)
     if last != PASS:
         _add_answers(replies, policy, board, last)
-        if policy.follows[VITAL_POINTS] | policy.follows[RACES]:
+        if has_stakes(policy):
             _add_fights(replies, policy, board, last)
 
 
 @kernel
 def _add_answers(replies: LocalReplies, policy: Policy, board: Board, last: int) -> None:
-    if pseudo_liberties(board, board.chain[last]) <= PLENTY:
+    if pseudo_liberties(board, board.chain[last]) <= min(max(board.chain_size[board.chain[last]], 2), PLENTY):
         _add_attacks(replies, policy, board, board.chain[last])
     previous = NOWHERE
     for step in SIDES:
@@ -76,24 +78,25 @@ def _add_answers(replies: LocalReplies, policy: Policy, board: Board, last: int)
 @kernel
 def _add_fights(replies: LocalReplies, policy: Policy, board: Board, last: int) -> None:
     """Add the urgent replies of the rules that are switched on, unless something is more urgent still."""
-    previous = NOWHERE
-    for step in SIDES:
-        if replies.urgent.total:
-            return
-        point, chain = last + step, board.chain[last + step]
-        if policy.follows[VITAL_POINTS]:
-            add_life_or_death(replies, board, point)
-        is_own = (board.stone[point] == board.to_move) & (chain != previous)
-        if policy.follows[RACES] and is_own & may_be_in_a_race(board, chain):
-            add_race_moves(replies, board, chain)
-            previous = chain
+    if policy.follows[VITAL_POINTS]:
+        for step in SIDES:
+            if may_be_in_an_eye_at_stake(replies, board, last + step) & (replies.urgent.total == 0):
+                add_life_or_death(replies, board, last + step)
+    if policy.follows[RACES] and touches_racer(replies, board, last):
+        previous = NOWHERE
+        for step in SIDES:
+            chain = board.chain[last + step]
+            is_racer = (replies.stakes.racer[chain] == board.to_move) & (board.stone[last + step] == board.to_move)
+            if is_racer & (chain != previous) & (replies.urgent.total == 0):
+                add_race_moves(replies, board, chain)
+                previous = chain
 
 
 @kernel
 def _add_follow_ups(replies: LocalReplies, policy: Policy, board: Board, own_last: int) -> None:
     for step in SIDES:
         chain = board.chain[own_last + step]
-        if (board.stone[own_last + step] == opponent(board.to_move)) & in_atari(board, chain):
+        if board.atari[chain] == opponent(board.to_move):
             _add_capture(replies, policy, board, chain, FOLLOW_UP)
 
 
@@ -102,13 +105,11 @@ def list_neighbours(candidates: CandidateMoves, policy: Policy, board: Board, la
     """Replace the candidates with the empty points around `last`."""
     count = total = 0
     for step in RING:
-        candidates.points[count] = last + step
-        count += board.stone[last + step] == EMPTY
-    for place in range(count):
-        point = candidates.points[place]
-        touch = policy.odds[TOUCH + (not are_adjacent(point, last))]
-        candidates.odds[place] = touch * policy.odds[NEAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
-        total += candidates.odds[place]
+        point, touch = last + step, policy.odds[TOUCH + (not are_adjacent(step, 0))]
+        odds = touch * policy.odds[NEAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
+        candidates.points[count], candidates.odds[count] = point, odds
+        total += odds * (board.stone[point] == EMPTY)
+        count += board.stone[point] == EMPTY
     candidates.count, candidates.total = count, total
 
 
@@ -136,29 +137,42 @@ def _add_capture(replies: LocalReplies, policy: Policy, board: Board, prey: int,
 
 @kernel
 def _add_defences(replies: LocalReplies, policy: Policy, board: Board, chain: int) -> None:
-    count = count_liberties(replies.pressed, board, chain)
-    if count >= PLENTY:
-        return
-    if count == 1:
+    if in_atari(board, chain):
+        count, is_urgent = 1, board.chain_size[chain] >= _WORTH_SAVING
         _add_run(replies, policy, board, chain)
-        is_urgent = board.chain_size[chain] >= _WORTH_SAVING
     else:
+        count = count_liberties(replies.pressed, board, chain)
+        if count >= PLENTY:
+            return
         can_gain = _add_extensions(replies, policy, board, chain)
-        is_urgent = board.chain_size[chain] >= _WORTH_A_FIGHT and not can_gain
-    stone, previous = chain, NOWHERE
+        is_urgent = (board.chain_size[chain] >= _WORTH_A_FIGHT) & (not can_gain)
+    for place in range(_list_rivals(replies, board, chain, count)):
+        rival = replies.rivals[place]
+        if in_atari(board, rival):
+            gene = RESCUE + _stones_class(board, chain) if count == 1 else RACE + (count - 2) * 5
+            add_reply(replies, last_liberty(board, rival), policy.odds[gene], is_urgent & (count == 1))
+        elif count_liberties(replies.rival, board, rival) <= count:
+            _add_race(replies, policy, board, rival, is_urgent)
+
+
+@kernel
+def _list_rivals(replies: LocalReplies, board: Board, chain: int, liberties: int) -> int:
+    """List the neighbours of a pressed chain that may have no more liberties than it has. Return how many."""
+    stone, previous, count = chain, NOWHERE, 0
     for _ in range(board.chain_size[chain]):
         for step in SIDES:
             rival = board.chain[stone + step]
-            is_short = pseudo_liberties(board, rival) <= count + min(board.chain_size[rival] - 1, 4)
-            if (board.stone[stone + step] == opponent(board.to_move)) & is_short & (rival != previous):
-                _add_counterattacks(replies, policy, board, chain, rival, is_urgent)
-                previous = rival
+            is_short = pseudo_liberties(board, rival) <= liberties + min(board.chain_size[rival] - 1, 4)
+            is_next = (board.stone[stone + step] == opponent(board.to_move)) & is_short & (rival != previous)
+            replies.rivals[count], previous = rival, rival if is_next else previous
+            count += is_next & ((liberties > 1) | in_atari(board, rival))
         stone = board.next_stone[stone]
+    return count
 
 
 @kernel
 def _add_run(replies: LocalReplies, policy: Policy, board: Board, chain: int) -> None:
-    way_out = replies.pressed.points[0]
+    way_out = last_liberty(board, chain)
     left = liberties_after(board, chain, way_out)
     if left > 1:
         fate = _FREE if left > 2 else _CAUGHT if is_doomed(replies.ladder, board, chain) else _CHASED
@@ -179,27 +193,15 @@ def _add_extensions(replies: LocalReplies, policy: Policy, board: Board, chain: 
 
 
 @kernel
-def _add_counterattacks(
-    replies: LocalReplies, policy: Policy, board: Board, chain: int, rival: int, has_to_fight: bool
-) -> None:
-    """Save a pressed chain by attacking a neighbour that has no more liberties."""
-    liberties = replies.pressed.count
-    if in_atari(board, rival):
-        gene = RESCUE + _stones_class(board, chain) if liberties == 1 else RACE + (liberties - 2) * 5
-        add_reply(replies, last_liberty(board, rival), policy.odds[gene], has_to_fight & (liberties == 1))
-    elif liberties > 1 and count_liberties(replies.rival, board, rival) <= liberties:
-        _add_race(replies, policy, board, rival, has_to_fight)
-
-
-@kernel
 def _add_race(replies: LocalReplies, policy: Policy, board: Board, rival: int, has_to_fight: bool) -> None:
     """An even capturing race, which neither chain can leave, goes to whoever fills the outside liberties first."""
     ours, theirs = replies.pressed, replies.rival
-    is_even = has_to_fight & (theirs.count == ours.count)
+    vital = 0  # A bit for each liberty on which the rival would gain.
     for place in range(theirs.count):
-        is_even &= _gain(theirs, board, rival, place) <= 0
+        vital |= (_gain(theirs, board, rival, place) > 0) << place
+    is_even = has_to_fight & (theirs.count == ours.count) & (vital == 0)
     for place in range(theirs.count):
-        point, is_vital = theirs.points[place], _gain(theirs, board, rival, place) > 0
+        point, is_vital = theirs.points[place], vital >> place & 1
         gene = RACE + (ours.count - 2) * 5 + (theirs.count - 1) * 2 - 1 + is_vital
         add_reply(replies, point, policy.odds[gene], is_even & (not holds(ours, point)))
 

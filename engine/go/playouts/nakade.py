@@ -14,18 +14,18 @@ from engine.go.playouts.eye_spaces import (
 from engine.go.playouts.liberty_set import count_liberties
 from engine.go.playouts.odds import EVEN_ODDS, Policy
 from engine.go.rules.board import (
-    BLACK,
     EMPTY,
     PASS,
     SIDES,
-    WHITE,
     Board,
-    in_atari,
+    first_step,
+    is_enclosed,
     joins_into_atari,
     leaves_in_atari,
     opponent,
-    pseudo_liberties,
     sides_holding,
+    sides_of,
+    touches_atari,
 )
 from engine.go.rules.moves import LARGEST_NAKADE, is_eye, is_legal, is_one_eye_shape
 from engine.go.tactics.sacrifices import FUTILE, LARGEST_THROW_IN, is_beside, sacrifice_class
@@ -36,7 +36,7 @@ _MOST_INTRUDERS = LARGEST_NAKADE - 2  # In a space that still has a choice of po
 
 @kernel
 def may_be_in_an_eye(board: Board, point: int) -> bool:
-    return is_walled_in(board, point, opponent(board.to_move)) & (sides_holding(board, point, board.to_move) == 0)
+    return is_walled_in(board, point, opponent(board.to_move)) & (sides_of(board, point, board.to_move) == 0)
 
 
 @kernel
@@ -59,37 +59,37 @@ def add_vital_point(replies: LocalReplies, policy: Policy, board: Board, start: 
 
 
 @kernel
+def may_be_in_an_eye_at_stake(replies: LocalReplies, board: Board, point: int) -> bool:
+    return is_walled_in(board, point, replies.stakes.eye_owner[point])
+
+
+@kernel
 def add_life_or_death(replies: LocalReplies, board: Board, start: int) -> None:
     """If `start` is in the only eye space of either side's group, a point that makes two eyes of it is urgent."""
-    owner = _owner_around(replies, board, start)
-    if owner == EMPTY:
+    owner = replies.stakes.eye_owner[start]
+    vital, walls = _vital_point_around(replies, board, start), sides_of(board, start, owner)
+    if vital == PASS or vitality(board, vital, owner) < DECISIVE or not walls:
         return
-    vital = vital_point(replies.eye, board, owner)
-    if vitality(board, vital, owner) < DECISIVE:
-        return
-    for step in SIDES:
-        if board.stone[start + step] == owner:
-            if has_no_other_eye(board, board.chain[start + step], replies.eye) and _is_sound(board, vital, owner):
-                add_reply(replies, vital, EVEN_ODDS, True)
-                replies.vital = vital
-            return
+    if has_no_other_eye(board, board.chain[start + first_step(walls)], replies.eye) and _is_sound(board, vital, owner):
+        add_reply(replies, vital, EVEN_ODDS, True)
+        replies.vital = vital
 
 
 @kernel
 def moved_to_vital_point(replies: LocalReplies, board: Board, point: int) -> int:
     """Return the best point of the small eye space that a move is in, or else the move itself."""
-    owner = _owner_around(replies, board, point)
-    if owner == EMPTY:
+    if not may_be_in_an_eye_at_stake(replies, board, point):
         return point
-    vital = vital_point(replies.eye, board, owner)
-    return vital if _is_sound(board, vital, owner) else point
+    vital = _vital_point_around(replies, board, point)
+    return vital if vital != PASS and _is_sound(board, vital, replies.stakes.eye_owner[point]) else point
 
 
 @kernel
-def _owner_around(replies: LocalReplies, board: Board, point: int) -> int:
-    """Return the colour that has a small eye space here, which is left in `eye`, or else EMPTY."""
-    owner = BLACK * is_walled_in(board, point, BLACK) or WHITE * is_walled_in(board, point, WHITE)
-    return owner if owner != EMPTY and find_eye_space(replies.eye, board, point, owner, _MOST_INTRUDERS) else EMPTY
+def _vital_point_around(replies: LocalReplies, board: Board, point: int) -> int:
+    """Return that of the small eye space here, which is left in `eye`, or else PASS."""
+    owner = replies.stakes.eye_owner[point]
+    is_small = find_eye_space(replies.eye, board, point, owner, _MOST_INTRUDERS)
+    return vital_point(replies.eye, board, owner) if is_small else PASS
 
 
 @kernel
@@ -123,10 +123,12 @@ def class_in_playouts(replies: LocalReplies, policy: Policy, board: Board, point
 @kernel
 def killing_sacrifice(replies: LocalReplies, policy: Policy, board: Board) -> int:
     """With only self-ataris left, return one that gives atari and leaves room for a single eye, or else PASS."""
+    enemy = opponent(board.to_move)
     for slot in range(board.empty_count):
         point = board.empties[slot]
-        is_contested = sides_holding(board, point, opponent(board.to_move)) > 0 and is_legal(board, point)
-        if is_contested and threatens(board, point) and class_in_playouts(replies, policy, board, point) != FUTILE:
+        is_contested = (sides_of(board, point, enemy) != 0) & (not is_enclosed(board, point, enemy))
+        is_threat = is_contested and is_legal(board, point) and threatens(board, point)
+        if is_threat and class_in_playouts(replies, policy, board, point) != FUTILE:
             return point
     return PASS
 
@@ -134,17 +136,8 @@ def killing_sacrifice(replies: LocalReplies, policy: Policy, board: Board) -> in
 @kernel
 def threatens(board: Board, point: int) -> bool:
     """Would a stone here put an enemy chain in atari?"""
-    for step in SIDES:
-        chain = board.chain[point + step]
-        is_short_enemy = board.stone[point + step] == opponent(board.to_move) and pseudo_liberties(board, chain) <= 8
-        if is_short_enemy and leaves_in_atari(board, chain, point):
-            return True
-    return False
-
-
-@kernel
-def touches_atari(board: Board, point: int, colour: int) -> bool:
     found = False
     for step in SIDES:
-        found |= in_atari(board, board.chain[point + step]) & (board.stone[point + step] == colour)
+        is_enemy = board.stone[point + step] == opponent(board.to_move)
+        found |= is_enemy & leaves_in_atari(board, board.chain[point + step], point)
     return found

@@ -6,6 +6,7 @@ from typing import Annotated
 from engine.go.playouts.candidates import LocalReplies
 from engine.go.playouts.odds import Policy
 from engine.go.playouts.policy import draw_move
+from engine.go.playouts.stakes import find_stakes, has_stakes
 from engine.go.rules.board import (
     BLACK,
     EMPTY,
@@ -54,6 +55,8 @@ def record_move(playout: Playout, point: int) -> None:
 def play_out(playout: Playout, black: Policy, white: Policy, replies: LastGoodReplies) -> None:
     """Play on until two more passes in a row, and count."""
     board, passes = playout.board, 0
+    if has_stakes(black) | has_stakes(white):
+        find_stakes(playout.local_replies.stakes, board)
     for _ in range(move_cap(board)):
         last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
         policy, reply = black if board.to_move == BLACK else white, replies[board.to_move - BLACK][last]

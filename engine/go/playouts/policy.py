@@ -4,15 +4,9 @@ from engine.go.genes.fights import RACES, VITAL_POINTS
 from engine.go.genes.playouts import FAR_PATTERN, FAR_TACTIC, SACRIFICE
 from engine.go.playouts.candidates import CandidateMoves, LocalReplies, add_reply
 from engine.go.playouts.local_replies import list_neighbours, list_replies
-from engine.go.playouts.nakade import (
-    class_in_playouts,
-    killing_sacrifice,
-    moved_to_vital_point,
-    threatens,
-    touches_atari,
-)
+from engine.go.playouts.nakade import class_in_playouts, killing_sacrifice, moved_to_vital_point, threatens
 from engine.go.playouts.odds import EVEN_ODDS, ODDS_BITS, Policy
-from engine.go.playouts.races import wastes_a_liberty
+from engine.go.playouts.races import touches_racer, wastes_a_liberty
 from engine.go.rules.board import (
     EMPTY,
     PASS,
@@ -22,6 +16,7 @@ from engine.go.rules.board import (
     opponent,
     sides_holding,
     swap_empties,
+    touches_atari,
 )
 from engine.go.rules.moves import is_eye, would_have_liberty
 from engine.go.tactics.patterns import pattern_at
@@ -108,7 +103,7 @@ def _comes_up(rng: Rng, odds: int) -> bool:
 
 @kernel
 def _is_playable(replies: LocalReplies, policy: Policy, board: Board, rng: Rng, point: int) -> bool:
-    if policy.follows[RACES] and wastes_a_liberty(replies, board, point):
+    if policy.follows[RACES] and touches_racer(replies, board, point) and wastes_a_liberty(replies, board, point):
         return False
     if sides_holding(board, point, EMPTY) > 1:
         return True

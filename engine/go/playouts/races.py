@@ -2,26 +2,38 @@
 
 from engine.go.playouts.candidates import LocalReplies, add_reply
 from engine.go.playouts.liberty_set import LibertySet, count_liberties, holds, liberties_after
-from engine.go.playouts.nakade import touches_atari
 from engine.go.playouts.odds import EVEN_ODDS
-from engine.go.rules.board import EMPTY, NOWHERE, SIDES, Board, is_enclosed, opponent, pseudo_liberties, sides_holding
+from engine.go.playouts.stakes import may_be_in_a_race
+from engine.go.rules.board import (
+    EMPTY,
+    NOWHERE,
+    SIDES,
+    Board,
+    in_atari,
+    is_enclosed,
+    opponent,
+    sides_holding,
+    touches_atari,
+)
 from engine.go.tactics.sacrifices import is_beside
 from engine.kernels.jit import kernel
 
 _TOO_MANY = 7  # Liberties.
-_MOST_PSEUDO_LIBERTIES = 10
-_FEWEST_STONES = 4
 
 
 @kernel
-def may_be_in_a_race(board: Board, chain: int) -> bool:
-    return (board.chain_size[chain] >= _FEWEST_STONES) & (pseudo_liberties(board, chain) <= _MOST_PSEUDO_LIBERTIES)
+def touches_racer(replies: LocalReplies, board: Board, point: int) -> bool:
+    """A quick test: is a chain of the mover's beside `point` at stake?"""
+    colours = 0
+    for step in SIDES:
+        colours |= replies.stakes.racer[board.chain[point + step]]
+    return colours & board.to_move != 0
 
 
 @kernel
 def add_race_moves(replies: LocalReplies, board: Board, chain: int) -> None:
     """If one move decides a race of this chain's, its rival's outside liberties are urgent."""
-    if _has_close_rival(replies, board, chain, 0):
+    if may_be_in_a_race(board, chain) and _has_close_rival(replies, board, chain, 0):
         for place in range(replies.rival.count):
             point = replies.rival.points[place]
             is_outside = not (holds(replies.pressed, point) | is_enclosed(board, point, opponent(board.to_move)))
@@ -52,7 +64,10 @@ def _has_close_rival(replies: LocalReplies, board: Board, chain: int, spare: int
     range of a seki by one, either way.
     """
     ours, theirs = replies.pressed, replies.rival
+    if in_atari(board, chain) | (replies.stakes.racer[chain] == EMPTY):
+        return False
     if not _is_shut_in(ours, board, chain):
+        replies.stakes.racer[chain] *= ours.count >= _TOO_MANY  # Those may yet be filled.
         return False
     stone, previous = chain, NOWHERE
     for _ in range(board.chain_size[chain]):

@@ -4,6 +4,9 @@ import math
 from ctypes import Structure, c_int8, c_int64, c_uint16
 from typing import Annotated
 
+import numpy as np
+
+from engine.kernels.bits import first_bit, popcount, without_first
 from engine.kernels.jit import kernel, struct
 
 MIN_SIZE, MAX_SIZE = 5, 19
@@ -23,6 +26,8 @@ RING = (-STRIDE - 1, -STRIDE, -STRIDE + 1, -1, 1, STRIDE - 1, STRIDE, STRIDE + 1
 # A point's shape is what stands on its RING, two bits each. These pick the low bit of each pair.
 SIDE_BITS = sum(1 << 2 * RING.index(step) for step in SIDES)
 CORNER_BITS = sum(1 << 2 * RING.index(step) for step in CORNERS)
+RING_BITS = SIDE_BITS | CORNER_BITS
+_STEP_OF_BIT = np.repeat(RING, 2).astype(np.int8)
 
 # Pseudo-liberties: a chain's liberties are counted once for each stone that they touch. One integer packs the
 # count, the sum of the points and the sum of their squares, which together tell if all are the same point.
@@ -49,6 +54,7 @@ class Board(Structure):
     chain: PointNumbers
     next_stone: PointNumbers  # Each chain is a ring.
     chain_size: PointNumbers
+    atari: PointBytes  # The colour of a chain that is in atari, or else EMPTY.
     empties: PointNumbers  # The first `empty_count` are the empty points, in no order.
     empty_slot: PointNumbers
     liberty_sums: Annotated[list[int], c_int64 * POINTS]
@@ -93,20 +99,25 @@ def board_points(size: int) -> list[int]:
 @kernel
 def matching(shape: int, colour: int) -> int:
     """Return a bit for each place in `shape` that holds `colour`, to mask with SIDE_BITS or CORNER_BITS."""
-    difference = shape ^ colour * (SIDE_BITS | CORNER_BITS)
+    difference = shape ^ colour * RING_BITS
     return ~(difference | difference >> 1)
 
 
 @kernel
-def count_places(bits: int) -> int:
-    """Count the bits of a masked `matching`."""
-    pairs = (bits + (bits >> 2)) & 0x3333
-    return (pairs * 0x1111 >> 12) & 15
+def sides_of(board: Board, point: int, colour: int) -> int:
+    """Return a bit for each side of `point` that holds `colour`. A loop over these has fewer unpredictable branches."""
+    return matching(board.shape[point], colour) & SIDE_BITS
+
+
+@kernel
+def first_step(places: int) -> int:
+    """Return the step to the first of some places of a shape."""
+    return int(_STEP_OF_BIT[first_bit(places)])
 
 
 @kernel
 def sides_holding(board: Board, point: int, colour: int) -> int:
-    return count_places(matching(board.shape[point], colour) & SIDE_BITS)
+    return popcount(sides_of(board, point, colour))
 
 
 @kernel
@@ -123,7 +134,15 @@ def has_liberty(board: Board, chain: int) -> bool:
 
 @kernel
 def in_atari(board: Board, chain: int) -> bool:
-    return _are_one_point(board.liberty_sums[chain])
+    return board.atari[chain] != EMPTY
+
+
+@kernel
+def touches_atari(board: Board, point: int, colour: int) -> bool:
+    colours = 0
+    for step in SIDES:
+        colours |= board.atari[board.chain[point + step]]
+    return colours & colour != 0
 
 
 @kernel
@@ -177,14 +196,18 @@ def add_stone(board: Board, point: int, colour: int) -> None:
     swap_empties(board, board.empty_slot[point], board.empty_count)
     liberties = 0
     for step in SIDES:
-        board.liberty_sums[board.chain[point + step]] -= _as_liberty(point)
+        _change_liberties(board, point + step, -_as_liberty(point))
         liberties += _as_liberty(point + step) * (board.stone[point + step] == EMPTY)
     board.chain[point] = board.next_stone[point] = point
     board.chain_size[point] = 1
     board.liberty_sums[point] = liberties
-    for step in SIDES:
-        if board.stone[point + step] == colour and board.chain[point + step] != board.chain[point]:
-            _join(board, board.chain[point + step], board.chain[point])
+    friends = sides_of(board, point, colour)
+    while friends:
+        chain, friends = board.chain[point + first_step(friends)], without_first(friends)
+        if chain != board.chain[point]:
+            _join(board, chain, board.chain[point])
+    _change_liberties(board, point, 0)
+    board.atari[NOWHERE] = EMPTY
 
 
 @kernel
@@ -196,8 +219,9 @@ def remove_chain(board: Board, chain: int) -> int:
         _list_empty(board, stone)
         board.chain[stone] = NOWHERE
         for step in SIDES:
-            board.liberty_sums[board.chain[stone + step]] += _as_liberty(stone)
+            _change_liberties(board, stone + step, _as_liberty(stone))
         stone = board.next_stone[stone]
+    board.atari[NOWHERE] = EMPTY
     return board.chain_size[chain]
 
 
@@ -206,6 +230,14 @@ def swap_empties(board: Board, slot: int, other_slot: int) -> None:
     point, other = board.empties[slot], board.empties[other_slot]
     board.empties[slot], board.empties[other_slot] = other, point
     board.empty_slot[point], board.empty_slot[other] = other_slot, slot
+
+
+@kernel
+def _change_liberties(board: Board, stone: int, change: int) -> None:
+    """Where there is no stone, this spoils the entries of NOWHERE, which is quicker than a branch."""
+    chain = board.chain[stone]
+    board.liberty_sums[chain] += change
+    board.atari[chain] = board.stone[stone] * _are_one_point(board.liberty_sums[chain])
 
 
 @kernel

@@ -11,21 +11,22 @@ from engine.go.rules.board import (
     FIRST_POINT,
     NOWHERE,
     PASS,
-    SIDE_BITS,
     SIDES,
     WHITE,
     Board,
     PointBytes,
     PointNumbers,
     add_stone,
-    count_places,
     has_liberty,
     in_atari,
     is_enclosed,
     matching,
     opponent,
     remove_chain,
+    sides_of,
+    touches_atari,
 )
+from engine.kernels.bits import popcount
 from engine.kernels.jit import kernel, struct
 
 LARGEST_NAKADE = 6  # The most points that can make only one eye.
@@ -48,14 +49,12 @@ def is_legal(board: Board, point: int) -> bool:
 @kernel
 def would_have_liberty(board: Board, point: int, colour: int) -> bool:
     """Would a stone of `colour` on an empty point have a liberty, once it has made its captures?"""
-    if matching(board.shape[point], EMPTY) & SIDE_BITS:
+    if sides_of(board, point, EMPTY):
         return True
+    lends = False
     for step in SIDES:
-        neighbour = board.stone[point + step]
-        # A friend with another liberty lends it; an enemy without one is captured.
-        if neighbour != EDGE and in_atari(board, board.chain[point + step]) != (neighbour == colour):
-            return True
-    return False
+        lends |= (board.stone[point + step] == colour) & (not in_atari(board, board.chain[point + step]))
+    return lends | touches_atari(board, point, opponent(colour))
 
 
 @kernel
@@ -65,7 +64,10 @@ def play(board: Board, point: int) -> None:
     board.to_move, board.ko = enemy, NOWHERE
     if point == PASS:
         return
+    captures = touches_atari(board, point, enemy)
     add_stone(board, point, colour)
+    if not captures:
+        return
     enclosed = is_enclosed(board, point, enemy)
     captured, emptied = 0, NOWHERE
     for step in SIDES:
@@ -89,7 +91,7 @@ def spare_corners(board: Board, point: int, colour: int) -> int:
     """Count the corners of `point` that the enemy may yet take without making an eye there false."""
     shape = board.shape[point]
     allowed = 0 if matching(shape, EDGE) & CORNER_BITS else 1
-    return allowed - count_places(matching(shape, opponent(colour)) & CORNER_BITS)
+    return allowed - popcount(matching(shape, opponent(colour)) & CORNER_BITS)
 
 
 @kernel

@@ -17,6 +17,7 @@ from engine.go.playouts.playout import (
     record_move,
     update_replies,
 )
+from engine.go.playouts.stakes import find_stakes
 from engine.go.rules.board import BLACK, FIRST_POINT, PASS, POINTS, WHITE, Board, PointBytes, add_stone, opponent
 from engine.go.rules.moves import black_lead
 from engine.go.rules.state import PASSED, REPEATED, WAITING, position_hash
@@ -128,6 +129,7 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
             if (simulation.depth and node.visits < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
                 break
             rate_moves(search.prior, board, last, own_last)
+            find_stakes(playout.local_replies.stakes, board)
             list_replies(playout.local_replies, search.policy, board, last, own_last)
             promote_urgent(search.prior.moves, playout.local_replies.urgent)
             expand(tree, node, search.prior, search.banned)

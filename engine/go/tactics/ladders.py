@@ -13,6 +13,7 @@ from engine.go.rules.board import (
     last_liberty,
     opponent,
     sides_holding,
+    touches_atari,
 )
 from engine.go.rules.moves import is_legal, play, would_have_liberty
 from engine.kernels.jit import kernel, struct
@@ -122,9 +123,8 @@ def _empty_sides(board: Board, point: int, taken: int, also_taken: int) -> int:
 def _can_capture(board: Board, prey: int) -> bool:
     hunter, stone = opponent(board.stone[prey]), prey
     for _ in range(board.chain_size[board.chain[prey]]):
-        for step in SIDES:
-            if (board.stone[stone + step] == hunter) & in_atari(board, board.chain[stone + step]):
-                return True
+        if touches_atari(board, stone, hunter):
+            return True
         stone = board.next_stone[stone]
     return False
 

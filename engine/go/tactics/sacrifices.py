@@ -1,7 +1,18 @@
 """Which self-ataris can kill a group (nakade), and which only lose stones or a seki."""
 
-from engine.go.rules.board import EMPTY, SIDES, Board, are_adjacent, opponent, sides_holding, touches_earlier
+from engine.go.rules.board import (
+    EMPTY,
+    SIDES,
+    Board,
+    are_adjacent,
+    first_step,
+    opponent,
+    sides_holding,
+    sides_of,
+    touches_earlier,
+)
 from engine.go.rules.moves import LARGEST_NAKADE, is_eye, is_one_eye_shape
+from engine.kernels.bits import without_first
 from engine.kernels.jit import kernel
 
 # What a self-atari gives up: 0 to 2 stand for one to three stones, and these for more, or for what can kill nothing.
@@ -18,6 +29,8 @@ def sacrifice_class(board: Board, point: int) -> int:
     It is futile if the chain is no one-eye shape, is in a seki with one eye each, or is more than a throw-in and lies
     against an outer wall.
     """
+    if not sides_of(board, point, board.to_move):
+        return 0
     size = 1
     for side in range(4):
         size += _joined_size(board, point, side)
@@ -89,7 +102,7 @@ def _has_eye(board: Board, stone: int) -> bool:
 
 @kernel
 def _is_beside_own_eye(board: Board, stone: int) -> bool:
-    found = False
-    for step in SIDES:
-        found |= (board.stone[stone + step] == EMPTY) & is_eye(board, stone + step, board.stone[stone])
-    return found
+    liberties = sides_of(board, stone, EMPTY)
+    while liberties and not is_eye(board, stone + first_step(liberties), board.stone[stone]):
+        liberties = without_first(liberties)
+    return liberties != 0
