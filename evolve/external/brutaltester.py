@@ -3,6 +3,7 @@
 import functools
 import re
 import time
+from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from engine.external.pipes import Subprocess
 from engine.external.processes import ProgramFault
 from evolve.external.arena import Bout, Launch
 
+_KEPT_ERRORS = 20
 _NUMBERS = re.compile(r"(\s*[-+]?\d{1,30}(\.\d+)?(?!\S))+\s*", re.ASCII)
 
 
@@ -37,7 +39,8 @@ def play(bout: Bout, referee: Launch, bots: Sequence[Launch], seed: Sequence[str
         elif len(scores) >= len(bots):
             break
     if len(scores) != len(bots):
-        raise program.fault(f"printed {len(scores)} scores for {len(bots)} players, where one a line is wanted")
+        cure = " (an older referee needs old_mode: true)" * (not scores)
+        raise program.fault(f"printed {len(scores)} scores for {len(bots)} players, where one a line is wanted{cure}")
     if min(scores) < 0 and program.last_errors:
         output += f"\nThe referee's last errors: {program.last_errors}\n"
     return Outcome(scores, output)
@@ -62,7 +65,7 @@ def play_old(
     places = {int(seat): place for place, tied in enumerate(ranks.split()) for seat in tied}
     scores = [-1 if seat in relay.faults else len(bots) - places.get(seat, 0) for seat in range(len(bots))]
     lines = [f"player {seat + 1}: {fault}\n" for seat, fault in relay.faults.items()] + [f"ranks {ranks}\n"]
-    return Outcome(scores, "".join(lines))
+    return Outcome(scores, b"".join(relay.errors).decode(errors="replace") + "".join(lines))
 
 
 @functools.lru_cache(maxsize=64)
@@ -80,6 +83,7 @@ class _Relay:
         self._bots, self._move_seconds = bots, move_seconds
         self._unsent, self._answers = [bytearray() for _ in bots], [bot.lines() for bot in bots]
         self.faults: dict[int, ProgramFault] = {}
+        self.errors = deque[bytes](maxlen=_KEPT_ERRORS)  # The referee's remarks, which decide nothing.
 
     def ranks(self, referee: Subprocess, seconds: float) -> str:
         """Return the seats from best to worst, with those that tie in one word, or nothing if only one bot is left."""
@@ -103,6 +107,8 @@ class _Relay:
                 if sorted(ranks.replace(" ", "")) != list(map(str, range(seats))):
                     raise referee.fault(f"didn't rank each of the {seats} players once")
                 return ranks
+            elif listener is None:
+                self.errors.append(line)
         return ""
 
     def _answer(self, seat: int, lines: int) -> bytes:

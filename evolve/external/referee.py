@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import SettingError
-from engine.game import Game, Pairing, Player, Record, Results, Setup
+from engine.game import Game, Pairing, Player, Program, Record, Results, Setup
 from engine.genes import Gene, Weights
 from engine.interface import MAX_SEATS
 from engine.options import Options, flag, number, whole, with_defaults
@@ -52,6 +52,7 @@ class RefereeGame(Game):
                 raise SettingError(("bot", *error.key[1:]), error.problem) from None
         self._folder, self._arena = setup.folder.absolute(), Arena()
         self._referees, self._bots = Programs(self._folder, True), Programs(self._folder, True, setup.source)
+        self._rivals: dict[Path, Programs] = {}  # By their folder.
         self.builds = self._bots.builds
         self.fixed_players = ("defaults",) if self.builds else ()
 
@@ -101,10 +102,17 @@ class RefereeGame(Game):
         return replace(results, records=records, forfeits=forfeits)
 
     def _play(self, pairings: Sequence[Pairing], hears_bots: bool = False) -> list[brutaltester.Outcome]:
-        referee = Launch(self._referees.checked(self.options["command"]), self._folder)
+        rivals = {player.program for pairing in pairings for player in pairing.players if player.program}
+        referee = self._checked_referee(rivals)
         outcomes = [self._play_one(referee, pairing, hears_bots) for pairing in pairings]
-        self._referees.checked(self.options["command"])  # It may have been edited meanwhile.
+        self._checked_referee(rivals)  # They may have been edited meanwhile.
         return outcomes
+
+    def _checked_referee(self, rivals: set[Program]) -> Launch:
+        """Raises ProgramFault if its code or a rival's has changed since it first played."""
+        for rival in rivals:
+            self._rivals.setdefault(rival.folder, Programs(rival.folder, True)).checked(rival.command)
+        return Launch(self._referees.checked(self.options["command"]), self._folder)
 
     def _play_one(self, referee: Launch, pairing: Pairing, hears_bots: bool) -> brutaltester.Outcome:
         seed = filled(self.options["seed"], {"seed": pairing.seed % _SEEDS}).split()

@@ -14,12 +14,14 @@ from engine.game import Game, Player, Program, RecordingGame
 from engine.genes import Gene, Weights
 from engine.weights import WeightsFile, read_weights, shipped_weights
 from evolve.external.programs import installed
+from evolve.games.digests import named_files
 from evolve.source.builds import is_built
 from evolve.text.document import parse_yaml
 
 DEFAULT_GAME = "go"  # Whose `champion` is meant, where nothing else tells.
 _CHAMPION, _ZERO = "champion", "zero"
 
+_RUN_BESIDE_JOB = ("bot",)  # As their referee does.
 _TAKE_OPTIONS = ("uci",)  # Other protocols' programs have arguments such as threads=1,pondering=0.
 _NEXT_OPTION = r",(?=\s*\w(?:(?! -)[^,=])*=)"
 _COMMAND = re.compile(rf"""(?:\\.|'[^']*'|"[^"]*"|(?!{_NEXT_OPTION}).)*""", re.DOTALL)
@@ -78,7 +80,7 @@ def protocol_of(text: str) -> str | None:
 def find_program(text: str, game: Game, beside: Path = Path()) -> Player:
     """Return the player that a `protocol:COMMAND` names. Raises InputError.
 
-    It runs in the current folder, unless its program is a path that leads from the folder `beside`.
+    It runs in the current folder, unless its program's path, or else its arguments, lead from the folder `beside`.
     """
     protocol, known = str(protocol_of(text)), game.protocols if isinstance(game, RecordingGame) else ()
     if protocol not in known:
@@ -92,6 +94,10 @@ def find_program(text: str, game: Game, beside: Path = Path()) -> Player:
     is_relative = bool(command) and "/" in command[0] and not os.path.isabs(command[0])
     if is_relative and beside.absolute() != folder and shutil.which(path := os.path.abspath(beside / command[0])):
         folder, command[0] = beside.absolute(), path
+    elif not is_relative:
+        here, there = (len(named_files(command[1:], place)) for place in (folder, beside))
+        if there > here or (there == here and protocol in _RUN_BESIDE_JOB):
+            folder = beside.absolute()
     if not command or not (found := installed(command[0])):
         raise InputError(f"{shown(text)}: no program that can run. Check its path, and that it is executable.")
     if os.name != "posix":

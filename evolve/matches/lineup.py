@@ -62,4 +62,6 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
         else:  # A weights file never chooses code to run.
             raise InputError(f"{file.path}: {file.game} is not a built-in game. Name its job with --job.")
     apply_overrides(document, overrides)
+    if not paths and document.data["game"] == DEFAULT_GAME and "bot" in map(protocol_of, names):
+        raise InputError("a bot: player needs a referee. Name a job of `game: referee` with --job.")
     return build_job(document, Path(JOB_FILE), probe=True, trains=False)

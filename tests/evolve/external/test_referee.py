@@ -203,5 +203,26 @@ def test_check_finds_a_referee_that_ignores_its_seed_and_a_bot_that_crashes(evol
     assert ("the bot crashes" in crash, "-seed {seed}" in seed) == (True, True)
 
 
+def test_a_job_s_rival_runs_in_the_job_s_folder(job, tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text("W = 1")
+    (tmp_path / "boss.py").touch()
+    rivals = f"tournament: {{opponents: ['bot:{PYTHON[0]} boss.py', 'bot:{PYTHON[0]} -m boss']}}"
+    job("fair", "source: {files: [bot.py]}", "genes: {W: {low: 0, high: 2}}", rivals, bot=[*PYTHON, "bot.py"])
+    monkeypatch.chdir(tmp_path.parent)
+    opponents = load_job(tmp_path / "job.yaml").stages[0].opponents
+    assert [opponent.player.program.folder for opponent in opponents] == [tmp_path] * 2
+
+
+@pytest.mark.parametrize("edited", ["referee.py", "rival.py"])
+def test_a_game_during_which_a_program_is_edited_is_not_scored(evolve, job, tmp_path, edited):
+    (tmp_path / "rival.py").touch()
+    editing = job(f"print('#', file=open({edited!r}, 'a'), flush=True); print(1, 0)")
+    assert f"{edited} has changed" in match(evolve, editing, f"bot:{PYTHON[0]} rival.py", status=1)
+
+
+def test_a_bot_needs_a_referee(evolve):
+    assert "with --job" in evolve("match", "bot:true", "bot:false", status=2).err
+
+
 def test_genes_need_a_source(evolve, job):
     assert "Add `source`" in evolve("run", job("fair", "genes: {a: {low: 0, high: 1}}"), status=2).err
