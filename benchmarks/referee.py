@@ -3,6 +3,7 @@
 python -m benchmarks.referee "python3 -S referee.py" ./bot --seats 3
 
 Run it in the bot's folder, on a quiet machine. Starting the command is timed apart, by a match of one pair.
+With --job, our players are builds of that job's source, each in a folder of its own, as in training.
 """
 
 import argparse
@@ -58,8 +59,9 @@ def bare_loop(options: argparse.Namespace, seeds: list[int]) -> None:
 
 
 def our_match(options: argparse.Namespace, job: Path, pairs: int) -> None:
-    players = [f"bot:{options.bot}"] * 2
-    command = ["match", *players, "--job", str(job), "--pairs", str(pairs), "--jobs", str(options.jobs)]
+    players = ["defaults" if options.job else f"bot:{options.bot}"] * 2
+    command = ["match", *players, "--job", options.job or str(job), "--set", f"seed={SEED}"]
+    command += ["--pairs", str(pairs), "--jobs", str(options.jobs)]
     subprocess.run([sys.executable, "-m", "evolve", *command], capture_output=True, check=True)
 
 
@@ -76,12 +78,13 @@ def main() -> None:
     for flag, default in {"--seats": 2, "--pairs": 200, "--jobs": 2, "--rounds": 3}.items():
         parser.add_argument(flag, type=int, default=default)
     parser.add_argument("--old-mode", action="store_true")
+    parser.add_argument("--job", help="a job of the same referee and bot")
     options = parser.parse_args()
     a_pair = 2 * rotations(options.seats)
     seeds = [seed % 2**31 for seed in Seeds(SEED).take(Stream.MATCH, options.pairs)[1:] for _ in range(a_pair)]
     settings = {"command": options.referee, "seats": options.seats, "old_mode": options.old_mode}
     with tempfile.NamedTemporaryFile("w", suffix=".yaml", dir=".") as file:
-        print(json.dumps({"game": "referee", "options": settings, "seed": SEED}), file=file, flush=True)
+        print(json.dumps({"game": "referee", "options": settings}), file=file, flush=True)
         print("games a second: ours  bare  ratio  our start, in seconds")
         for _ in range(options.rounds):
             start, whole = (seconds(partial(our_match, options, Path(file.name), n)) for n in (1, options.pairs))

@@ -6,11 +6,9 @@ import shlex
 import subprocess
 import sys
 import tempfile
-import uuid
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +17,7 @@ from engine.external.processes import start_program
 from evolve.external import orphans, sweeper
 
 _PLAIN_WORD = re.compile(r"[\w@%+=:,./-]+", re.ASCII)  # Whoever splits a command line reads these alike.
+_GROUPS_BYTES = 64
 
 
 class Launch(NamedTuple):
@@ -30,53 +29,52 @@ class Arena:
     """One sweeper guards all its games, since starting Python takes longer than a quick game does."""
 
     def __init__(self) -> None:
-        self._mark = uuid.uuid4().hex
-        self._variables = {**os.environb, sweeper.MARK.encode(): self._mark.encode()}
+        temporary = tempfile.gettempdir()
+        self.folder = tempfile.mkdtemp(
+            prefix="yenilmez-", dir=temporary if _PLAIN_WORD.fullmatch(temporary) else "/tmp"
+        )
+        self.variables = {**os.environb, sweeper.MARK.encode(): self.folder.encode()}
+        with ExitStack() as stack:
+            self._groups = stack.enter_context(open(f"{self.folder}/{sweeper.GROUPS}", "wb")).fileno()
+            command, nothing = [sys.executable, "-I", "-S", sweeper.__file__, self.folder], subprocess.DEVNULL
+            stack.enter_context(
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, process_group=0)
+            )
+            weakref.finalize(self, stack.pop_all().close)
 
     @contextmanager
     def game(self, hears_bots: bool) -> Iterator["Bout"]:
         """What bots log is heard only if it is asked for, since it can take most of a game's time."""
-        note = self._sweeper_note
         with ExitStack() as stack:
             if orphans.can_adopt():
                 stack.enter_context(orphans.adopting())
             else:
-                stack.callback(sweeper.kill_marked, self._mark)
-            yield Bout(self._variables, note, stack, hears_bots)
+                stack.callback(sweeper.kill_marked, self.folder)
+            yield Bout(self, stack, hears_bots)
 
-    @cached_property
-    def _sweeper_note(self) -> int:
-        """A file that tells it which groups are running. A pipe would wake it for every game."""
-        with ExitStack() as stack:
-            note, nothing = stack.enter_context(tempfile.TemporaryFile()).fileno(), subprocess.DEVNULL
-            command = [sys.executable, "-I", "-S", sweeper.__file__, self._mark, str(note)]
-            stack.enter_context(
-                subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=nothing, stderr=nothing, pass_fds=[note], process_group=0
-                )
-            )
-            weakref.finalize(self, stack.pop_all().close)
-        return note
+    def tell_sweeper(self, groups: Sequence[int]) -> None:
+        """It reads a file, since a pipe would wake it for every game."""
+        os.pwrite(self._groups, " ".join(map(str, groups)).encode().ljust(_GROUPS_BYTES), 0)
 
 
 class Bout:
-    def __init__(self, variables: Mapping[bytes, bytes], note: int, stack: ExitStack, hears_bots: bool) -> None:
-        self._variables, self._note, self._stack, self._hears_bots = variables, note, stack, hears_bots
+    def __init__(self, arena: Arena, stack: ExitStack, hears_bots: bool) -> None:
+        self._arena, self._stack, self._hears_bots = arena, stack, hears_bots
         self._groups: list[int] = []
         self._programs: list[Subprocess] = []
-        self._scripts: dict[bytes, str] = {}
+        self._scripts: dict[str, str] = {}  # The path of each text.
         stack.callback(self._end)
-
-    def start_bot(self, launch: Launch) -> Subprocess:
-        return self.start(launch, subprocess.PIPE if self._hears_bots else subprocess.DEVNULL)
 
     def start(self, launch: Launch, errors: int = subprocess.PIPE) -> Subprocess:
         """Raises ProgramFault."""
-        process = start_program(*launch, group=0, env=self._variables, stderr=errors)
+        process = start_program(*launch, group=0, env=self._arena.variables, stderr=errors)
         self._groups.append(process.pid)
-        self._tell_sweeper(self._groups)
+        self._arena.tell_sweeper(self._groups)
         self._programs.append(Subprocess(*launch, process))
         return self._programs[-1]
+
+    def start_bot(self, launch: Launch) -> Subprocess:
+        return self.start(launch, subprocess.PIPE if self._hears_bots else subprocess.DEVNULL)
 
     def give_way(self) -> None:
         """Until the game ends, let a program write all that it has to say before this thread wakes to read it.
@@ -92,19 +90,16 @@ class Bout:
         """Return a line that starts a bot in its own folder, whether the referee splits it at spaces or as a shell."""
         if bot.folder == referee.folder and all(map(_PLAIN_WORD.fullmatch, bot.command)):
             return " ".join(bot.command)
-        text = os.fsencode(f"cd {shlex.quote(str(bot.folder))} && exec {shlex.join(bot.command)}\n")
+        text = f"cd {shlex.quote(str(bot.folder))} && exec {shlex.join(bot.command)}\n"
         if text not in self._scripts:
-            folder = None if _PLAIN_WORD.fullmatch(tempfile.gettempdir()) else "/tmp"
-            script = self._stack.enter_context(tempfile.NamedTemporaryFile(buffering=0, suffix=".sh", dir=folder))  # noqa: SIM115
-            script.write(text)
-            self._scripts[text] = script.name
+            self._scripts[text] = path = f"{self._arena.folder}/bot-{len(self._scripts)}.sh"
+            with open(path, "wb", buffering=0) as script:
+                script.write(os.fsencode(text))
+            self._stack.callback(os.unlink, path)
         return f"/bin/sh {self._scripts[text]}"
-
-    def _tell_sweeper(self, groups: Sequence[int]) -> None:
-        os.pwrite(self._note, " ".join(map(str, groups)).encode().ljust(sweeper.NOTE_BYTES), 0)
 
     def _end(self) -> None:
         sweeper.kill_groups(self._groups)
-        self._tell_sweeper(())
+        self._arena.tell_sweeper(())
         for program in self._programs:
             program.close()

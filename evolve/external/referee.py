@@ -1,8 +1,9 @@
 """`game: referee`: a contest's own referee plays builds of the user's bot, and other bots, against each other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from engine.errors import SettingError
@@ -14,6 +15,7 @@ from evolve.external import brutaltester
 from evolve.external.arena import Arena, Launch
 from evolve.external.programs import Programs, command_of, one_line
 from evolve.external.templates import filled
+from evolve.source.cache import Entry
 
 _DEFAULTS: Options = {
     "command": None,
@@ -50,7 +52,7 @@ class RefereeGame(Game):
                 self.options |= {"bot": command_of({"command": given["bot"]})}
             except SettingError as error:
                 raise SettingError(("bot", *error.key[1:]), error.problem) from None
-        self._folder, self._arena = setup.folder.absolute(), Arena()
+        self._folder = setup.folder.absolute()
         self._referees, self._bots = Programs(self._folder, True), Programs(self._folder, True, setup.source)
         self._rivals: dict[Path, Programs] = {}  # By their folder.
         self.builds = self._bots.builds
@@ -101,10 +103,15 @@ class RefereeGame(Game):
         records, forfeits = [Record(text, ".txt") for text in texts], [outcome.forfeits for outcome in outcomes]
         return replace(results, records=records, forfeits=forfeits)
 
+    @cached_property
+    def _arena(self) -> Arena:
+        return Arena()
+
     def _play(self, pairings: Sequence[Pairing], hears_bots: bool = False) -> list[brutaltester.Outcome]:
         rivals = {player.program for pairing in pairings for player in pairing.players if player.program}
         referee = self._checked_referee(rivals)
-        outcomes = [self._play_one(referee, pairing, hears_bots) for pairing in pairings]
+        seated = zip(self._seated(pairings), pairings, strict=True)
+        outcomes = [self._play_one(referee, bots, pairing.seed, hears_bots) for bots, pairing in seated]
         self._checked_referee(rivals)  # They may have been edited meanwhile.
         return outcomes
 
@@ -114,18 +121,29 @@ class RefereeGame(Game):
             self._rivals.setdefault(rival.folder, Programs(rival.folder, True)).checked(rival.command)
         return Launch(self._referees.checked(self.options["command"]), self._folder)
 
-    def _play_one(self, referee: Launch, pairing: Pairing, hears_bots: bool) -> brutaltester.Outcome:
-        seed = filled(self.options["seed"], {"seed": pairing.seed % _SEEDS}).split()
-        bots, builds = [], []  # Holding a build keeps its folder from being removed.
-        for player in pairing.players:
-            if player.program:
-                bots.append(Launch(player.program.command, player.program.folder))
-            else:
-                assert self.builds
-                builds.append(build := self.builds.of(player.weights))
-                bots.append(Launch(self._bots.checked(self.options["bot"], build), build.folder))
+    def _seated(self, pairings: Sequence[Pairing]) -> Iterator[list[Launch]]:
+        """Yield each game's bots. Holding a build keeps its folder, and as seats rotate it serves the next game too."""
+        held: dict[bytes, tuple[Launch, Entry]] = {}
+        for pairing in pairings:
+            bots, before, held = [], held, {}
+            for player in pairing.players:
+                if player.program:
+                    bots.append(Launch(player.program.command, player.program.folder))
+                    continue
+                key = b"" if player.weights is None else player.weights.vector.tobytes()
+                held[key] = held.get(key) or before.get(key) or self._built(player.weights)
+                bots.append(held[key][0])
+            yield bots
+
+    def _built(self, weights: Weights | None) -> tuple[Launch, Entry]:
+        assert self.builds
+        build = self.builds.of(weights)
+        return Launch(self._bots.checked(self.options["bot"], build), build.folder), build
+
+    def _play_one(self, referee: Launch, bots: Sequence[Launch], seed: int, hears_bots: bool) -> brutaltester.Outcome:
+        words = filled(self.options["seed"], {"seed": seed % _SEEDS}).split()
         with self._arena.game(hears_bots) as bout:
-            game = (bout, referee, bots, seed, self.options["game_seconds"])
+            game = (bout, referee, bots, words, self.options["game_seconds"])
             if "old_mode" in self.options:
                 return brutaltester.play_old(*game, self.options["move_seconds"])
             return brutaltester.play(*game)

@@ -1,10 +1,11 @@
 """Ending every process of a game by searching for it. On Linux, a variable marks even those that left their group.
 
 Run as a script, it waits for its input to close, as it does when its parent dies, and then ends what is still running.
-It imports only the standard library.
+Its argument is the mark, and a folder that it then removes. It imports only the standard library.
 """
 
 import os
+import shutil
 import signal
 import sys
 import time
@@ -12,7 +13,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 MARK = "YENILMEZ_GAME"
-NOTE_BYTES = 64  # Of the file that lists the groups which are running.
+GROUPS = "groups"  # The file in that folder which lists those that are running.
 
 _MOST_ROUNDS = 1000
 
@@ -39,6 +40,8 @@ def _kill_if_marked(pid: int, mark: str) -> bool:
 
 
 if __name__ == "__main__":
-    sys.stdin.read()
-    kill_groups(map(int, os.pread(int(sys.argv[2]), NOTE_BYTES, 0).split()))
-    kill_marked(sys.argv[1])
+    with open(f"{(folder := sys.argv[1])}/{GROUPS}") as listed:
+        sys.stdin.read()
+        kill_groups(map(int, listed.read().split()))
+    kill_marked(folder)
+    shutil.rmtree(folder)

@@ -148,11 +148,14 @@ print(1, 0)
 
 
 def test_no_process_outlives_a_trainer_that_is_killed(evolve, job, tmp_path):
-    trainer = start("match", "bot:true", "bot:false", "--job", job("hang"), "--jobs", 1)
+    trainer = start("match", "bot:echo 'a b'", "bot:echo 'b c'", "--job", job("hang"), "--jobs", 1)
     wait_until(lambda: (tmp_path / "pids").exists() and (tmp_path / "pids").read_text().endswith("\n"))
+    script = Path((tmp_path / "asked").read_text().split()[2])
+    assert script.exists()
     trainer.kill()
     trainer.communicate()
     wait_until(lambda: not any(map(is_running, map(int, (tmp_path / "pids").read_text().split()))))
+    wait_until(lambda: not script.parent.exists())
 
 
 @pytest.mark.parametrize(("first", "wins", "forfeits"), [("2", 6, None), ("1", 0, None), ("1/0", 0, 6)])
