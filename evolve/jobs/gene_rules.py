@@ -4,18 +4,28 @@ import fnmatch
 import math
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import SettingError, suggest
 from engine.game import Game
-from engine.genes import MAX_GENES, MAX_WEIGHTS, Gene, Table, Vector
+from engine.genes import MAX_GENES, MAX_WEIGHTS, Gene, Table, Vector, Weights
 from evolve.jobs.schema import GeneRule
 from evolve.jobs.table_parts import cells_of_part, table_of_part, with_tied_cells
 
 _DECLARING_KEYS = ("kind", "choices", "meaning", "shape", "symmetry")
+
+
+class Tie(NamedTuple):
+    """Some of a gene's cells, in flat order, follow those of the `leader`, which may be the same gene."""
+
+    cells: NDArray[np.int64]
+    leader: str
+    leading: NDArray[np.int64]
+    sign: int
+    is_firm: bool  # The job asks for it. One that only the source shows holds only if the start has it too.
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class ConfiguredGene:
     value: float | None = None  # Where a single gene is frozen; None for wherever it starts.
     frozen_cells: NDArray[np.bool_] | None = None  # Of a table, in flat order.
     cell_values: Vector | None = None  # Where those are frozen; NaN for wherever they start.
+    ties: tuple[Tie, ...] = ()
 
     def free_cells(self) -> NDArray[np.bool_]:
         """Mark one cell of each weight of a table that evolves."""
@@ -33,14 +44,31 @@ class ConfiguredGene:
         return is_free if self.frozen_cells is None else is_free & ~self.frozen_cells
 
     @property
-    def is_pinned(self) -> bool:
-        """Does the job give a `value` to any of it?"""
-        return self.value is not None or (self.cell_values is not None and not np.isnan(self.cell_values).all())
-
-    @property
     def free_count(self) -> int:
         """The weights that evolve."""
-        return int(self.free_cells().sum()) if self.gene.shape else int(not self.frozen)
+        is_free = self.free_cells() if self.gene.shape else np.array([not self.frozen])
+        for tie in self.ties:
+            is_free[tie.cells[(tie.cells != tie.leading) | (tie.leader != self.gene.name)]] = False
+        return int(is_free.sum())
+
+
+def first_values(configured: Sequence[ConfiguredGene], start: Weights) -> Vector:
+    """Return the start, within a stage's ranges, and with its `value` and `tied` rules applied."""
+    layout = start.layout
+    lows, highs = (layout.by_place([float(getattr(each.gene, end)) for each in configured]) for end in ("low", "high"))
+    pinned = layout.by_place([np.nan if each.value is None else each.value for each in configured])
+    for each in configured:
+        if each.cell_values is not None:
+            pinned[layout.span(each.gene.name)] = each.cell_values
+    values: Vector = np.where(np.isnan(pinned), np.minimum(np.maximum(start.vector, lows), highs), pinned)
+    firm = [(each.gene.name, tie) for each in configured for tie in each.ties if tie.is_firm]
+    for _ in firm:  # A leader may itself follow one that comes later.
+        before = values.copy()
+        for name, tie in firm:
+            values[layout.span(name)][tie.cells] = tie.sign * values[layout.span(tie.leader)][tie.leading] + 0.0
+        if (values == before).all():
+            break
+    return values
 
 
 def declared_genes(game: Game, rules: Mapping[str, GeneRule]) -> Sequence[Gene]:
@@ -203,11 +231,13 @@ def _apply_to_table(configured: ConfiguredGene, table: Table, rule: GeneRule, se
 
 
 def _apply_to_part(configured: ConfiguredGene, rule: GeneRule, selector: str) -> ConfiguredGene:
-    table, given = configured.gene, rule.model_dump(exclude_none=True)
+    table, given = configured.gene, rule.model_dump(exclude_none=True, exclude={"tied"} if rule.tied else None)
     assert isinstance(table, Table)
+    if rule.tied and not given:
+        return configured
     if not given or given.keys() - {"frozen", "value"} or any(isinstance(value, list) for value in given.values()):
         raise SettingError(
-            ("genes", selector), "a part of a table takes `frozen: true`, `frozen: false` or one `value`."
+            ("genes", selector), "a part of a table takes `frozen: true`, `frozen: false`, one `value` or `tied`."
         )
     if rule.value is not None and (problem := table.problem(rule.value)):
         raise SettingError(("genes", selector, "value"), problem)

@@ -1,9 +1,9 @@
 """Loading a job. Whatever can be wrong with it is found here, before any work."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,10 @@ from evolve.chess.migrations import migrated
 from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.gene_rules import (
     ConfiguredGene,
+    Tie,
     apply_rules,
     declared_genes,
+    first_values,
     with_tables_frozen,
     with_untuned_defaults,
 )
@@ -31,6 +33,7 @@ from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, 
 from evolve.jobs.sizing import Keys, Scope, open_keys, sized, with_usual_sizes
 from evolve.jobs.source_genes import Source, prove_source, read_source
 from evolve.jobs.stage_checks import check_follows, check_seats, check_size
+from evolve.jobs.ties import opposed_genes, source_ties, with_source_ties, with_ties
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
@@ -50,6 +53,7 @@ class Stage:
     learning: Learning | None = None
     open_keys: Keys = frozenset()  # The sizes that are left to its budget. Until that is known, they have usual values.
     starts_as_source: bool = False  # Its start is the engine as the user wrote it.
+    source_ties: Mapping[str, Sequence[Tie]] = field(default_factory=dict)  # For whichever genes don't learn.
 
     @property
     def free_count(self) -> int:
@@ -65,6 +69,10 @@ class Stage:
     def deeper_search(self) -> Options:
         """A source's numbers will ship, so its verdict is repeated with these options, if the game has any."""
         return self.game.deeper_search() if is_built(self.game) and not self.is_solo else {}
+
+    def with_learning(self, learning: Learning | None) -> "Stage":
+        configured = with_source_ties(self.configured_genes, self.source_ties, learning.genes if learning else ())
+        return replace(self, learning=learning, configured_genes=configured)
 
     def sized(self, pairings: float) -> "Stage":
         """Return the stage with the sizes that suit so many pairings."""
@@ -163,8 +171,9 @@ def build_job(document: Document, path: Path, probe: bool = False, trains: bool 
                     stage_settings = stage_settings.model_copy(update={"genes": rules})
                     stages[-1] = _build_stage(stage_settings, spec, None, place, trains)
     start, start_file = _find_start(settings.start, stages[0], _Place(document, path.parent, ()))
-    if source and not any(configured.is_pinned for configured in stages[0].configured_genes):
-        stages[0] = replace(stages[0], starts_as_source=start == Weights.of(stages[0].genes, {}))
+    if source and stages[0].genes:
+        first = Weights(start.layout, first_values(stages[0].configured_genes, start))
+        stages[0] = replace(stages[0], starts_as_source=first == Weights.of(stages[0].genes, {}))
     for number, stage in enumerate(stages if probe and trains else ()):
         with _Place(document, path.parent, ("stages", number) if settings.stages else ()).locate_errors():
             if stage.learning:
@@ -248,8 +257,9 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     freed = learning.genes if learning and learning.plan.frees else ()
     if freed and not source and not _is_stored(place.document):
         settings = settings.model_copy(update={"genes": (rules := with_tables_frozen(rules, genes, freed))})
-    configured = apply_rules(game, rules, freed)
+    configured = with_ties(apply_rules(game, rules, freed), rules)
     if learning:
+        learning = replace(learning, genes=learning.genes - opposed_genes(configured))
         check_something_learns(learning, configured)
     genes = source.with_own_numbers(genes) if source else genes
     check_seats(settings, game)
@@ -261,6 +271,8 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
     measured_against = players(("yardsticks", "players"), yardsticks)
     stage = Stage(with_usual_sizes(settings), spec, game, genes, configured, opponents, measured_against, learning)
+    if source and source.keeps_ties:
+        stage = replace(stage, source_ties=source_ties(genes, rules)).with_learning(learning)
     # A run's own job leaves open what its budget decided, even if `resume` has since lifted that.
     if settings.budget or any((place.document.data.get("budget") or {}).values()) or _is_stored(place.document):
         stage = replace(stage, open_keys=open_keys(settings))

@@ -294,6 +294,7 @@ class GeneRule(Section):
     meaning: str | None = None
     shape: Annotated[list[Whole], BeforeValidator(_as_list)] | None = None
     symmetry: Literal["mirror", "square"] | None = None
+    tied: bool | str | None = None
 
     @model_validator(mode="before")
     @classmethod

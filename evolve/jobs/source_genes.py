@@ -23,6 +23,7 @@ from engine.weights import WeightsFile, read_weights
 from evolve.external.programs import command_of
 from evolve.jobs.gene_rules import ConfiguredGene, is_pattern, matching
 from evolve.jobs.schema import GeneRule, SourceSettings
+from evolve.jobs.ties import SMALLEST_FLAT_BOARD
 from evolve.source.builds import Builds, full_path_problem, names_inside
 from evolve.source.constants import all_constants, find_constant, plain_constants
 from evolve.source.files import SourceFile
@@ -31,7 +32,6 @@ from evolve.source.names import Constant, shape_words
 from evolve.stats.seeds import Seeds, Stream
 
 _MAX_FILES = 1_000
-_SMALLEST_FLAT_BOARD = 36  # A shorter axis is more likely one row than a whole board.
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,11 @@ class Source:
         values = {name: _plain(numbers) for name, numbers in self.numbers.items()}
         file = WeightsFile(game, values, {"role": "the numbers in the source when the run began"})
         return replace(file, text=file.as_json())
+
+    @property
+    def keeps_ties(self) -> bool:
+        """Runs up to release 5d118dd, which noted no digests, let every cell go its own way."""
+        return all(found.get("digest") for found in self.settings["found"].values())
 
     def with_own_numbers(self, genes: Sequence[Gene]) -> list[Gene]:
         """Give genes the source's numbers as their defaults, wherever the job starts them."""
@@ -253,7 +258,7 @@ def _symmetry_labels(shape: tuple[int, ...], symmetry: str, key: tuple[str, ...]
     pair = 2 if len(shape) > 1 and shape[-1] == 2 < shape[-2] else 1
     board = shape[:-1] if pair == 2 else shape
     side = math.isqrt(board[-1])
-    if side**2 == board[-1] >= _SMALLEST_FLAT_BOARD:
+    if side**2 == board[-1] >= SMALLEST_FLAT_BOARD:
         board = (*board[:-1], side, side)
     table = Table("", board, 0, 0, symmetry=symmetry)
     if fault := table.declaration_problem():

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Container
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import SettingError
-from engine.genes import Table
+from engine.genes import Gene, Table
 
 _PART = re.compile(r"(?P<table>.+?)\s*(?P<index>(\[[^\[\]]*\])+)")
 
@@ -20,16 +21,19 @@ def table_of_part(selector: str, tables: Container[str]) -> str | None:
 
 def cells_of_part(selector: str, table: Table) -> NDArray[np.bool_]:
     """Mark the part's cells, and those that the symmetry ties to them, in flat order. Raises SettingError."""
+    mask = np.zeros(table.size, dtype=np.bool_)
+    mask[numbered_part(selector, table)] = True
+    return with_tied_cells(mask, table)
+
+
+def numbered_part(selector: str, table: Gene) -> NDArray[np.int64]:
+    """Return the flat number of each of the part's cells, in the part's shape. Raises SettingError."""
     axes = re.split(r",|\]\[", selector[len(table.name) :].strip()[1:-1])
-    mask = np.zeros(table.shape, dtype=np.bool_)
-    try:
-        mask[tuple(map(_axis, axes))] = True
-    except (IndexError, ValueError, TypeError):
-        mask[...] = False
-    if not mask.any():
-        problem = f"names no cell of the shape {list(table.shape)}. Count from 0, as in {table.name}[0] or [0, 1:3]."
-        raise SettingError(("genes", selector), problem)
-    return with_tied_cells(mask.ravel(), table)
+    with suppress(IndexError, ValueError, TypeError):
+        if (cells := np.asarray(np.arange(table.size).reshape(table.shape)[tuple(map(_axis, axes))])).size:
+            return cells
+    problem = f"names no cell of the shape {list(table.shape)}. Count from 0, as in {table.name}[0] or [0, 1:3]."
+    raise SettingError(("genes", selector), problem)
 
 
 def with_tied_cells(mask: NDArray[np.bool_], table: Table) -> NDArray[np.bool_]:

@@ -64,7 +64,7 @@ def _informed(stage: Stage, findings: bytes) -> Stage:
     assert isinstance(game, SurveyingGame)
     plan = game.learning_plan(stage.genes)
     learning = replace(stage.learning, game=game, plan=plan, genes=frozenset(plan.genes))
-    return replace(stage, spec=spec, game=game, learning=learning)
+    return replace(stage, spec=spec, game=game).with_learning(learning)
 
 
 def _file(folder: Path, stage: int) -> Path:

@@ -12,13 +12,21 @@ from numpy.typing import NDArray
 
 from engine.genes import Gene, Table, Vector, Weights
 from engine.genes.values import LARGE, PatchedWeights
-from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.gene_rules import ConfiguredGene, first_values
 
 
 class Genome:
     def __init__(self, configured: Sequence[ConfiguredGene], start: Weights) -> None:
         genes, self.layout = [entry.gene for entry in configured], start.layout
         values, is_free, representatives = _places(configured, start)
+        lows, highs = (self.layout.by_place([float(getattr(gene, end)) for gene in genes]) for end in ("low", "high"))
+        self._signs: Vector | None = None  # By place, if any is the opposite of its slot.
+        if any(entry.ties for entry in configured):
+            is_free, representatives, signs = _tied(configured, Weights(self.layout, values), is_free, representatives)
+            lows, highs = np.where(signs < 0, -highs, lows), np.where(signs < 0, -lows, highs)
+            np.maximum.at(lows, representatives, lows.copy())
+            np.minimum.at(highs, representatives, highs.copy())
+            self._signs = signs if (signs < 0).any() else None
         self.size = int(is_free.sum())
         # Each place of a weights vector is a copy of a slot or, after those, of a frozen value.
         is_frozen = ~is_free[representatives]
@@ -33,8 +41,7 @@ class Genome:
 
         self.origin: Vector = values[is_free]
         self.steps: Vector = by_slot([_step(gene) for gene in genes])
-        self._lowest = by_slot([float(gene.low) for gene in genes])
-        self._highest = by_slot([float(gene.high) for gene in genes])
+        self._lowest, self._highest = lows[is_free], highs[is_free]
         self._is_whole = by_slot([gene.kind != "real" for gene in genes])
         self.is_choice = by_slot([gene.kind == "choice" for gene in genes])
         # A choice evolves as its place among the choices.
@@ -49,7 +56,7 @@ class Genome:
         self.groups = _groups(genes, self.gene_of_slot)
         self.group_count = int(self.groups.max(initial=-1)) + 1
         self._base: Weights | None = None
-        if self.layout.is_large and np.count_nonzero(~is_frozen) <= LARGE:
+        if self.layout.is_large and self._signs is None and np.count_nonzero(~is_frozen) <= LARGE:
             self._base, self._evolving = Weights(self.layout, values), np.flatnonzero(~is_frozen).astype(np.int32)
 
     def clip(self, genomes: Vector) -> Vector:
@@ -76,7 +83,8 @@ class Genome:
         if self._base:
             return PatchedWeights(self._base, self._evolving, free[self.sources[self._evolving]])
         values[self.size :] = self.frozen_values
-        return Weights(self.layout, values if self._is_one_to_one else values.take(self.sources))
+        values = values if self._is_one_to_one else values.take(self.sources)
+        return Weights(self.layout, values if self._signs is None else values * self._signs + 0.0)
 
     def mean(self, genomes: Vector) -> Vector:
         """Return a population's mean, with the commonest value of each choice."""
@@ -91,21 +99,40 @@ def _places(
     configured: Sequence[ConfiguredGene], start: Weights
 ) -> tuple[Vector, NDArray[np.bool_], NDArray[np.int64]]:
     """For each place of a weights vector: its first value, whether it has a slot, and the place that it copies."""
-    layout = start.layout
-    lows, highs = (
-        layout.by_place([float(getattr(entry.gene, end)) for entry in configured]) for end in ("low", "high")
-    )
-    pinned = layout.by_place([np.nan if entry.value is None else entry.value for entry in configured])
-    is_free, representatives = layout.by_place([not entry.frozen for entry in configured]), np.arange(len(lows))
+    layout, values = start.layout, first_values(configured, start)
+    is_free, representatives = layout.by_place([not entry.frozen for entry in configured]), np.arange(len(values))
     for entry in configured:
         if isinstance(table := entry.gene, Table):
             span = layout.span(table.name)
             is_free[span], representatives[span] = entry.free_cells(), span.start + table.representatives
-            pinned[span] = np.nan if entry.cell_values is None else entry.cell_values
-    values = np.where(np.isnan(pinned), np.minimum(np.maximum(start.vector, lows), highs), pinned)
     is_whole = layout.by_place([entry.gene.kind == "integer" for entry in configured])
     np.rint(values, out=values, where=is_whole & ~is_free[representatives])  # An earlier stage may have had it real.
     return values, is_free, representatives
+
+
+def _tied(
+    configured: Sequence[ConfiguredGene], start: Weights, is_free: NDArray[np.bool_], copied: NDArray[np.int64]
+) -> tuple[NDArray[np.bool_], NDArray[np.int64], Vector]:
+    """Join the places that ties join. Return which have a slot, the place that each copies, and by which sign.
+
+    If one of them is frozen or its own opposite, all stay as they are.
+    """
+    from scipy import sparse  # Slow to import.
+
+    size, starts, values = len(copied), start.layout.starts, start.vector
+    places = np.arange(size)
+    links = [np.stack([places, copied])]  # Each place has a second node, for its opposite.
+    for name, tie in ((entry.gene.name, each) for entry in configured for each in entry.ties):
+        own, leading = starts[name] + tie.cells, starts[tie.leader] + tie.leading
+        if tie.is_firm or (values[own] == tie.sign * values[leading]).all():
+            links.append(np.stack([own, leading + size * (tie.sign < 0)]))
+    ends = np.hstack([*links, (np.hstack(links) + size) % (2 * size)])
+    graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), (2 * size, 2 * size))
+    plus, minus = sparse.csgraph.connected_components(graph, directed=False)[1].reshape(2, size)
+    _, firsts, groups = np.unique(np.minimum(plus, minus), return_index=True, return_inverse=True)
+    is_held = (np.bincount(groups, ~is_free[copied] | (plus == minus)) > 0)[groups]
+    firsts = firsts[groups]
+    return (firsts == places) & ~is_held, firsts, np.where((plus == plus[firsts]) | is_held, 1.0, -1.0)
 
 
 def _groups(genes: Sequence[Gene], gene_of_slot: NDArray[np.int32]) -> NDArray[np.int64]:

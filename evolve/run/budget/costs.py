@@ -19,7 +19,8 @@ class Prices(NamedTuple):
     deeper: float = 1  # A pairing of the deeper verdict.
 
     def times(self, factor: float) -> "Prices":
-        return Prices(*(price * factor for price in self))._replace(builders=self.builders)
+        training, plain, yardstick, build, _, deeper = (price * factor for price in self)
+        return Prices(training, plain, yardstick, build, self.builders, deeper)
 
 
 COUNT = Prices()
