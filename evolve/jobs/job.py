@@ -15,7 +15,7 @@ from engine.options import Options
 from engine.weights import WeightsFile
 from evolve.chess.migrations import migrated
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.gene_rules import (
+from evolve.jobs.genes.rules import (
     ConfiguredGene,
     Tie,
     apply_rules,
@@ -24,6 +24,7 @@ from evolve.jobs.gene_rules import (
     with_tables_frozen,
     with_untuned_defaults,
 )
+from evolve.jobs.genes.ties import opposed_genes, source_ties, with_source_ties, with_ties
 from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge, with_command_line_paths, without_defaults
 from evolve.jobs.parameter_lists import expand_gene_list
@@ -33,7 +34,6 @@ from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, 
 from evolve.jobs.sizing import Keys, Scope, open_keys, sized, with_usual_sizes
 from evolve.jobs.source_genes import Source, prove_source, read_source
 from evolve.jobs.stage_checks import check_follows, check_seats, check_size
-from evolve.jobs.ties import opposed_genes, source_ties, with_source_ties, with_ties
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml

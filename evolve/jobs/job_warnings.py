@@ -7,7 +7,7 @@ from engine.errors import InputError, shown
 from engine.game import TurnGame
 from engine.turns.checks import random_positions
 from engine.turns.rules import RulesError
-from evolve.jobs.gene_rules import matching
+from evolve.jobs.genes.rules import matching
 from evolve.jobs.job import Job
 from evolve.stats.repeats import few_openings
 

@@ -13,7 +13,7 @@ from engine.game import Game
 from engine.genes import Gene, Weights
 from engine.learning import LearningGame, LearningPlan, RecordReadingGame
 from evolve.games.errors import describe_error
-from evolve.jobs.gene_rules import ConfiguredGene, matching
+from evolve.jobs.genes.rules import ConfiguredGene, matching
 from evolve.jobs.overrides import merge
 from evolve.jobs.schema import (
     SELF_PLAY,

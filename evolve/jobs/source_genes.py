@@ -21,9 +21,9 @@ from engine.genes import Gene, Table, Vector, Weights
 from engine.genes.values import narrowest
 from engine.weights import WeightsFile, read_weights
 from evolve.external.programs import command_of
-from evolve.jobs.gene_rules import ConfiguredGene, is_pattern, matching
+from evolve.jobs.genes.rules import ConfiguredGene, is_pattern, matching
+from evolve.jobs.genes.ties import SMALLEST_FLAT_BOARD
 from evolve.jobs.schema import GeneRule, SourceSettings
-from evolve.jobs.ties import SMALLEST_FLAT_BOARD
 from evolve.source.builds import Builds, full_path_problem, names_inside
 from evolve.source.constants import all_constants, find_constant, plain_constants
 from evolve.source.files import SourceFile

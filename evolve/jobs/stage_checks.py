@@ -6,7 +6,7 @@ from engine.errors import SettingError
 from engine.game import Game
 from engine.genes import Gene, Layout, Table
 from engine.genes.values import LARGE
-from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.genes.rules import ConfiguredGene
 from evolve.jobs.schema import CmaSettings, StageSettings
 
 MAX_CMA_GENES = 5_000

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.genes import Gene, Table, Vector, Weights
 from engine.genes.values import LARGE, PatchedWeights
-from evolve.jobs.gene_rules import ConfiguredGene, first_values
+from evolve.jobs.genes.rules import ConfiguredGene, first_values
 
 
 class Genome:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.game import UNTUNED, Player
 from engine.genes import Layout, Vector, Weights
 from evolve.games.identity import identity
-from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.genes.rules import ConfiguredGene
 from evolve.jobs.job import Stage
 from evolve.jobs.players import find_player
 from evolve.jobs.schema import ClassicSettings, GaSettings

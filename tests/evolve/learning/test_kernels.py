@@ -5,7 +5,7 @@ import pytest
 
 from engine.genes import Gene, Table, Weights
 from engine.learning import ChoiceExamples, Features, LearningPlan, ValueExamples
-from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.genes.rules import ConfiguredGene
 from evolve.learning.batches import batches
 from evolve.learning.learner import Learner
 from evolve.learning.scales import fitted_scale

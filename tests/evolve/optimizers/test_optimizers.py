@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.genes import Gene, Weights
-from evolve.jobs.gene_rules import ConfiguredGene
+from evolve.jobs.genes.rules import ConfiguredGene
 from evolve.jobs.job import load_job
 from evolve.jobs.schema import OPTIMIZER_KINDS, BaseOptimizerSettings, ClassicSettings, TwinsSettings, validate
 from evolve.optimizers import make_optimizer

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from engine.errors import SettingError, suggest
 from engine.genes import Gene, Vector
-from evolve.jobs.gene_rules import ConfiguredGene, Tie, matching
+from evolve.jobs.genes.rules import ConfiguredGene, Tie, matching
+from evolve.jobs.genes.table_parts import numbered_part, table_of_part
 from evolve.jobs.schema import GeneRule
-from evolve.jobs.table_parts import numbered_part, table_of_part
 
 Cells = NDArray[np.int64]
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from engine.errors import SettingError, suggest
 from engine.game import Game
 from engine.genes import MAX_GENES, MAX_WEIGHTS, Gene, Table, Vector, Weights
+from evolve.jobs.genes.table_parts import cells_of_part, table_of_part, with_tied_cells
 from evolve.jobs.schema import GeneRule
-from evolve.jobs.table_parts import cells_of_part, table_of_part, with_tied_cells
 
 _DECLARING_KEYS = ("kind", "choices", "meaning", "shape", "symmetry")
 

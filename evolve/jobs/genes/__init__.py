@@ -1,0 +1,1 @@
+"""The rules of a job's `genes`: ranges, frozen cells and ties."""
