@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from engine.external.pipes import Subprocess
+from engine.external.processes import ProgramTimeout
 
 MATE_SCORE = 100_000
 EMPTY = "<empty>"  # As UCI spells an empty value.
@@ -73,7 +74,13 @@ class UciEngine:
 
     def think(self, position: str, limit: str, seconds: float) -> Reply:
         self.program.say(f"position {position}\ngo {limit}", seconds)
-        thinking, answer = self.program.hear_until(b"bestmove")
+        try:
+            thinking, answer = self.program.hear_until(b"bestmove")
+        except ProgramTimeout as timeout:
+            if "time" in limit:
+                raise
+            cure = f"If it ignores `go {limit}`, give a `movetime` or a `clock`. If it is slow, raise `move_seconds`"
+            raise ProgramTimeout(f"{timeout}. {cure}") from None
         return Reply("".join(answer.split()[1:2]), last_score(thinking))
 
 

@@ -10,7 +10,10 @@ from evolve.source.names import SEPARATOR, Constant, look_up
 from evolve.source.syntax.definitions import Definition, Kind
 from evolve.source.syntax.expressions import literals_in
 from evolve.source.syntax.literals import Literal
+from evolve.source.syntax.tokens import split
 from evolve.source.syntax.values import NotPlain, leaves, read_value
+
+_SHORTEST_LIST = 5
 
 
 def find_constant(files: Sequence[SourceFile], name: str) -> Constant:
@@ -30,7 +33,11 @@ def all_constants(files: Sequence[SourceFile]) -> list[Constant]:
     found = [constant for constant, _ in _named(files)]
     taken = {(constant.file, literal.start) for constant in found for literal in constant.literals}
     for file in files:
-        for names, literals in _expressions(file):
+        for names, literals, is_list in _expressions(file):
+            starts = {(file, literal.start) for literal in literals}
+            if is_list and not starts & taken and (table := _first_to_mean(files, names, file, literals[0])):
+                found.append(table)
+                taken |= starts
             for place, literal in enumerate(literals):
                 parts = (f"{name}.{place}" if len(literals) > 1 or "@" not in name else name for name in names)
                 if (file, literal.start) not in taken and (constant := _first_to_mean(files, parts, file, literal)):
@@ -74,16 +81,18 @@ def _named(files: Sequence[SourceFile]) -> Iterator[tuple[Constant, Definition]]
                 yield constant, one
 
 
-def _expressions(file: SourceFile) -> Iterator[tuple[list[str], list[Literal]]]:
-    """Yield the names of each expression, with its literals."""
+def _expressions(file: SourceFile) -> Iterator[tuple[list[str], list[Literal], bool]]:
+    """Yield the names of each expression, its literals, and whether they are a table, as a call's or a match's are."""
     for one in _in_order(file):
         if one.kind < Kind.ELEMENT and isinstance(read_value(one.value, file.language, file.types.apply), NotPlain):
-            yield _names(file, one), literals_in(one.value, file.language)
+            yield _names(file, one), literals_in(one.value, file.language), False
     for label, statements in file.labelled.items():
         for scope in dict.fromkeys(one.block.scope for one in statements):
-            same = (one.tokens for one in statements if one.block.scope == scope)
-            names = _qualified(file, scope[:-1], [*scope[-1:], label])
-            yield names, [literal for tokens in same for literal in literals_in(tokens, file.language)]
+            same = [one.tokens for one in statements if one.block.scope == scope]
+            literals = [literal for tokens in same for literal in literals_in(tokens, file.language)]
+            items = [item for tokens in same for item in split(tokens, ",") if item]
+            is_list = len(literals) >= _SHORTEST_LIST and all(item[-1].kind == "number" for item in items)
+            yield _qualified(file, scope[:-1], [*scope[-1:], label]), literals, is_list and len(items) == len(literals)
 
 
 def _in_order(file: SourceFile) -> list[Definition]:

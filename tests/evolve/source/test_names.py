@@ -196,3 +196,16 @@ def test_a_pattern_with_an_at_sign_matches_literals(tmp_path):
         "game: script\noptions: {command: ./engine, seats: 1}\nsource: {files: [engine.c]}\ngenes: ['f.s@*']\n"
     )
     assert load_job(tmp_path / "job.yaml").start.vector.tolist() == [4, 2]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (".cpp", "void init() { set(std::vector<int>({1, -2, 3, 4, 5}), PAWN); }"),
+        (".rs", "fn value(kind: Kind) -> i32 { match kind { P => 1, N => -2, B => 3, R => 4, Q => 5, } }"),
+    ],
+)
+def test_a_list_without_a_name_is_one_table(export, tmp_path, suffix, text):
+    (table,) = all_constants([source(tmp_path, suffix, text)])
+    assert table.values.tolist() == [1, -2, 3, 4, 5]
+    assert export(suffix, text, {table.name: [1, 7, 3, 4, 5]}) == text.replace("-2", "7")
