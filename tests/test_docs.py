@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,18 +31,16 @@ GO_PAGE = "engine/go/README.md"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / GO_PAGE, *sorted((ROOT / "docs").glob("*.md"))]
 
 # Commands run as the page has them, but for these sizes.
-SHRINK = """
-set -e
-evolve() {
-    case "$1 $2" in
-        "run go"*) command evolve "$@" --set generations=2 --set optimizer.population=4 --set yardsticks.pairs=2 \\
-            --set 'playoff={pairs: 2, verdict_pairs: 2}' --jobs 1;;
-        "run othello"* | "run examples"*) command evolve "$@" --set generations=1 --set tournament.rounds=1 \\
-            --set yardsticks.pairs=1 --set 'playoff={finalists: 0, pairs: 1, verdict_pairs: 1}' --jobs 1;;
-        match* | compare* | tournament*) command evolve "$@" --pairs 4 --jobs 1;;
-        *) command evolve "$@";;
-    esac
+SMALL_GO = "generations=2", "optimizer.population=4", "yardsticks.pairs=2", "playoff={pairs: 2, verdict_pairs: 2}"
+SMALL_LEARNING = "generations=1", "tournament.rounds=1", "yardsticks.pairs=1"
+SMALL_LEARNING += ("playoff={finalists: 0, pairs: 1, verdict_pairs: 1}",)
+SMALLER = {
+    "run go": [f"--set={key}" for key in SMALL_GO],
+    "run (othello|examples)": [f"--set={key}" for key in SMALL_LEARNING],
+    "match|compare|tournament": ["--pairs=4"],
 }
+SHELL = """
+set -e
 engine() {
     case "$1" in
         play | gtp) command engine "$@" < /dev/null;;
@@ -106,34 +105,42 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def run_blocks(commands, folder):
-    """Installing is left to test_package.py and to CI."""
-    lines = [line for block in commands for line in block.splitlines() if not re.search("venv|pip", line)]
+@pytest.fixture
+def run_blocks(evolve, tmp_path):
+    """`evolve` runs in this process, and the rest in a shell. Installing is left to test_package.py and to CI."""
     for shipped in ("weights", "examples"):
-        shutil.copytree(ROOT / shipped, folder / shipped)
+        shutil.copytree(ROOT / shipped, tmp_path / shipped)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    script, environment = SHRINK + "\n".join(lines), {**os.environ, "PATH": path, "ROOT": str(ROOT)}
-    script = script.replace("budget.games=120000", "budget.games=100")
-    done = subprocess.run(["bash", "-c", script], cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    environment = {**os.environ, "PATH": path, "ROOT": str(ROOT)}
+
+    def run(commands):
+        for line in re.split("\n| && ", "".join(commands).replace("budget.games=120000", "budget.games=100")):
+            if line.startswith("evolve "):
+                sizes = next((keys for start, keys in SMALLER.items() if re.match(f"evolve ({start})", line)), ())
+                evolve(*shlex.split(line, comments=True)[1:], *sizes)
+            elif not re.search("venv|pip", line):
+                done = subprocess.run(["bash", "-c", SHELL + line], env=environment, capture_output=True, text=True)
+                assert done.returncode == 0, done.stderr
+
+    return run
 
 
-def test_the_commands_of_the_readme_and_of_the_built_in_games(tmp_path):
+def test_the_commands_of_the_readme_and_of_the_built_in_games(run_blocks):
     pages = blocks("docs/games.md", "sh")
     trainings = [block for block in pages if block.startswith("evolve run")]
     assert len(trainings) == 2
-    run_blocks([*blocks("README.md", "sh"), *trainings], tmp_path)
+    run_blocks([*blocks("README.md", "sh"), *trainings])
 
 
-def test_the_commands_for_runs_and_matches(tmp_path):
-    run_blocks([blocks("docs/runs.md", "sh")[0], blocks("docs/matches.md", "sh")[0]], tmp_path)
+def test_the_commands_for_runs_and_matches(run_blocks):
+    run_blocks([blocks("docs/runs.md", "sh")[0], blocks("docs/matches.md", "sh")[0]])
 
 
-def test_the_page_on_your_own_game(tmp_path):
+def test_the_page_on_your_own_game(run_blocks, tmp_path):
     board_game, *script = blocks("docs/your-game.md", "python")[:4]
     (tmp_path / "nim.py").write_text(board_game)
     (tmp_path / "nim.yaml").write_text(blocks("docs/your-game.md", "yaml")[0])
-    run_blocks(blocks("docs/your-game.md", "sh"), tmp_path)
+    run_blocks(blocks("docs/your-game.md", "sh"))
     weights = dict(line.split("=") for line in (tmp_path / "nim.txt").read_text().split())
     assert max(weights, key=lambda name: float(weights[name])) == "leave_0"
     assert subprocess.check_output([sys.executable, "nim_bot.py", "3", "1", "2"], cwd=tmp_path) == b"3\n"

@@ -5,9 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
-
-import pytest
 
 from tests.support.programs import program
 
@@ -36,25 +35,28 @@ def test_the_engine_imports_neither_the_trainer_nor_its_libraries():
     assert imported - sys.stdlib_module_names == {"engine", "llvmlite", "numba", "numpy", "sgfmill"}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_works_installed_outside_the_checkout(tmp_path, source):
+def installed_files(requirement, target):
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", target, requirement)
+    files = (path for path in target.rglob("*") if path.is_file() and path.name not in ("RECORD", "direct_url.json"))
+    return {path.relative_to(target): zlib.crc32(path.read_bytes()) for path in files}
+
+
+def test_it_installs_alike_from_a_wheel_and_from_git_and_works_outside_the_checkout(tmp_path):
+    program("git", "git")
     project, target = tmp_path / "project", tmp_path / "installed"
     for name in SHIPPED:
         shutil.copytree(ROOT / name, project / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, project)
-    if source == "wheel":
-        run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", cwd=project)
-        (requirement,) = (project / "dist").iterdir()
-    else:
-        program("git", "git")
-        for words in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "test"]):
-            run("git", *words, cwd=project)
-        requirement = f"git+{project.as_uri()}"
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
-    run(sys.executable, "-m", "pip", "install", *offline, "--target", target, requirement)
+    for words in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "test"]):
+        run("git", *words, cwd=project)
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", cwd=project)
+    (wheel,) = (project / "dist").iterdir()
+    assert installed_files(wheel, target) == installed_files(f"git+{project.as_uri()}", tmp_path / "from git")
     shutil.rmtree(project)
     outside = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(target), "NUMBA_DISABLE_JIT": "1"}}
+    outside["env"].pop("PYTHONDONTWRITEBYTECODE", None)
     where = run(sys.executable, "-c", "from engine.files import *; print(shipped_folder('weights'))", **outside)
     assert Path(where.strip()).is_relative_to(target)
     run(target / "bin/evolve", "run", "go9-quick", "--jobs", 1, *(f"--set={key}" for key in SMALL), **outside)
