@@ -19,9 +19,13 @@ STAGES = "stages: [{generations: 6}, {generations: 8, tournament: {past_champion
 def test_a_stopped_run_resumes_to_the_unbroken_result(evolve, small_job, tmp_path, kind, stop, status):
     job = small_job(f"optimizer: {{kind: {kind}, population: 16}}", "options: {seconds: 0.001, log: true}", STAGES)
     evolve("run", job, "--out", "whole")
-    (tmp_path / "hold").write_text(str(2 * line_count(tmp_path / "games.log") - 20))
-    rng = random.Random(kind)
-    for lines, arguments in [(3, ["run", job, "--out", "broken"]), (9, ["resume", "broken"])]:
+    games, rng = line_count(tmp_path / "games.log"), random.Random(kind)
+    # The first process can't reach the lines that show the second to be under way.
+    for lines, hold, arguments in [
+        (3, games // 3, ["run", job, "--out", "broken"]),
+        (9, games - 20, ["resume", "broken"]),
+    ]:
+        (tmp_path / "hold").write_text(str(games + hold))
         process = start(*arguments, "--jobs", 2, start_new_session=True)
         wait_until(lambda lines=lines: line_count(tmp_path / "broken/history.csv") >= lines)
         time.sleep(rng.uniform(0, 0.1))
