@@ -131,9 +131,9 @@ def files_read(is_wanted: bool = True) -> Iterator[list[Path]]:
     named = [(Path(os.fsdecode(file)).absolute(), flags) for file, _, flags in opened if not isinstance(file, int)]
     written = {path for path, flags in named if flags & (os.O_WRONLY | os.O_RDWR)}
     read = set(filter(_is_data, {path for path, _ in named} - written)) if is_wanted else set()
-    if any(path.suffix == ".py" for path in read):  # One that is run by its path is no module, and so it counts.
+    if scripts := tuple(path.name for path in read if path.suffix == ".py"):  # One that is no module counts.
         files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-        read -= {Path(file).absolute() for file in files if isinstance(file, str)}
+        read -= {Path(file).absolute() for file in files if isinstance(file, str) and file.endswith(scripts)}
     found += sorted(read)
 
 

@@ -4,7 +4,6 @@ import errno
 import os
 import selectors
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,12 +13,8 @@ from typing import Any
 from engine.files import MIB, decode
 from engine.game import Program
 
-_GUARD = """
-import os, sys
-for group in [*sys.stdin.read().split(), 0]:
-    try: os.killpg(int(group), 9)
-    except OSError: pass
-"""
+# A shell starts in a tenth of Python's time. It reads only our own numbers of groups, and 0 is its own.
+_GUARD = 'while read -r group; do set -- "$@" "-$group"; done; for group in "$@" 0; do kill -s KILL -- "$group"; done'
 _MAX_OUTPUT = 4 * MIB
 _LAST_WORDS = 300
 
@@ -38,7 +33,7 @@ def guarded_group() -> subprocess.Popen[bytes]:
     It kills the whole group when its input closes: at the end of a `with`, or when this process dies.
     """
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _GUARD],
+        ["/bin/sh", "-c", _GUARD],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
