@@ -1,6 +1,7 @@
 """Kernels: plain functions of numbers, arrays and structs, which Numba compiles. The same source runs in Python too."""
 
 import functools
+import gc
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
@@ -11,9 +12,9 @@ from numba import extending
 from numba.core import codegen, compiler
 
 from engine.kernels.cache import keep_on_disk
-from engine.kernels.structs import reserve, struct
+from engine.kernels.structs import prefetch, reserve, struct
 
-__all__ = ["compiled", "inlined", "kernel", "recursive", "reserve", "struct"]
+__all__ = ["compiled", "inlined", "kernel", "prefetch", "recursive", "reserve", "struct"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,8 +26,7 @@ _KERNEL_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": T
 for _switch in (
     "-jump-is-expensive=true",  # A playout's branches are unpredictable, so `a & b` must not become two of them,
     "-x86-cmov-converter=false",  # nor a choice of values one.
-    "-unroll-runtime=false",  # Loops are too short to repay unrolling,
-    "-force-vector-interleave=1",  # or more than one vector at a time.
+    "-force-vector-interleave=1",  # Loops are too short to repay more than one vector at a time.
 ):
     binding.set_option("", _switch)
 
@@ -47,6 +47,16 @@ class _KernelLibrary(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+class _InlinedLibrary(_KernelLibrary):
+    """Numba's own `forceinline` passes on to the callees, which are then compiled once with it and once without."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.add("alwaysinline")
+        super().add_ir_module(module)
+
+
 class _ProgramLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         """Told that nothing else can call the kernels, the optimiser makes their calls cheaper."""
@@ -65,8 +75,21 @@ class _KernelCompiler(compiler.Compiler):
         return super().compile_extra(function)
 
 
+class _InlinedCompiler(_KernelCompiler):
+    library_class = _InlinedLibrary
+
+
 class _ProgramCompiler(_KernelCompiler):
     library_class = _ProgramLibrary
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        """Compiling makes millions of objects, and collecting them as often as usual takes a tenth of its time."""
+        thresholds = gc.get_threshold()
+        gc.set_threshold(100_000)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*thresholds)
 
 
 def kernel(function: Function) -> Function:
@@ -76,10 +99,7 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A kernel that is always merged into its caller. It runs faster, and takes longer to compile."""
-    return cast(
-        Function,
-        extending.register_jitable(forceinline=True, pipeline_class=_KernelCompiler, **_KERNEL_OPTIONS)(function),
-    )
+    return cast(Function, extending.register_jitable(pipeline_class=_InlinedCompiler, **_KERNEL_OPTIONS)(function))
 
 
 def recursive(function: Function) -> Function:

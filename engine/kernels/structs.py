@@ -55,6 +55,10 @@ def reserve(layout: type[Instance]) -> Instance:
     return layout.from_buffer(memory)
 
 
+def prefetch(row: Any, index: int) -> None:
+    """Have the processor begin to fetch an element that a kernel will soon read."""
+
+
 class _Pointer(types.Type):
     """The Numba type of a struct or of one of its rows."""
 
@@ -196,4 +200,18 @@ def _get_element(context: Any, builder: Any, signature: Any, values: Any) -> Any
 def _set_element(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     ctype, address = _element(context, builder, signature, values)
     _store(context, builder, ctype, address, values[2], signature.args[2])
+    return context.get_dummy_value()
+
+
+@extending.type_callable(prefetch)
+def _type_prefetch(context: Any) -> Any:
+    return lambda row, index: types.none if isinstance(row, _Pointer) else None
+
+
+@extending.lower_builtin(prefetch, _Pointer, types.Integer)
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _, address = _element(context, builder, signature, values)
+    arguments = [address, *map(cgutils.int32_t, (0, 3, 1))]  # To read, into the nearest cache, as data.
+    kind = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
     return context.get_dummy_value()

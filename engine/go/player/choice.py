@@ -16,8 +16,8 @@ def best_move(request: SearchRequest, result: SearchResult) -> int:
     others = [candidate for candidate in result.candidates if not candidate.offers_draw]
     if all(candidate.move == PASS for candidate in others) and _counted_lead(request) > 0:
         return PASS  # The stone in a ko looks dead, but to take it would only offer a draw.
-    if not may_pass(request, result):
-        others = [candidate for candidate in others if candidate.move != PASS]
+    if others and others[0].move == PASS and not may_pass(request, result):
+        del others[0]
     if draw_offers and (not others or _wants_draw(draw_offers[0], others[0])):
         return draw_offers[0].move
     return others[0].move if others else PASS

@@ -24,22 +24,26 @@ from engine.go.playouts.odds import ODDS_BITS, Policy
 from engine.go.playouts.races import add_race_moves, touches_racer
 from engine.go.playouts.stakes import has_stakes
 from engine.go.rules.board import (
+    CORNER_BITS,
     EMPTY,
     NOWHERE,
     PASS,
-    RING,
+    RING_BITS,
     SIDES,
     Board,
     are_adjacent,
+    first_step,
     in_atari,
     is_enclosed,
     last_liberty,
+    matching,
     opponent,
     pseudo_liberties,
     touches_atari,
 )
 from engine.go.tactics.ladders import atari_catches, is_doomed
 from engine.go.tactics.patterns import pattern_at
+from engine.kernels.bits import first_bit, without_first
 from engine.kernels.jit import kernel
 
 _FEW_PSEUDO_LIBERTIES = 7  # A chain with more is taken to have plenty of liberties.
@@ -103,13 +107,12 @@ def _add_follow_ups(replies: LocalReplies, policy: Policy, board: Board, own_las
 @kernel
 def list_neighbours(candidates: CandidateMoves, policy: Policy, board: Board, last: int) -> None:
     """Replace the candidates with the empty points around `last`."""
-    count = total = 0
-    for step in RING:
-        point, touch = last + step, policy.odds[TOUCH + (not are_adjacent(step, 0))]
-        odds = touch * policy.odds[NEAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
+    count, total, places = 0, 0, matching(board.shape[last], EMPTY) & RING_BITS
+    while places:
+        point, is_corner = last + first_step(places), CORNER_BITS >> first_bit(places) & 1
+        odds = policy.odds[TOUCH + is_corner] * policy.odds[NEAR_PATTERN + pattern_at(board, point)] >> ODDS_BITS
         candidates.points[count], candidates.odds[count] = point, odds
-        total += odds * (board.stone[point] == EMPTY)
-        count += board.stone[point] == EMPTY
+        count, total, places = count + 1, total + odds, without_first(places)
     candidates.count, candidates.total = count, total
 
 

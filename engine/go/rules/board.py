@@ -163,6 +163,8 @@ def leaves_in_atari(board: Board, chain: int, point: int) -> bool:
 @kernel
 def joins_into_atari(board: Board, point: int, colour: int) -> bool:
     """Would a stone on `point` have one liberty at most, if it captured nothing?"""
+    if not sides_of(board, point, colour):
+        return sides_holding(board, point, EMPTY) <= 1
     sums = 0
     for side in range(4):
         neighbour = point + SIDES[side]

@@ -90,8 +90,8 @@ def is_eye(board: Board, point: int, colour: int) -> bool:
 def spare_corners(board: Board, point: int, colour: int) -> int:
     """Count the corners of `point` that the enemy may yet take without making an eye there false."""
     shape = board.shape[point]
-    allowed = 0 if matching(shape, EDGE) & CORNER_BITS else 1
-    return allowed - popcount(matching(shape, opponent(colour)) & CORNER_BITS)
+    edges = popcount(matching(shape, EDGE) & CORNER_BITS)
+    return max(edges, 1) - popcount(shape & CORNER_BITS * opponent(colour))  # The edge has both colours' bits.
 
 
 @kernel

@@ -1,9 +1,12 @@
 """The state of a game in progress: its seeded opening, its moves, and how it ends."""
 
+import hashlib
 from ctypes import Structure, c_int16, c_int64
 from typing import Annotated, NamedTuple
 
-from engine.go.rules.board import FIRST_POINT, MAX_SIZE, PASS, Board, point_at
+import numpy as np
+
+from engine.go.rules.board import FIRST_POINT, MAX_SIZE, PASS, POINTS, Board, point_at
 from engine.go.rules.moves import is_legal, play
 from engine.go.rules.random_play import move_cap, random_move
 from engine.kernels.jit import kernel, struct
@@ -12,7 +15,7 @@ from engine.kernels.rng import Rng, random_below, seed_rng
 PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that it waits for a move.
 
 _MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
-_HASH_FACTOR = 0x1D8E4E27C47D124F
+_HASH_KEYS = np.frombuffer(hashlib.shake_128(b"points").digest(8 * POINTS), "<i8") >> 11  # No sum of them overflows.
 
 
 @struct
@@ -95,5 +98,5 @@ def position_hash(board: Board) -> int:
     """Hash the stones and the side to move."""
     position = board.to_move
     for point in range(FIRST_POINT, board.end):
-        position = (position * _HASH_FACTOR + board.stone[point]) & (1 << 63) - 1
+        position += int(_HASH_KEYS[point]) * board.stone[point]
     return position

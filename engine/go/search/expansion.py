@@ -7,7 +7,7 @@ from engine.go.playouts.odds import DOUBLING, POWERS
 from engine.go.rules.board import PASS, PointBytes
 from engine.go.search.constants import Constants
 from engine.go.search.prior import Prior, RatedMoves
-from engine.go.search.tree import Node, Tree
+from engine.go.search.tree import Tree
 from engine.go.static.evaluator import NEVER
 from engine.go.tactics.analysis import ENDGAME
 from engine.kernels.jit import kernel
@@ -35,33 +35,33 @@ def _best_rating(moves: RatedMoves) -> float:
 
 
 @kernel
-def expand(tree: Tree, parent: Node, prior: Prior, banned: PointBytes) -> None:
+def expand(tree: Tree, parent: int, prior: Prior, banned: PointBytes) -> None:
     """Add the moves that `prior` has just rated, but at the root not the `banned` ones. The tree has room for them."""
     moves, is_root, best = prior.moves, tree.size == 1, _best_rating(prior.moves)
-    parent.first_child = tree.size
+    nodes, first = tree.nodes, tree.size
     for number in range(moves.count):
         if not (is_root and banned[moves.points[number]]):
             offers_draw = prior.allows_cycles and moves.takes_ko[number] != 0
             _add_node(tree, prior.constants, moves.points[number], best - moves.ratings[number], offers_draw)
-    has_work = moves.has_work and tree.size > parent.first_child
+    has_work = moves.has_work and tree.size > first
     if prior.evaluator.analysis.phase == ENDGAME or not has_work:
         _add_node(tree, prior.constants, PASS, -float(NEVER) * has_work, False)
-    parent.child_count = tree.size - parent.first_child
+    nodes.first_child[parent], nodes.child_count[parent] = first, tree.size - first
     total = 0.0
-    for number in range(parent.first_child, tree.size):
-        total += tree.nodes[number].share
-    for number in range(parent.first_child, tree.size):
-        tree.nodes[number].share /= total
+    for node in range(first, tree.size):
+        total += nodes.share[node]
+    for node in range(first, tree.size):
+        nodes.share[node] /= total
 
 
 @kernel
 def _add_node(tree: Tree, constants: Constants, move: int, gap: float, offers_draw: bool) -> None:
     """`gap` is how far the move's rating is below the best."""
-    node, exponent = tree.nodes[tree.size], _LEAST_SHARE - int(min(gap, _LEAST_SHARE))
-    node.move, node.offers_draw = move, offers_draw
-    node.bias = -gap / (gap + constants.prior_range)
-    node.share = POWERS[exponent % DOUBLING] << exponent // DOUBLING
-    node.child_count = node.visits = 0
-    node.value = node.rave_visits = node.rave_value = 0.0
-    node.local_visits = node.local_lead = node.usual_lead = 0.0
+    nodes, node, exponent = tree.nodes, tree.size, _LEAST_SHARE - int(min(gap, _LEAST_SHARE))
+    nodes.move[node], nodes.offers_draw[node] = move, offers_draw
+    nodes.bias[node] = -gap / (gap + constants.prior_range)
+    nodes.share[node] = POWERS[exponent % DOUBLING] << exponent // DOUBLING
+    nodes.child_count[node] = nodes.visits[node] = 0
+    nodes.value[node] = nodes.rave_visits[node] = nodes.rave_value[node] = 0.0
+    nodes.local_visits[node] = nodes.local_lead[node] = nodes.usual_lead[node] = 0.0
     tree.size += 1

@@ -26,7 +26,16 @@ from engine.go.search.expansion import expand, promote_urgent
 from engine.go.search.locality import Locality, find_local_leads
 from engine.go.search.ownership import Ownership, count_owners, update_point_biases
 from engine.go.search.prior import Prior, rate_moves
-from engine.go.search.tree import DRAW_VALUE, MAX_NODES, AmafWeights, Tree, leader_margin, select_child, update_amaf
+from engine.go.search.tree import (
+    DRAW_VALUE,
+    MAX_NODES,
+    ROOT,
+    AmafWeights,
+    Tree,
+    leader_margin,
+    select_child,
+    update_amaf,
+)
 from engine.kernels.jit import kernel, struct
 from engine.kernels.rng import seed_rng
 
@@ -108,8 +117,8 @@ def _begin(search: Search) -> None:
             add_stone(board, point, stone)
     search.amaf[1].sign = 1 if board.to_move == BLACK else -1
     search.amaf[0].sign = -search.amaf[1].sign
-    root = search.tree.nodes[0]
-    root.child_count, root.visits, root.value = 0, 0, 0.0
+    nodes = search.tree.nodes
+    nodes.child_count[ROOT], nodes.visits[ROOT], nodes.value[ROOT] = 0, 0, 0.0
     search.tree.size, search.is_done = 1, False
 
 
@@ -117,7 +126,7 @@ def _begin(search: Search) -> None:
 def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
     """Virtual loss: a visit counts as a loss until its result is in, which spreads a batch over the tree."""
     tree, playout, ownership = search.tree, simulation.playout, search.ownership
-    board, node = playout.board, tree.nodes[0]
+    board, nodes, node = playout.board, tree.nodes, ROOT
     playout.board, playout.move_count = search.root, KNOWN_MOVES
     playout.moves[0], playout.moves[1] = search.own_last, search.last
     seed_rng(playout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
@@ -125,8 +134,8 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
     simulation.ending = _ending(search, simulation)
     while simulation.depth < MAX_DEPTH and simulation.ending == WAITING:
         last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
-        if node.child_count == 0:
-            if (simulation.depth and node.visits < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
+        if nodes.child_count[node] == 0:
+            if (simulation.depth and nodes.visits[node] < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
                 break
             rate_moves(search.prior, board, last, own_last)
             find_stakes(playout.local_replies.stakes, board)
@@ -135,13 +144,13 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
             expand(tree, node, search.prior, search.banned)
         point_bias = ownership.black_bias if board.to_move == BLACK else ownership.white_bias
         child = select_child(tree, node, search.prior.constants, point_bias)
-        node.visits += 1
-        node = tree.nodes[child]
+        nodes.visits[node] += 1
+        node = child
         simulation.depth += 1
         simulation.path[simulation.depth] = child
-        record_move(playout, node.move)
+        record_move(playout, nodes.move[node])
         simulation.ending = _ending(search, simulation)
-    node.visits += 1
+    nodes.visits[node] += 1
     if simulation.ending == PASSED:
         simulation.final_lead = black_lead(board, search.prior.evaluator.analysis.flood)
 
@@ -183,7 +192,7 @@ def _black_value(constants: Constants, lead: float) -> float:
 @kernel
 def _back_up(search: Search, simulation: Simulation, value: float) -> None:
     """Go back through the moves, so that for AMAF a point belongs to the side that played there first."""
-    tree, playout = search.tree, simulation.playout
+    nodes, playout = search.tree.nodes, simulation.playout
     for side in range(2):
         amaf = search.amaf[side]
         for point in range(search.root.end):
@@ -197,12 +206,13 @@ def _back_up(search: Search, simulation: Simulation, value: float) -> None:
         amaf.rave[move], amaf.local[move] = (1 - fade * depth) * (move != PASS), soon * soon * (move != PASS)
         enemy_amaf.rave[move] = enemy_amaf.local[move] = 0.0
         if depth <= simulation.depth:
-            node = tree.nodes[simulation.path[depth]]
-            node.value += value
-            update_amaf(tree, tree.nodes[simulation.path[depth - 1]], amaf, value, search.locality.leads)
+            node = simulation.path[depth]
+            nodes.value[node] += value
+            update_amaf(nodes, simulation.path[depth - 1], amaf, value, search.locality.leads)
             # The enemy takes the draw rather than a worse game.
-            value = DRAW_VALUE if node.offers_draw and node.value > DRAW_VALUE * node.visits else 1 - value
-    tree.nodes[0].value += value
+            is_drawn = nodes.offers_draw[node] and nodes.value[node] > DRAW_VALUE * nodes.visits[node]
+            value = DRAW_VALUE if is_drawn else 1 - value
+    nodes.value[ROOT] += value
 
 
 @kernel
@@ -212,7 +222,7 @@ def _review(search: Search) -> None:
     if search.ownership.playouts % _REVIEW_EVERY == 0:
         update_point_biases(search.ownership, search.prior.constants, search.root.end)
         # The rest could not change the favourite. A reused tree gets half of the budget too, to find the owners.
-        is_unbeatable = min(leader_margin(search.tree), search.ownership.playouts) >= left
+        is_unbeatable = min(leader_margin(search.tree.nodes), search.ownership.playouts) >= left
         search.is_done = is_unbeatable or _is_lopsided(search)
 
 

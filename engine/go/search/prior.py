@@ -50,7 +50,7 @@ from engine.go.static.score import MOST_FEATURES
 from engine.go.tactics.analysis import analyse_position
 from engine.go.tactics.large_patterns import MOST_PATTERNS, LargePatterns, find_patterns, point_distance, view_board
 from engine.go.tactics.patterns import pattern_at
-from engine.kernels.jit import kernel, struct
+from engine.kernels.jit import kernel, prefetch, struct
 
 _MOST_MOVES = MAX_SIZE * MAX_SIZE
 _MOST_ENTRIES = _MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 5)
@@ -104,6 +104,9 @@ def rate_moves(prior: Prior, board: Board, last: int, own_last: int) -> None:
         point = board.empties[slot]
         if not is_candidate(analysis, board, point):
             continue
+        find_patterns(prior.patterns, point, last)
+        for place in range(prior.patterns.count):
+            prefetch(prior.tables, LARGE_PATTERN + prior.patterns.cells[place])
         score_move(evaluator, board, point, NEVER)
         move_class = move_class_of(analysis, board, effect)
         if move_class != BARRED or (prior.allows_cycles and sends_two_for_one(board, effect)):
@@ -114,43 +117,42 @@ def rate_moves(prior: Prior, board: Board, last: int, own_last: int) -> None:
 @kernel
 def _add_move(prior: Prior, board: Board, move_class: int, last: int, own_last: int) -> None:
     evaluator, constants, moves = prior.evaluator, prior.constants, prior.moves
-    point, first = evaluator.effect.point, moves.entry_count
+    point = evaluator.effect.point
     score = evaluator.score.total + _for_kind(constants, evaluator, move_class) + _for_place(constants, board, point)
     rating = (score + _for_nearness(constants, point, last, own_last)) * constants.rating_scale
     moves.points[moves.count], moves.takes_ko[moves.count] = point, evaluator.effect.takes_ko
-    moves.evolved_parts[moves.count] = rating
+    moves.ratings[moves.count] = moves.evolved_parts[moves.count] = rating
     _list_learnt_features(prior, board, point, last, own_last)
-    for entry in range(first, moves.entry_count):
-        rating += prior.tables[moves.cells[entry]] * moves.amounts[entry]
-    moves.ratings[moves.count], moves.row_ends[moves.count] = rating, moves.entry_count
+    moves.row_ends[moves.count] = moves.entry_count
     moves.count += 1
 
 
 @kernel
 def _list_learnt_features(prior: Prior, board: Board, point: int, last: int, own_last: int) -> None:
     moves, score, relation = prior.moves, prior.evaluator.score, _relation(board, point, last)
-    _add_entry(moves, STATIC_SCALE + relation, moves.evolved_parts[moves.count] / 100)
+    _add_entry(prior, STATIC_SCALE + relation, moves.evolved_parts[moves.count] / 100)
     by_shape = FEATURES_BY_SHAPE + pattern_at(board, point) * PATTERN
     for place in range(score.feature_count):
         gene, amount = score.genes[place], float(score.amounts[place])
         if gene < PATTERN_END:  # A newer feature counts only in the evolved part.
-            _add_entry(moves, FEATURES + gene, amount)
-            _add_entry(moves, FEATURES + (1 + relation) * PATTERN_END + gene, amount)
+            _add_entry(prior, FEATURES + gene, amount)
+            _add_entry(prior, FEATURES + (1 + relation) * PATTERN_END + gene, amount)
         if gene < PATTERN:
-            _add_entry(moves, by_shape + gene, amount)
+            _add_entry(prior, by_shape + gene, amount)
     distance, own_distance = _distance_class(point, last), _distance_class(point, own_last)
-    _add_entry(moves, MOVE_DISTANCE + distance, 1.0)
-    _add_entry(moves, MOVE_DISTANCE + DISTANCES + own_distance, 1.0)
-    _add_entry(moves, BOTH_DISTANCES + distance * DISTANCES + own_distance, 1.0)
-    _add_entry(moves, BOARD_POINT + _point_class(board, point), 1.0)
-    find_patterns(prior.patterns, point, last)
+    _add_entry(prior, MOVE_DISTANCE + distance, 1.0)
+    _add_entry(prior, MOVE_DISTANCE + DISTANCES + own_distance, 1.0)
+    _add_entry(prior, BOTH_DISTANCES + distance * DISTANCES + own_distance, 1.0)
+    _add_entry(prior, BOARD_POINT + _point_class(board, point), 1.0)
     for place in range(prior.patterns.count):
-        _add_entry(moves, LARGE_PATTERN + prior.patterns.cells[place], 1.0)
+        _add_entry(prior, LARGE_PATTERN + prior.patterns.cells[place], 1.0)
 
 
 @kernel
-def _add_entry(moves: RatedMoves, cell: int, amount: float) -> None:
+def _add_entry(prior: Prior, cell: int, amount: float) -> None:
+    moves = prior.moves
     moves.cells[moves.entry_count], moves.amounts[moves.entry_count] = cell, amount
+    moves.ratings[moves.count] += prior.tables[cell] * moves.amounts[moves.entry_count]
     moves.entry_count += 1
 
 

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.genes import Weights
 from engine.go.genes.search import SEARCH_GENES, TREE_REUSE
 from engine.go.playouts.odds import policy_of
@@ -15,7 +17,7 @@ from engine.go.rules.record import GameRecord
 from engine.go.search.mcts import BACK_UP, BEGIN, MAX_BATCH, PLAY_OUT, SELECT, Search, advance
 from engine.go.search.prior import set_weights
 from engine.go.search.subtree import copy_subtree, plant
-from engine.go.search.tree import Node
+from engine.go.search.tree import ROOT, Tree, rows_of
 from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
@@ -91,7 +93,7 @@ class Searcher:
         for point in request.banned:
             search.banned[point] = 1
         compiled(advance)(search, BEGIN, 0, 1)
-        if subtree is not None and len(subtree) > 1:
+        if subtree is not None and len(subtree["move"]) > 1:
             plant(search.tree, subtree)
 
     def _line_to(self, request: SearchRequest) -> list[int]:
@@ -120,16 +122,17 @@ class Searcher:
 
     def _result(self) -> SearchResult:
         search = self._search
-        root, playouts = search.tree.nodes[0], search.ownership.playouts
-        children = search.tree.nodes[root.first_child : root.first_child + root.child_count]
-        candidates = sorted(
-            map(_candidate, children), key=lambda candidate: (-candidate.visits, -candidate.value, -candidate.prior)
-        )
+        candidates, playouts = _candidates(search.tree), search.ownership.playouts
         scale = playouts if search.root.to_move == BLACK else -playouts
         ownership = [owners / scale for owners in search.ownership.owners[:]]
         return SearchResult(candidates, ownership, (1 + search.ownership.wins / scale) / 2, playouts)
 
 
-def _candidate(node: Node) -> Candidate:
-    value = node.value / node.visits if node.visits else node.rave_value / (node.rave_visits or 1)
-    return Candidate(node.move, node.visits, value, node.share, node.offers_draw)
+def _candidates(tree: Tree) -> list[Candidate]:
+    first, count = tree.nodes.first_child[ROOT], tree.nodes.child_count[ROOT]
+    rows = {name: row[first : first + count] for name, row in rows_of(tree).items()}
+    visits = np.where(rows["visits"], rows["visits"], rows["rave_visits"]).astype(float)
+    values = np.where(rows["visits"], rows["value"], rows["rave_value"]) / np.where(visits, visits, 1)
+    order = np.lexsort((-rows["share"], -values, -rows["visits"]))
+    columns = rows["move"], rows["visits"], values, rows["share"], rows["offers_draw"]
+    return list(map(Candidate, *(column[order].tolist() for column in columns)))

@@ -5,37 +5,30 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.go.search.tree import Node, Tree
+from engine.go.search.tree import ROOT, Rows, Tree, rows_of
 
 
-def copy_subtree(tree: Tree, moves: Sequence[int]) -> NDArray[np.void]:
+def copy_subtree(tree: Tree, moves: Sequence[int]) -> Rows:
     """Return the nodes under a line of moves, as a tree of their own. There are none if the search never got there."""
-    nodes = _nodes_of(tree)
-    level = nodes[:1]
+    rows, level = rows_of(tree), np.array([ROOT])
     for move in moves:
-        level = _children(nodes, level)
-        level = level[level["move"] == move]
-    levels, size = [level], 1
-    while len(level):
-        children, counts = _children(nodes, level), level["child_count"]
-        level["first_child"] = size + counts.cumsum() - counts
-        levels.append(children)
-        level, size = children, size + len(children)
-    return np.concatenate(levels)
+        level = _children(rows, level)
+        level = level[rows["move"][level] == move]
+    levels = [level]
+    while len(levels[-1]):
+        levels.append(_children(rows, levels[-1]))
+    kept = np.concatenate(levels)
+    counts = rows["child_count"][kept]
+    return {name: row[kept] for name, row in rows.items()} | {"first_child": 1 + counts.cumsum() - counts}
 
 
-def plant(tree: Tree, subtree: NDArray[np.void]) -> None:
-    tree.size = len(subtree)
-    _nodes_of(tree)[:] = subtree
+def plant(tree: Tree, subtree: Rows) -> None:
+    tree.size = len(subtree["move"])
+    for name, row in rows_of(tree).items():
+        row[:] = subtree[name]
 
 
-def _children(nodes: NDArray[np.void], parents: NDArray[np.void]) -> NDArray[np.void]:
-    counts = parents["child_count"]
-    places = np.repeat(parents["first_child"] - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-    children: NDArray[np.void] = nodes[places]
-    return children
-
-
-def _nodes_of(tree: Tree) -> NDArray[np.void]:
-    nodes: NDArray[np.void] = np.frombuffer(tree.nodes, np.dtype(Node), tree.size)  # type: ignore[call-overload]
-    return nodes
+def _children(rows: Rows, parents: NDArray[np.int64]) -> NDArray[np.int64]:
+    counts = rows["child_count"][parents]
+    starts: NDArray[np.int64] = rows["first_child"][parents] - (counts.cumsum() - counts)
+    return np.repeat(starts, counts) + np.arange(counts.sum())

@@ -7,12 +7,12 @@ regard to their order, so that all eight orientations share a weight.
 
 import hashlib
 import itertools
-from ctypes import Structure, c_int8, c_int32
+from ctypes import Structure, c_int8, c_int32, c_int64
 from typing import Annotated
 
 import numpy as np
 
-from engine.go.rules.board import EMPTY, MAX_SIZE, PASS, STRIDE, Board, in_atari, point_at
+from engine.go.rules.board import BLACK, EMPTY, MAX_SIZE, PASS, STRIDE, Board, in_atari, point_at
 from engine.kernels.jit import kernel, struct
 
 PATTERN_CELLS = 1 << 18
@@ -52,14 +52,40 @@ _PLACES = sorted(
     (place for place in _SQUARE if 0 < step_distance(*place) <= 9), key=lambda place: step_distance(*place)
 )
 _STEPS = np.array([down * _WIDTH + across for down, across in _PLACES])
-_ENDS = np.array([sum(step_distance(*place) <= distance for place in _PLACES) for distance in PATTERN_DISTANCES])
+_SIZES = len(PATTERN_DISTANCES)
+# For each place, the smallest pattern that holds it.
+_RINGS = np.searchsorted(PATTERN_DISTANCES, [step_distance(*place) for place in _PLACES])
 _REPLY_PLACES = sum(step_distance(*place) <= _REPLY_DISTANCE for place in _PLACES)
-_KEYS = np.array([_zobrist_words(y, x, content) for y, x in _PLACES for content in range(_CONTENTS)]).ravel()
+_WORDS = np.array([[_zobrist_words(y, x, content) for content in range(_CONTENTS)] for y, x in _PLACES])
+_KEYS = _WORDS.ravel()
+# The words of each pattern on an empty board.
+_BLANK = np.array([np.bitwise_xor.reduce(_WORDS[size >= _RINGS, 0]) for size in range(_SIZES)]).ravel()
+_REACH = int(_STEPS.max())
+
+
+@struct
+class Rings(Structure):
+    """What each size of pattern adds to the one before, around a spot. All is 0 where they are empty."""
+
+    words: Annotated[list[int], c_int64 * (2 * _SIZES)]
+    stones: Annotated[list[int], c_int8 * _SIZES]
+
+
+@struct
+class View(Structure):
+    """The board as one colour saw it last, with a wide margin."""
+
+    grid: Annotated[list[int], c_int8 * (_WIDTH * _WIDTH)]
+    rings: Annotated[list[Rings], Rings * (_WIDTH * _WIDTH + 2 * _REACH)]  # They begin _REACH before the grid.
 
 
 @struct
 class LargePatterns(Structure):
-    grid: Annotated[list[int], c_int8 * (_WIDTH * _WIDTH)]  # The board as the mover sees it, with a wide margin.
+    """A search's positions are much alike, so the hashes are kept, and changed where the board has."""
+
+    views: Annotated[list[View], View * 2]
+    mover: int  # Whose view is in use.
+    grid: Annotated[list[int], c_int8 * (_WIDTH * _WIDTH)]  # Working space.
     count: int
     cells: Annotated[list[int], c_int32 * MOST_PATTERNS]  # Of one move's patterns.
 
@@ -69,30 +95,42 @@ def view_board(patterns: LargePatterns, board: Board) -> None:
     for spot in range(_WIDTH * _WIDTH):
         patterns.grid[spot] = _OFF_BOARD
     for row in range(1, board.size + 1):
-        for point in range(point_at(row, 1), point_at(row, board.size) + 1):
-            stone = (_OWN if board.stone[point] == board.to_move else _ENEMY) + _IN_ATARI * in_atari(
-                board, board.chain[point]
-            )
-            patterns.grid[_spot_of(point)] = stone * (board.stone[point] != EMPTY)
+        first = point_at(row, 1)
+        for point in range(first, first + board.size):
+            stone = _OWN if board.stone[point] == board.to_move else _ENEMY
+            stone += _IN_ATARI * in_atari(board, board.chain[point])
+            patterns.grid[_spot_of(first) + point - first] = stone * (board.stone[point] != EMPTY)
+    patterns.mover = board.to_move - BLACK
+    view = patterns.views[patterns.mover]
+    for spot in range(_WIDTH * _WIDTH):
+        if view.grid[spot] != patterns.grid[spot]:
+            _change_spot(view, spot, patterns.grid[spot])
+
+
+@kernel
+def _change_spot(view: View, spot: int, content: int) -> None:
+    before, view.grid[spot] = view.grid[spot], content
+    for place in range(len(_STEPS)):
+        rings, size = view.rings[_REACH + spot - _STEPS[place]], _RINGS[place]
+        for word in range(2):
+            rings.words[2 * size + word] ^= _key(place, before, word) ^ _key(place, content, word)
+        rings.stones[size] += (content >> 1 & 1) - (before >> 1 & 1)
 
 
 @kernel
 def find_patterns(patterns: LargePatterns, point: int, last: int) -> None:
     """List the cells of a move on the board in view. `last` is the last move, or PASS."""
-    centre, first, low, high, stones = _spot_of(point), 0, 0, 0, 0
+    centre, low, high, stones = _spot_of(point), 0, 0, 0
+    rings = patterns.views[patterns.mover].rings[_REACH + centre]
     patterns.count = 0
-    for size in range(len(_ENDS)):
-        for place in range(first, _ENDS[size]):
-            content = patterns.grid[centre + _STEPS[place]]
-            low ^= int(_KEYS[2 * (place * _CONTENTS + content)])
-            high ^= int(_KEYS[2 * (place * _CONTENTS + content) + 1])
-            stones += content >> 1 & 1
+    for size in range(_SIZES):
+        low, high, stones = low ^ rings.words[2 * size], high ^ rings.words[2 * size + 1], stones + rings.stones[size]
         if size >= _ALWAYS_TAKEN and stones > _MOST_STONES:
             return
-        _add_pattern(patterns, low, high)
+        words = low ^ int(_BLANK[2 * size]), high ^ int(_BLANK[2 * size + 1])
+        _add_pattern(patterns, words[0], words[1])
         if size == _REPLY_SIZE and last != PASS and point_distance(point, last) <= _REPLY_DISTANCE:
-            _add_reply_pattern(patterns, low, high, _spot_of(last) - centre)
-        first = _ENDS[size]
+            _add_reply_pattern(patterns, words[0], words[1], _spot_of(last) - centre)
 
 
 @kernel
@@ -104,8 +142,12 @@ def point_distance(point: int, other: int) -> int:
 def _add_reply_pattern(patterns: LargePatterns, low: int, high: int, step: int) -> None:
     for place in range(_REPLY_PLACES):
         if _STEPS[place] == step:
-            key = 2 * (place * _CONTENTS + _LAST_MOVE)
-            _add_pattern(patterns, low ^ int(_KEYS[key]), high ^ int(_KEYS[key + 1]))
+            _add_pattern(patterns, low ^ _key(place, _LAST_MOVE, 0), high ^ _key(place, _LAST_MOVE, 1))
+
+
+@kernel
+def _key(place: int, content: int, word: int) -> int:
+    return int(_KEYS[2 * (place * _CONTENTS + (content & _CONTENTS - 1)) + word])
 
 
 @kernel

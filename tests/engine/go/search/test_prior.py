@@ -6,11 +6,12 @@ import pytest
 from engine.genes import Weights
 from engine.go.genes import GO_GENES
 from engine.go.genes.static import STATIC_GENES
-from engine.go.rules.board import PASS, empty_board, point_at
+from engine.go.rules.board import PASS, board_points, empty_board, point_at
 from engine.go.search.constants import constants_of, prior_weights_of
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.go.tactics.large_patterns import LargePatterns, find_patterns, view_board
-from tests.support.go import CHAMPION, coordinates, rows
+from engine.kernels.jit import compiled
+from tests.support.go import CHAMPION, coordinates, random_positions, rows
 
 EVOLVED = Weights.of(GO_GENES, {name: value for name, value in CHAMPION.items() if not name.startswith("prior_")})
 
@@ -63,7 +64,7 @@ def test_a_hundred_in_a_table_doubles_a_prior():
 
 def cells_of(text, point, to_move="X", last=PASS):
     patterns = LargePatterns()
-    view_board(patterns, rows(text, to_move))
+    compiled(view_board)(patterns, rows(text, to_move))
     find_patterns(patterns, point, last)
     return patterns.cells[: patterns.count]
 
@@ -93,6 +94,19 @@ def test_a_stone_changes_only_the_patterns_that_reach_it(place, shared):
     grid[place[0] - 1][place[1] - 1] = "X"
     before, after = cells_of(CORNER, point_at(4, 4)), cells_of(" ".join(map("".join, grid)), point_at(4, 4))
     assert [old == new for old, new in zip(before, after, strict=True)] == [True] * shared + [False] * (6 - shared)
+
+
+def test_patterns_do_not_depend_on_the_boards_that_were_viewed_before():
+    kept = LargePatterns()
+    for size in (19, 5, 9):
+        for _, board in random_positions(size, 1, every=size * size // 3 | 1):
+            found = []
+            for patterns in (kept, LargePatterns()):
+                compiled(view_board)(patterns, board)
+                for point in board_points(size)[:: size + 2]:
+                    find_patterns(patterns, point, PASS)
+                    found.append(patterns.cells[: patterns.count])
+            assert found[: len(found) // 2] == found[len(found) // 2 :]
 
 
 def test_a_pattern_sees_an_atari_beside_the_move():

@@ -14,6 +14,7 @@ from engine.go.rules.board import PASS, board_points, empty_board, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.locality import WHOLE, Locality, find_local_leads
 from engine.go.search.searcher import Searcher, SearchRequest
+from engine.go.search.tree import ROOT
 from tests.support.go import CHAMPION, RANDOM, ZERO, coordinates, finished_game, rows
 from tests.support.naive_go import NaiveGo
 
@@ -72,16 +73,18 @@ def visits_kept(result):
 def test_a_reused_tree_is_the_subtree_of_the_moves_that_were_played():
     searcher, board = Searcher(THRIFTY, 5), empty_board(5)
     first = searcher.search(SearchRequest(board, 24.5), 2000).candidates[0]
-    tree = searcher._search.tree
+    nodes = searcher._search.tree.nodes
 
     def unfold(node):
-        children = tree.nodes[node.first_child : node.first_child + node.child_count] if node.child_count else []
-        return {child.move: (child.visits, child.value, child.share, unfold(child)) for child in children}
+        children = range(nodes.first_child[node], nodes.first_child[node] + nodes.child_count[node])
+        return {
+            nodes.move[one]: (nodes.visits[one], nodes.value[one], nodes.share[one], unfold(one)) for one in children
+        }
 
-    reply, (*_, expected) = max(unfold(tree.nodes[0])[first.move][-1].items(), key=lambda item: item[1][0])
+    reply, (*_, expected) = max(unfold(ROOT)[first.move][-1].items(), key=lambda item: item[1][0])
     board = after_move(after_move(board, first.move), reply)
     searcher._begin(SearchRequest(board, 24.5, reply, first.move), 100)
-    assert unfold(tree.nodes[0]) == expected
+    assert unfold(ROOT) == expected
     assert any(grandchildren for *_, grandchildren in expected.values())
 
 
