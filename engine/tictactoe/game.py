@@ -33,7 +33,8 @@ class TicTacToe(Game):
     def play(self, pairings: Sequence[Pairing]) -> Results:
         """The margin is minus the odds of losing, so that of two players with equal rewards the safer leads."""
         odds = np.array([(for_x, for_x[::-1]) for for_x in map(self._odds, pairings)])
-        return Results(odds, np.zeros(odds.shape[:2]), -odds[..., LOSS], np.zeros(len(pairings), np.bool_))
+        repeats = [int(not any(self._chance) and not any(each.fixed for each in players)) for players, _ in pairings]
+        return Results(odds, np.zeros(odds.shape[:2]), -odds[..., LOSS], np.zeros(len(odds), np.bool_), digests=repeats)
 
     def _odds(self, pairing: Pairing) -> Vector:
         x, o = map(policy_of, pairing.players)

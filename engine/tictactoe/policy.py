@@ -1,6 +1,6 @@
 """Players as tables: for each board, in the order of `all_boards`, a bit for each square that it may pick."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,12 @@ _OPEN_BITS = 1 << np.array([canonical(_BOARDS[number])[1] for number in _OPEN])
 def policy_of(player: Player) -> Policy:
     if player.weights is None:
         return tabulate(FIXED_STRATEGIES[str(player.fixed)])
-    *_, use_heuristic = values = player.weights.vector.astype(np.int64)
+    return _policy(player.weights.vector.tobytes())
+
+
+@lru_cache(maxsize=256)  # A player plays many games, and its table takes longer to make than any of them.
+def _policy(vector: bytes) -> Policy:
+    *_, use_heuristic = values = np.frombuffer(vector).astype(np.int64)
     if use_heuristic:
         kinds, amounts = _kinds_of_move()
         scores = np.append(amounts @ values[len(OPEN_BOARDS) :][: len(FEATURES)], np.iinfo(np.int64).min)

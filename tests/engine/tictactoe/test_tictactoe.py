@@ -1,4 +1,5 @@
 import csv
+import json
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -148,3 +149,9 @@ def test_a_board_as_arguments(engine):
 def test_bad_boards(engine, board, message):
     assert message in engine("", "tictactoe", board, status=2).err
     assert "stdin, line 2" in engine(f".........\n{board}\n", "tictactoe", status=2).err
+
+
+def test_games_without_any_chance_count_once(evolve):
+    match = ["match", "champion", "zero", "--set=game=tictactoe", "--pairs", 20, "--json"]
+    assert json.loads(evolve(*match).out)["effective_pairs"] == 1
+    assert "effective_pairs" not in json.loads(evolve(*match, "--set=options.opening_moves=2").out)
