@@ -47,6 +47,7 @@ def gnugo():
 @pytest.fixture
 def quick_runs(monkeypatch, request):
     """Play in this process unless two or more jobs are asked for, and draw no plot. Markers turn either off."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # No test can cut the power.
     if not request.node.get_closest_marker("real_worker"):
         monkeypatch.setattr("evolve.workers.pools.ProcessPool", quick_pool)
         monkeypatch.setattr("evolve.workers.pools.cpu_count", lambda: 1)

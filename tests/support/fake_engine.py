@@ -1,11 +1,8 @@
 """A script game, a UCI engine or a GTP engine that can misbehave: fake_engine.py PROTOCOL [TROUBLE [once]]."""
 
-import json
 import os
-import subprocess
 import sys
 import time
-from pathlib import Path
 
 protocol, trouble, once = [*sys.argv[1:], "", ""][:3]
 
@@ -27,13 +24,18 @@ def pass_time(seconds):
 
 def answer(line, illegal):
     """Give the answer that a game turns on, unless it is time for trouble."""
+    if trouble in ("", "-", "stale"):
+        return say(line)
+    import subprocess  # Most processes never get here, and importing is most of their time.
+    from pathlib import Path
+
     if trouble.startswith("crash-at-"):  # In the game from the book's position with this move number.
         return os._exit(3) if f" 0 {trouble[9:]} " in uci.position else say(line)
     if trouble.startswith("crash-in-first-"):  # Whenever the seed that follows is the first that any process got.
         if not Path("troubled").exists():
             Path("troubled").write_text(trouble)
         return os._exit(3) if Path("troubled").read_text() == trouble else say(line)
-    if trouble in ("", "-", "stale") or (once == "once" and Path("troubled").exists()):
+    if once == "once" and Path("troubled").exists():
         return say(line)
     Path("troubled").touch()
     subprocess.Popen(["sleep", "600"])
@@ -64,6 +66,8 @@ def answer(line, illegal):
 
 
 def script(line):
+    import json
+
     players = json.loads(line)["players"]
     note(line)
     answer(json.dumps({"scores": [-abs(player["größe"] - 7) for player in players]}), '{"scores": [NaN, 1]}')

@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 
 from engine.genes import Weights
@@ -47,6 +49,7 @@ def static_weights(**values):
     return static_weights_of(Weights.of(GO_GENES, values))
 
 
+@cache
 def champion_weights():
     return read_weights(shipped_champion("go")).weights_for("go", GO_GENES)
 

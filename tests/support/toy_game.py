@@ -51,7 +51,7 @@ class Darts(Game):
     def is_held(self):
         """A file named `hold` stops play once the log has so many games, so that a run can't outpace its test."""
         try:
-            return (self.folder / "games.log").read_bytes().count(b"\n") >= int((self.folder / "hold").read_text())
+            return int((self.folder / "hold").read_text()) <= (self.folder / "games.log").read_bytes().count(b"\n")
         except (FileNotFoundError, ValueError):
             return False
 

@@ -28,7 +28,7 @@ def test_play_changes_only_with_the_game_version():
 
 
 def test_play_stays_in_bounds_and_is_the_same_on_a_generic_cpu():
-    checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_OPT": "1"}
+    checked = {**os.environ, "NUMBA_BOUNDSCHECK": "1", "NUMBA_CPU_NAME": "generic", "NUMBA_OPT": "0"}
     run = subprocess.run(
         [sys.executable, "-c", CHECKED], cwd=Path(__file__).parents[3], env=checked, capture_output=True
     )

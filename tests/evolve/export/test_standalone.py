@@ -1,6 +1,7 @@
 """Exported bots, run where Yenilmez can't be imported."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -32,9 +33,8 @@ def test_an_exported_bot_plays_as_the_engine_does(evolve, engine, tmp_path, game
     (tmp_path / "w.json").unlink()
     stdin, arguments = CASES[game]
     command = [sys.executable, "-I", "-c", WITHOUT_YENILMEZ, "bot.py", *arguments]
-    run, expected = (
-        subprocess.run(command, input=stdin, capture_output=True, text=True),
-        engine(stdin, game, *arguments),
-    )
+    environment = os.environ | ({"NUMBA_OPT": "0"} if game == "go" else {})  # Its time all goes to compiling.
+    run = subprocess.run(command, input=stdin, env=environment, capture_output=True, text=True)
+    expected = engine(stdin, game, *arguments)
     assert (run.stderr, run.stdout) == (expected.err, expected.out)
     assert (tmp_path / "bot.py").stat().st_size <= 1_048_576

@@ -7,12 +7,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from evolve.learning import surveys
 from tests.support.programs import library, program
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE, PAGE = ROOT / "examples/source", (ROOT / "docs/source.md").read_text(encoding="utf-8")
 SMALL = ["options.depth=1", "generations=5", "optimizer.population=2", "tournament.rounds=32", "yardsticks.pairs=1"]
 SHRUNK = {
+    "check": [f"--set={key}" for key in SMALL],
     "run": [f"--set={key}" for key in (*SMALL, "playoff.pairs=3", "playoff.verdict_pairs=25")],
     "match": ["--set=options.depth=1", "--sprt=0,100", "--json"],
 }
@@ -31,6 +33,9 @@ def test_the_page_leads_from_the_source_to_a_passed_test(evolve, tmp_path, monke
     program("gcc", "gcc")
     library("chess", "chess")
     monkeypatch.setenv("CFLAGS", "-O0")  # Builds cost more than the games here.
+    found, survey = [], surveys.survey  # Most of them are the survey's, so `run` takes the one that `check` made.
+    monkeypatch.setattr(surveys, "survey", lambda job: found.append(survey(job)) or found[0])
+    monkeypatch.setattr("evolve.run.lifecycle.survey", lambda job: found.pop())
     shutil.copytree(EXAMPLE, tmp_path / "examples/source")
     for name, *words in map(shlex.split, re.split("\n| && ", block("sh").strip())):
         if name == "evolve":
