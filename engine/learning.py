@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
-from engine.genes import Gene, Weights
+from engine.genes import Gene, Layout, Weights
 from engine.interface import Pairing, Results
 
 __all__ = ["ChoiceExamples", "Features", "LearningGame", "LearningPlan", "RecordReadingGame", "ValueExamples"]
@@ -47,6 +47,16 @@ class ValueExamples:
 
 
 @dataclass(frozen=True)
+class SearchedExamples(ValueExamples):
+    """Those of a SurveyingGame. Its sums are all for side +1, and these fields have a value for each row."""
+
+    scores: ArrayLike  # What the player's search made of the position.
+    is_described: ArrayLike  # Are its features known? If not, its score only teaches the positions before it.
+    phases: ArrayLike  # From 1/2 in the opening to -1/2 in the endgame.
+    movers: ArrayLike  # The side to move, +1 or -1.
+
+
+@dataclass(frozen=True)
 class ChoiceExamples:
     """Moves whose sums, under a softmax, should foretell a choice, as in move prediction and expert iteration."""
 
@@ -71,6 +81,8 @@ class LearningPlan:
     fits_scale: bool = False  # `value_scale` is only a guess, and the trainer fits it to the first games.
     # By gene: the typical size of its feature, or for a table of each cell's. A weight's steps are divided by it.
     feature_sizes: Mapping[str, ArrayLike] = field(default_factory=dict)
+    # Of a SurveyingGame. A row for each place: its likely change, over the scale, as a sum of standard normals.
+    prior: Features | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.genes, str):
@@ -109,7 +121,7 @@ class LearningGame(Protocol):
 
 @runtime_checkable
 class SurveyingGame(LearningGame, Protocol):
-    """A game that must study its program before it can make its plan, or transcribe a game."""
+    """A game that must study its program before it can make its plan. It learns by one fit to all its games."""
 
     def survey(
         self, genes: Sequence[Gene], own: Weights, start: Weights, copies: NDArray[np.int64]
@@ -119,6 +131,9 @@ class SurveyingGame(LearningGame, Protocol):
         `own` are the program's own weights, and `start` the job's. `copies` has, for each place, the first place that
         is one weight with it, or -1 if it is not to learn.
         """
+
+    def annotate(self, transcripts: Sequence[bytes], layout: Layout) -> Sequence[bytes]:
+        """Return the transcripts with what only the program can tell of them, which `examples` needs."""
 
 
 @runtime_checkable

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from engine.errors import InputError, SettingError
 from engine.external.processes import ProgramFault
 from engine.game import UNTUNED, Game, Pairing, Player, Record, Results, Setup
-from engine.genes import Gene, Weights
+from engine.genes import Gene, Layout, Weights
 from engine.learning import FINDINGS, LearningPlan, ValueExamples
 from engine.options import Options
 from evolve.chess.declared import Declared, as_gene_value, gene_problems, setting_problems
@@ -163,8 +163,10 @@ class UciGame(Game):
 
     def transcribe(self, pairings: Sequence[Pairing]) -> Results:
         games = [self._play_one(pairing) for pairing in pairings]
-        transcripts = [self._teaching.transcribe(game, p.players) for game, p in zip(games, pairings, strict=True)]
-        return replace(self._results(games), transcripts=transcripts)
+        return replace(self._results(games), transcripts=list(map(self._teaching.transcribe, games)))
+
+    def annotate(self, transcripts: Sequence[bytes], layout: Layout) -> Sequence[bytes]:
+        return self._teaching.annotate(transcripts, layout)
 
     def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ValueExamples]:
         return [self._teaching.examples(transcripts)]

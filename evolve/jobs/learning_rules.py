@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import InputError, SettingError, shown, suggest
 from engine.game import Game
 from engine.genes import Gene, Weights
-from engine.learning import LearningGame, LearningPlan, RecordReadingGame
+from engine.learning import LearningGame, LearningPlan, RecordReadingGame, SurveyingGame
 from evolve.games.errors import describe_error
 from evolve.jobs.genes.rules import ConfiguredGene, matching
 from evolve.jobs.overrides import merge
@@ -38,6 +38,11 @@ class Learning:
     settings: LearningSettings  # With the game's defaults.
     genes: frozenset[str]  # Those that learn.
     paths: Sequence[Path]  # Of the user's records.
+
+    @property
+    def is_pooled(self) -> bool:
+        """Does one fit to all the games take the place of lessons?"""
+        return isinstance(self.game, SurveyingGame)
 
 
 def check_stage_keys(keys: dict[str, Any]) -> StageSettings:

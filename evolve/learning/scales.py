@@ -1,6 +1,6 @@
 """Finding the scales of a game that states none, so that one learning rate suits features and genes of any size."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,17 +49,22 @@ def typical_sum(sample: Sequence[Batch], weights: Weights) -> float:
 
 
 def fitted_scale(sample: Sequence[Batch], start: Weights, guess: float) -> float:
-    """Return the scale at which the start best foretells the results, as Texel tuning first fits its K.
+    valued = ((batch, np.diff(batch.group_starts)) for batch in sample if batch.kind == VALUE)
+    return likeliest_scale(
+        ((b.by_row * _sums(b, start.vector), np.repeat(b.results, n), np.repeat(n, n)) for b, n in valued), guess
+    )
 
-    At any other, learning would bend the weights to make up for it. A game's positions together count as one
-    observation, and the guess is a prior that is good to a factor of two.
+
+def likeliest_scale(sample: Iterable[tuple[Vector, Vector, NDArray[np.int64]]], guess: float) -> float:
+    """Return the scale at which sums best foretell results, as Texel tuning first fits its K.
+
+    At any other, learning would bend the weights to make up for it. Each position comes with its game's length, since
+    a game counts as one observation. The guess is a prior that is good to a factor of two.
     """
     scales, losses = guess * 2**_OCTAVES, _OCTAVES**2 / 2
-    for batch in (batch for batch in sample if batch.kind == VALUE):
-        lengths = np.diff(batch.group_starts)
-        logits = np.outer(1 / scales, batch.by_row * _sums(batch, start.vector))
-        by_position = np.logaddexp(logits, -logits) - np.repeat(batch.results, lengths) * logits
-        losses = losses + (by_position / np.repeat(lengths, lengths)).sum(axis=1)
+    for sums, results, lengths in sample:
+        logits = np.outer(1 / scales, sums)
+        losses = losses + ((np.logaddexp(logits, -logits) - results * logits) / lengths).sum(axis=1)
     return float(scales[np.argmin(losses)])
 
 

@@ -74,6 +74,10 @@ class Teacher:
                 individual.genome, individual.traits = taught[id(individual.genome)], traits
         return losses
 
+    def review(self, population: Sequence[Individual], generation: int) -> list[Figure]:
+        """Teach a population that has just played. These lessons all come before the games."""
+        return []
+
     def _teach(self, children: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
         """Let each child learn from its own random share of the games, in an order of its own."""
         played = split([game for games in self._state.games for game in games], self._settings.held_out)
@@ -87,17 +91,20 @@ class Teacher:
         ]
         outcomes: list[Learnt] = self._runner.perform("learning", lessons, [self._space])
         self._check(outcomes, generation)
-        if not self._has_warned and not any(loss.positions for each in outcomes for loss in each.training.values()):
-            self._has_warned = True
-            _log.warning(
-                f"generation {generation} learnt nothing, because its games gave no positions, and genes that learn "
-                "don't mutate. Check the game's `examples`, or give it more games."
-            )
+        self._warn_if_nothing(sum(loss.positions for each in outcomes for loss in each.training.values()), generation)
         for child, learnt in zip(children, outcomes, strict=True):
             child.genome, child.traits = learnt.genome, child.traits | {_ACCUMULATORS: learnt.accumulators}
             scales.features = np.where(scales.features > 0, scales.features, learnt.feature_scales)
         self._state.scales = scales
         return [*_loss_figures(outcomes), *self._setting_figures(lessons)]
+
+    def _warn_if_nothing(self, positions: int, generation: int) -> None:
+        if not (positions or self._has_warned):
+            self._has_warned = True
+            _log.warning(
+                f"generation {generation} learnt nothing, because its games gave no positions, and genes that learn "
+                "don't mutate. Check the game's `examples`, or give it more games."
+            )
 
     def _calibrate(self, games: list[bytes], children: Sequence[Individual]) -> Scales:
         """Find the stage's scales, before its first lessons. The children's weights may shrink to fit them."""

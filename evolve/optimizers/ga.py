@@ -33,6 +33,7 @@ class GeneticAlgorithm:
         rewards = stage.settings.rewards
         self._is_zero_sum = math.isclose(rewards.win + rewards.loss, 2 * rewards.draw)
         self._learns = np.zeros(genome.size, np.bool_) if learnt_slots is None else learnt_slots
+        self._is_pooled = bool(stage.learning and stage.learning.is_pooled)  # Then each fit has all the games in it.
         self._threads = ThreadpoolController()  # Results change with the number of BLAS threads.
         self.state, self._twins = {}, np.zeros(0)
 
@@ -86,7 +87,7 @@ class GeneticAlgorithm:
         own, fitness = self._own, np.array([individual.fitness.values for individual in population])
         if self._learns.any():
             own["learnt"] = np.where(self._learns, population[0].genome, 0)
-            own["average"] = polyak_average(own.get("average"), own["learnt"], generation)
+            own["average"] = polyak_average(None if self._is_pooled else own.get("average"), own["learnt"], generation)
             own |= {TRAIT + name: value for name, value in population[0].traits.items()}
         if self._keeps_elite:
             own["games.elite"] = max(reversed(population), key=lambda individual: individual.fitness).genome

@@ -58,6 +58,7 @@ class Evolution:
         frozen = {key: self._genome.freeze(genome) for key, genome in genomes.items()}
         weights = [frozen[id(individual.genome)] for individual in population]
         standings = self._compete(weights, seeds)
+        losses = (self._teacher.review(population, number) if self._teacher else []) or losses
         for individual, fitness in zip(population, standings.fitness.tolist(), strict=False):
             individual.fitness.values = fitness
         self._optimizer.tell(number, population)

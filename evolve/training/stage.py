@@ -8,6 +8,7 @@ from typing import Any
 from engine.genes import Weights
 from evolve.jobs.job import Stage
 from evolve.jobs.schema import PlayoffSettings
+from evolve.learning.pooling import PoolingTeacher
 from evolve.learning.teacher import Teacher
 from evolve.optimizers.findings import describe_genes
 from evolve.stats.pairs import Play
@@ -36,7 +37,8 @@ class StageTraining:
         self._play = play = partial(runner.play, stage.spec)
         evaluator = evaluator_of(stage, play)
         self._roster = Roster(stage, state)
-        self._teacher = Teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
+        teacher = PoolingTeacher if stage.learning and stage.learning.is_pooled else Teacher
+        self._teacher = teacher(stage, state.learning, self._roster.genome, runner) if stage.learning else None
         tournament = evaluator_of(stage, self._teacher.play) if self._teacher else evaluator
         self._evolution = Evolution(stage, state, self._roster, tournament, self._teacher)
         self._monitor = ProgressMonitor(stage, state, self._roster, evaluator, snapshots, play)

@@ -18,9 +18,10 @@ from evolve.chess.learning.terms import PLACEMENTS, Bitboards, stacked, terms_of
 
 Ask = Callable[[Vector, Sequence[Question]], Vector]  # White's scores, or NaN, from the engine with these weights.
 
-FORMAT = 1
+FORMAT = 2
 
 _FIRST_TRIES = 3
+_AT_ONCE = 2_000_000  # Positions times cells, which bounds the memory.
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Probes:
     cell_of_place: NDArray[np.int64]  # Its row of `signs`, or -1. Places that the job ties share one.
     signs: NDArray[np.int8]  # By cell and probe.
 
+    @property
+    def count(self) -> int:
+        return int(self.signs.shape[1])
+
     @cached_property
     def places(self) -> NDArray[np.int64]:
         """The first place of each cell."""
@@ -40,7 +45,7 @@ class Probes:
 
     def scores(self, ask: Ask, questions: Sequence[Question]) -> Vector:
         """Return a row for each question. Those that the first probes all leave unanswered are given up."""
-        scores, asked = np.full((len(questions), self.signs.shape[1]), np.nan), np.arange(len(questions))
+        scores, asked = np.full((len(questions), self.count), np.nan), np.arange(len(questions))
         for number, signs in enumerate(self.signs.T):
             asked = asked[~np.isnan(scores[asked]).all(axis=1)] if number == _FIRST_TRIES else asked
             weights = self.centre + self.moves * np.append(signs, 0)[self.cell_of_place]
@@ -72,16 +77,12 @@ def men_on_placements(terms: sparse.csr_array, by_term: sparse.csr_array) -> spa
 class Findings:
     depth: int  # The least at which the engine tells its score.
     genes: Sequence[str]  # Those that don't evolve by games: they learn, or else they change no score.
-    probes: Probes  # As many as each position needs, which is none if its men and squares tell all.
+    probes: Probes  # As many as each position needs, which is one if its men and squares tell all its features.
     by_term: sparse.csr_array  # Each cell's feature, for each of the TERMS.
     bias: Vector  # What each probe adds to every score.
     spread: Spread
     folds: sparse.csr_array  # For each place, the one that learns for it.
-    sizes: Vector  # Of each place's feature.
-
-    @property
-    def probes_positions(self) -> bool:
-        return bool(self.probes.signs.size)
+    sizes: Vector  # Of each place's feature. The larger it is, the less that weight is likely to change.
 
     @cached_property
     def folded_terms(self) -> sparse.csr_array:
@@ -94,18 +95,28 @@ class Findings:
         features.sort_indices()
         return features
 
-    def probe(self, boards: Sequence[chess.Board], ask: Ask) -> tuple[NDArray[np.int64], sparse.csr_array]:
-        """Return the boards whose features were found, and the part of those that their men and squares don't tell."""
-        if not self.probes_positions:
-            return np.arange(len(boards)), sparse.csr_array((len(boards), len(self.sizes)))
+    def probe(self, boards: Sequence[chess.Board], ask: Ask) -> tuple[NDArray[np.int64], sparse.csr_array, Vector]:
+        """Return the boards whose features were found, and the part of those that their men and squares don't tell.
+
+        Last comes what the features leave of each board's static evaluation.
+        """
         questions = {n: question for n, board in enumerate(boards) if (question := question_for(board, self.depth))}
         scores = self.probes.scores(ask, list(questions.values()))
         numbers, scores = np.array(list(questions), dtype=np.int64)[is_answered(scores)], scores[is_answered(scores)]
-        terms, signs = terms_of(stacked([boards[number] for number in numbers])), self.probes.signs.astype(np.float64)
+        men, size = stacked([boards[number] for number in numbers]), _AT_ONCE // len(self.probes.signs)
+        parts = [self._recovered(men[n : n + size], scores[n : n + size]) for n in range(0, max(len(men), 1), size)]
+        probed, levels = sparse.vstack([part[0] for part in parts], "csr"), np.hstack([part[1] for part in parts])
+        found = np.flatnonzero(~np.isnan(levels))
+        return numbers[found], probed[found], (levels - self.features(men, probed) @ self.probes.centre)[found]
+
+    def _recovered(self, positions: Bitboards, scores: Vector) -> tuple[sparse.csr_array, Vector]:
+        """Return the probed features, and the scores at the probes' centre, or NaN where no features fit."""
+        terms, signs = terms_of(positions), self.probes.signs.astype(np.float64)
         left = scores - terms @ (self.by_term @ signs) - self.bias
         posterior = Posterior(left, men_on_placements(terms, self.by_term), signs, self.spread)
-        probed = self.probes.per_unit(posterior.features()[posterior.fits]) @ self.folds
-        return numbers[posterior.fits], sparse.csr_array(probed)
+        features = sparse.csr_array(posterior.features())
+        levels = np.where(posterior.fits, np.nanmean(left - features @ signs, axis=1), np.nan)
+        return sparse.csr_array(self.probes.per_unit(features) @ self.folds), levels
 
     def as_bytes(self) -> bytes:
         arrays: dict[str, Any] = {"format": FORMAT, "depth": self.depth, "genes": list(self.genes)}

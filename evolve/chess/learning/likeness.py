@@ -15,8 +15,10 @@ Pairs = tuple[Places, Places, Vector]  # Two places, and 1 if they are equal or 
 
 _SAME = 0.8  # The cosine of two features.
 _ANYWHERE, _MOST_SQUARES, _NEARLY_ALL = 64, 4, 40
-_REACH = 1.25  # In squares, of a change to its neighbours.
-_RANK_SHARE, _FILE_SHARE, _MIRROR_SHARE, _TABLE_SHARE, _ITSELF = 0.12, 0.08, 0.6, 0.25, 2.0
+_REACH = 2.8  # In squares, of a change to its neighbours.
+_NEARBY_SHARE, _RANK_SHARE, _FILE_SHARE, _OWN_SHARE = 0.55, 0.15, 0.08, 0.22  # Of a square's variance.
+_MIRROR_SHARE, _TABLE_SHARE = 0.7, 0.4  # The correlations with the other wing, and with the piece's other tables.
+_CHANGE, _MATERIAL_CHANGE = 0.033, 0.06  # The standard deviation of a term's change, over the sigmoid's scale.
 
 
 def colour_pairs(features: sparse.csr_array, mirrored: sparse.csr_array, weights: Vector) -> Pairs:
@@ -59,10 +61,11 @@ def folding(pairs: list[Pairs], is_learnt: NDArray[np.bool_]) -> sparse.csr_arra
     return sparse.csr_array((signs * is_learnt, (np.arange(size), leaders[groups])), (size, size))
 
 
-def smoothing(by_term: sparse.csr_array, folds: sparse.csr_array) -> sparse.csr_array:
-    """Return, for each place, the shares in which it takes its change from those of the weights that are like it.
+def prior(by_term: sparse.csr_array, folds: sparse.csr_array, sizes: Vector) -> sparse.csr_array:
+    """Return a square root of the covariance of the weights' likely changes, as of a Gaussian process over the board.
 
-    Those are for the same piece: in any of its tables, and on squares nearby or in the mirror. `by_term` is folded.
+    Weights are alike if they are for the same piece: in any of its tables, and on squares nearby or in the mirror.
+    `by_term` is folded.
     """
     places = np.unique(by_term.indices)
     uses = by_term[:, places].toarray().reshape(*TERMS, len(places))
@@ -80,23 +83,22 @@ def smoothing(by_term: sparse.csr_array, folds: sparse.csr_array) -> sparse.csr_
     ):  # A square may have a cell for each king's side.
         seen[key] = seen.get(key, 0) + 1
         tables[number] = 3 * seen[key] + phase[number]
-    shares = sparse.lil_array(sparse.eye_array(folds.shape[0]))
+    root, changes = sparse.lil_array(sparse.eye_array(folds.shape[0])), _CHANGE / sizes
+    changes[places[is_placed & (square == _ANYWHERE)]] *= _MATERIAL_CHANGE / _CHANGE
     kinds = np.where(is_placed, 2 * piece + (square == _ANYWHERE), -1)
     for kin in (np.flatnonzero(kinds == kind) for kind in np.unique(kinds[is_placed])):
-        alike = _likeness()[np.ix_(square[kin], square[kin])]
+        alike = _likeness()[np.ix_(square[kin], square[kin])] * np.outer(signs[kin], signs[kin])
         alike = alike * np.where(np.equal.outer(tables[kin], tables[kin]), 1, _TABLE_SHARE)
-        shares[np.ix_(places[kin], places[kin])] = (
-            alike / alike.sum(axis=1, keepdims=True) * np.outer(signs[kin], signs[kin])
-        )
-    return sparse.csr_array(folds @ shares.tocsr())
+        root[np.ix_(places[kin], places[kin])] = np.linalg.cholesky(alike + 1e-6 * np.eye(len(kin)))
+    return sparse.csr_array(folds @ sparse.diags_array(changes) @ root.tocsr())
 
 
 def _likeness() -> Vector:
-    """Return how alike every two squares are, with anywhere last. It is a covariance, so smoothing can't overshoot."""
+    """Return the correlation of every two squares, with anywhere last."""
     ranks, files = np.divmod(np.arange(64), 8)
     folded = np.minimum(files, 7 - files)
     rank_gaps, file_gaps = np.subtract.outer(ranks, ranks), np.subtract.outer(folded, folded)
     distances = (rank_gaps**2 + file_gaps**2) / _REACH**2
-    alike = 1 / (1 + distances / 4) ** 2 + _RANK_SHARE * (rank_gaps == 0) + _FILE_SHARE * (file_gaps == 0)
-    alike = (alike + _ITSELF * (distances == 0)) * np.where(np.equal.outer(files < 4, files < 4), 1, _MIRROR_SHARE)
+    alike = _NEARBY_SHARE / (1 + distances) ** 2 + _RANK_SHARE * (rank_gaps == 0) + _FILE_SHARE * (file_gaps == 0)
+    alike = (alike + _OWN_SHARE * (distances == 0)) * np.where(np.equal.outer(files < 4, files < 4), 1, _MIRROR_SHARE)
     return np.pad(alike, (0, 1), constant_values=1)

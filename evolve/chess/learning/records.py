@@ -9,12 +9,11 @@ import chess
 
 from engine.errors import InputError, shown
 from engine.external.processes import ProgramFault
-from engine.genes import Vector
 from engine.learning import Bundle
 from evolve.chess.learning.labels import LEVEL, Labels
 from evolve.chess.learning.questions import USUAL_VALUES
 from evolve.chess.learning.scoring import Verdict
-from evolve.chess.learning.transcripts import Scored, is_quiet
+from evolve.chess.learning.transcripts import Scored, is_quiet, transcript_of
 from evolve.chess.notation.epd import board_of, heading_of, rows
 from evolve.chess.notation.fields import read_row
 from evolve.chess.notation.files import ChessFile, NotationError
@@ -23,15 +22,11 @@ from evolve.chess.notation.pgn import PgnGame, pgn_games
 _POSITIONS_A_TRANSCRIPT = 32
 _ROWS_SAMPLED = 2000
 
-Write = Callable[
-    [Sequence[Scored], bool], tuple[bytes, int]
-]  # Of one game or not: a transcript, and how many it holds.
-
 
 class RecordReader:
-    def __init__(self, weights: Vector, ask: Callable[[chess.Board], Verdict], write: Write) -> None:
-        """`ask` puts a position to the engine that has these weights."""
-        self._weights, self._ask, self._write = weights, ask, write
+    def __init__(self, ask: Callable[[chess.Board], Verdict]) -> None:
+        """`ask` puts a position to the engine."""
+        self._ask = ask
 
     def read(self, path: Path) -> Iterator[bytes | InputError]:
         """Raises InputError if the file can't be read at all."""
@@ -55,7 +50,7 @@ class RecordReader:
             if is_quiet(board, move, 0):
                 scored += self._scored(board, game.white_lead)
             board.push(move)
-        return self._write(scored, True)[0]
+        return transcript_of(scored, is_one_game=True)
 
     def _positions(self, file: ChessFile) -> Iterator[bytes | NotationError]:
         heading, start = heading_of(file.lines())
@@ -110,8 +105,7 @@ class RecordReader:
         move, score = self._verdict(board)
         if score is None or not is_quiet(board, move, score):
             return []
-        return [Scored(board.copy(stack=False), score, result, self._weights)]
+        return [Scored(board.copy(stack=False), score, result)]
 
     def _bundle(self, scored: Sequence[Scored], records: int) -> Bundle:
-        transcript, used = self._write(scored, False)
-        return Bundle.of(transcript, records, used)
+        return Bundle.of(transcript_of(scored, is_one_game=False), records, len(scored))

@@ -43,8 +43,10 @@ class Survey:
         self._lows, self._highs = (layout.by_place([float(getattr(g, end)) for g in genes]) for end in ("low", "high"))
         self._moves = layout.by_place([_move_of(gene, own[gene.name]) for gene in genes]).astype(np.float64)
         self._wide = layout.by_place([_move_of(gene, own[gene.name], _WIDE) for gene in genes])
+        self._moves, self._wide = self._moves[copies], self._wide[copies]
         self._signs = np.random.default_rng(0).choice([-1, 1], len(copies))[copies]
-        free = [gene for gene in genes if (copies[layout.span(gene.name)] >= 0).any()]
+        leads = copies == np.arange(len(copies))  # A gene that is all tied to others goes with them.
+        free = [gene for gene in genes if leads[layout.span(gene.name)].any()]
         self.free = [gene.name for gene in free]
         self._candidates = [gene.name for gene in sorted(free, key=lambda g: -g.size) if _move_of(gene, own[gene.name])]
         self._answered = 0.0  # The share of questions. An engine that extends checks often has a better move.
@@ -70,7 +72,8 @@ class Survey:
             raise SettingError(("learning",), f"{problem} Name the evaluation's numbers, or remove `learning`.")
         if games_repeat:
             self.idle = self._idle([name for name in linear if name not in findings.genes], games, play)
-        return replace(findings, genes=[*findings.genes, *self.idle])
+        moved = self._layout.gene_of_place[self._mask([*findings.genes, *self.idle])]
+        return replace(findings, genes=[self._layout.names[gene] for gene in np.unique(moved)])
 
     def _with_mirrors(self, boards: Sequence[chess.Board]) -> tuple[list[chess.Board], list[Question]]:
         """Return the boards that can be asked about, each followed by itself with the colours exchanged."""
@@ -79,7 +82,8 @@ class Survey:
         return [board for board, _ in asked], [question for _, question in asked]
 
     def _mask(self, names: Sequence[str]) -> NDArray[np.bool_]:
-        return np.asarray(self._layout.by_place([name in names for name in self._layout.names]) & (self._copies >= 0))
+        is_named = self._layout.by_place([name in names for name in self._layout.names])
+        return np.asarray(is_named[self._copies] & (self._copies >= 0))
 
     def _centre(self, moves: Vector) -> Vector:
         """Return the engine's own weights, drawn in from the ends of their ranges to leave room for these moves."""
@@ -145,7 +149,7 @@ class Survey:
         spread, posterior = fitted_posterior(left, men_on_placements(terms, by_term), signs, gene_of_cell)
         learnt = self._shown(by_cell := terms @ by_term + sparse.csr_array(posterior.features()), gene_of_cell)
         is_told = not posterior.unknowns() and learnt == self._shown(terms @ by_term, gene_of_cell)
-        needed = 0 if is_told else posterior.unknowns() + _SPARE_PROBES
+        needed = 1 if is_told else posterior.unknowns() + _SPARE_PROBES
         features = probes.per_unit(by_cell)
         pairs = [colour_pairs(features[::2], features[1::2], self._own.vector), *mirror_pairs(self._own)]
         folds = folding(pairs, self._mask(learnt) & (self._copies == np.arange(len(self._copies))))

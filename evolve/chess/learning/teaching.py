@@ -14,31 +14,19 @@ from engine.errors import InputError, SettingError
 from engine.external.processes import ProgramFault
 from engine.game import Pairing, Player
 from engine.genes import Gene, Layout, Vector, Weights
-from engine.learning import Features, LearningPlan, ValueExamples
+from engine.learning import Features, LearningPlan, SearchedExamples
 from evolve.chess.engines import Engines
 from evolve.chess.learning.findings import Ask, Findings
-from evolve.chess.learning.likeness import smoothing
+from evolve.chess.learning.likeness import prior
 from evolve.chess.learning.records import RecordReader
-from evolve.chess.learning.scoring import Scorers, Verdict, least_depth, search
+from evolve.chess.learning.scoring import Verdict, answers, least_depth, search
 from evolve.chess.learning.survey import Survey
-from evolve.chess.learning.transcripts import Scored, examples_of, quiet_positions, transcript_of
+from evolve.chess.learning.transcripts import annotated, examples_of, quiet_positions, transcript_of
 from evolve.chess.referee import PlayedGame, Seat
 
 _SCALE = 500.0  # A guess at the centipawns that are worth tanh(1), or 88%. A shallow search needs more.
-_CAREFUL, _LARGE = 0.2, 500  # The least share of a step, and the centipawns of a weight that takes a full one.
-_SETTINGS = {"rate": 0.15, "lambda": 0.6, "share": 1.0}  # Blunders make a far-off result a noisy teacher.
-
-
-def _boldness(start: Weights, findings: Findings) -> Vector:
-    """Return the share of a full step that each weight takes.
-
-    Blank tables have everything to learn. Numbers that an author chose are nearly right, and full steps would add more
-    noise to them than a few thousand games can take out.
-    """
-    blank = sum(np.size(start[name]) for name in findings.genes if not np.any(start[name]))
-    if 2 * blank > sum(np.size(start[name]) for name in findings.genes):
-        return np.ones(len(start.vector))
-    return np.minimum(np.hypot(_CAREFUL, start.vector * findings.sizes / _LARGE), 1)
+_BLANK = 2.0  # A blank table is likely to change so many times as much as numbers that an author chose.
+_SETTINGS = {"lambda": 0.8, "window": 1000}  # Blunders make a far-off result a noisy teacher.
 
 
 class Teaching:
@@ -46,7 +34,7 @@ class Teaching:
 
     def __init__(self, findings: bytes, engines: Engines) -> None:
         self._findings = Findings.read(findings) if findings else None
-        self._engines, self._scorers = engines, Scorers(engines)
+        self._engines, self._scorers = engines, engines.apart()
         self._reader: Seat | None = None
 
     def survey(
@@ -65,11 +53,12 @@ class Teaching:
         try:
             with closing(self._engines):
                 depth = self._least_depth(own)
-                survey = Survey(genes, own, copies, depth, self._asker(own.layout, depth, keep=False))
+                survey = Survey(genes, own, copies, depth, self._asker(own.layout, depth))
                 findings = survey.findings(self_play, not self._engines.search_of(Player(own)).is_timed)
         except ProgramFault as fault:
             raise SettingError(("learning",), f"the engine can't be probed, because {fault}.") from None
-        findings = replace(findings, sizes=findings.sizes / _boldness(start, findings))
+        boldness = own.layout.by_place([1.0 if np.any(start[name]) else _BLANK for name in own.names])
+        findings = replace(findings, sizes=findings.sizes / boldness)
         others = [name for name in survey.free if name not in findings.genes]
         lists = {"don't add to a score as weights do, so they evolve by games": others}
         lists["changed no score, so they stay as they are"] = survey.idle
@@ -78,32 +67,32 @@ class Teaching:
         ]
 
     def plan(self, genes: Sequence[Gene]) -> LearningPlan:
-        plan = LearningPlan([gene.name for gene in genes], _SCALE, settings=_SETTINGS, fits_scale=True)
+        plan = LearningPlan([gene.name for gene in genes], _SCALE, settings=_SETTINGS)
         if not (found := self._findings):
             return plan
-        layout, shares = Layout.of(genes), smoothing(found.folded_terms, found.folds)
-        sizes = {name: found.sizes[layout.span(name)].reshape(layout.shapes[name]) for name in found.genes}
-        rows = Features(shares.indptr, shares.indices, shares.data)
-        return replace(plan, genes=found.genes, smoothing=rows, feature_sizes=sizes)
+        root = prior(found.folded_terms, found.folds, found.sizes)
+        return replace(plan, genes=found.genes, prior=Features(root.indptr, root.indices, root.data))
 
-    def transcribe(self, game: PlayedGame, players: Sequence[Player]) -> bytes:
-        layout = next(player.weights.layout for player in players if player.weights is not None)
-        return self._write(layout, quiet_positions(game, players), True)[0]
+    def transcribe(self, game: PlayedGame) -> bytes:
+        return transcript_of(quiet_positions(game), is_one_game=True)
 
-    def examples(self, transcripts: Sequence[bytes]) -> ValueExamples:
+    def annotate(self, transcripts: Sequence[bytes], layout: Layout) -> list[bytes]:
+        assert self._findings
+        return list(annotated(transcripts, self._findings, self._asker(layout, self._findings.depth)))
+
+    def examples(self, transcripts: Sequence[bytes]) -> SearchedExamples:
         assert self._findings
         return examples_of(transcripts, self._findings)
 
     def read_records(self, path: Path, start: Weights) -> Iterator[bytes | InputError]:
-        with closing(self._engines), closing(self._scorers):
+        with closing(self._engines):
             try:
                 self._reader, depth = None, self._least_depth(start)
             except ProgramFault as fault:
                 raise InputError(f"on a position that was given as a FEN, {fault}.") from None
             except SettingError as error:
                 raise InputError(error.problem) from None
-            ask, write = partial(self._search, start, depth), partial(self._write, start.layout)
-            yield from RecordReader(start.vector, ask, write).read(path)
+            yield from RecordReader(partial(self._search, start, depth)).read(path)
 
     def _least_depth(self, weights: Weights) -> int:
         if not (depth := least_depth(self._engines.seat(Player(weights)))):
@@ -111,13 +100,8 @@ class Teaching:
             raise SettingError(("learning",), f"{problem} Let it print `info score cp N` before its move.")
         return depth
 
-    def _write(self, layout: Layout, scored: Sequence[Scored], is_one_game: bool) -> tuple[bytes, int]:
-        if not (found := self._findings):
-            return b"", len(scored)
-        return transcript_of(scored, is_one_game, found, self._asker(layout, found.depth, keep=True))
-
-    def _asker(self, layout: Layout, depth: int, keep: bool) -> Ask:
-        return lambda vector, questions: self._scorers.answers(Weights(layout, vector), questions, depth, keep)
+    def _asker(self, layout: Layout, depth: int) -> Ask:
+        return lambda vector, questions: answers(self._scorers, Weights(layout, vector), questions, depth)
 
     def _search(self, weights: Weights, depth: int, board: chess.Board) -> Verdict:
         """After a fault, the next position gets a fresh engine."""

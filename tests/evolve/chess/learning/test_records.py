@@ -1,7 +1,4 @@
 import gzip
-import struct
-import zlib
-from functools import partial
 from random import Random
 
 import chess
@@ -15,13 +12,13 @@ from evolve.chess.learning.records import RecordReader
 from evolve.chess.learning.recovery import Spread
 from evolve.chess.learning.scoring import Verdict
 from evolve.chess.learning.terms import TERMS
-from evolve.chess.learning.transcripts import examples_of, transcript_of
+from evolve.chess.learning.transcripts import examples_of
 
 NONE, FIVE = np.zeros(0), np.ones(5)
 MATERIAL = Findings(  # Of an engine with a weight for each kind of man.
     1,
     ["material"],
-    Probes(FIVE, FIVE, np.arange(5), np.zeros((5, 0))),
+    Probes(FIVE, FIVE, np.arange(5), np.ones((5, 1))),
     sparse.csr_array(np.eye(6, 5)[np.indices(TERMS)[2].ravel()]),
     NONE,
     Spread(FIVE, FIVE, 1),
@@ -40,8 +37,7 @@ def read(tmp_path):
             return Verdict(min(board.legal_moves, key=board.is_capture), score)
 
         (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        write = partial(transcript_of, findings=MATERIAL, ask=None)
-        found = list(RecordReader(np.array([100.0, 300, 300, 500, 900]), ask, write).read(tmp_path / name))
+        found = list(RecordReader(ask).read(tmp_path / name))
         errors = [str(record) for record in found if isinstance(record, InputError)]
         return examples_of([record for record in found if isinstance(record, bytes)], MATERIAL), errors
 
@@ -77,7 +73,7 @@ def read(tmp_path):
 def test_a_labelled_position_gives_whites_result_and_what_the_tables_leave_of_its_score(read, label, result):
     examples, errors = read("a.epd", f"\ufeff{ROOK_UP}{label}\r\n,,\r\n" * 2)
     assert (list(examples.results), list(examples.game_starts), errors) == ([result] * 2, [0, 1, 2], [])
-    assert (list(examples.features.cells), list(examples.features.offsets)) == ([3, 3], [20, 20])
+    assert (list(examples.scores), list(examples.movers)) == ([520, 520], [-1, -1])
 
 
 def test_a_damaged_position_is_named_by_its_line_and_the_others_are_kept(read):
@@ -194,15 +190,9 @@ def test_a_game_gives_its_quiet_positions_in_order(read):
     games = "1. e4 d5 2. exd5 e6 3. Bb5+ c6 4. a3 0-1\n\n1. e4 e5 *\n\n1. e4 e4 1-0\n\n1. a3 1/2-1/2"
     examples, errors = read("a.pgn", games)
     assert (list(examples.results), list(examples.game_starts)) == ([-1, 0], [0, 5, 6])  # No capture, and no check.
-    assert list(examples.features.offsets) == [520, 520, 420, 420, 420, 520]
+    assert list(examples.movers) == [1, -1, -1, 1, 1, 1]
     assert "line 3: the game has no result" in errors[0]
     assert "line 5: illegal san" in errors[1]
-
-
-def test_a_transcript_of_an_earlier_release_is_read():
-    men = (0, 0, 0, chess.BB_A1, 0, chess.BB_E1 | chess.BB_E8, chess.BB_A1 | chess.BB_E1)
-    examples = examples_of([b"\1" + zlib.compress(struct.pack("<7Q2f?", *men, 20, -1, True))], MATERIAL)
-    assert (list(examples.features.cells), list(examples.features.offsets), list(examples.results)) == ([3], [20], [-1])
 
 
 def test_chess960_games_are_read(read):

@@ -10,7 +10,7 @@ import pytest
 from engine.errors import SettingError
 from engine.genes import Gene, Table, Weights
 from evolve.chess.learning.findings import Findings
-from evolve.chess.learning.likeness import smoothing
+from evolve.chess.learning.likeness import prior
 from evolve.chess.learning.questions import question_for, scattered_position
 from evolve.chess.learning.survey import Survey
 from evolve.chess.learning.terms import stacked
@@ -75,17 +75,19 @@ def test_every_linear_term_is_found_whatever_its_layout():
 
     rng = Random(1)
     boards = [scattered_position(rng) for _ in range(100)]
-    numbers, probed = findings.probe(boards, ask)
+    numbers, probed, rests = findings.probe(boards, ask)
     boards = [boards[number] for number in numbers]
     found, true = findings.features(stacked(boards), probed).toarray(), np.array(list(map(true_features, boards)))
     assert len(boards) > 80
+    evaluations = ask(findings.probes.centre, [question_for(board, 1) for board in boards])
+    assert np.std(found @ findings.probes.centre + rests - evaluations) < 2
     change = np.random.default_rng(0).normal(size=len(OWN.vector))
     for name in ("material", *SHAPES, "mobility"):
         part = np.where(OWN.layout.by_place([other == name for other in OWN.names]), change, 0)
         wanted = true @ (findings.folds @ part)
         assert np.std(found @ part - wanted) < 0.25 * np.std(wanted), name
 
-    learnt = Weights(OWN.layout, smoothing(findings.folded_terms, findings.folds) @ change)
+    learnt = Weights(OWN.layout, prior(findings.folded_terms, findings.folds, findings.sizes) @ change)
     material, rook, knight = learnt["material"], learnt["rook"].reshape(8, 8), learnt["knight_by_king"]
     assert material[1:6].all()
     assert list(material[1:6]) == list(-material[7:12])
@@ -97,7 +99,7 @@ def test_every_linear_term_is_found_whatever_its_layout():
 def test_a_few_weights_are_told_exactly():
     findings = survey_of(["queen_by_rank", "mobility"]).findings(play, games_repeat=True)
     board = chess.Board("4k3/7p/8/1q6/8/8/7P/R3K3 b - -")
-    _, probed = findings.probe([board], ask)
+    _, probed, _ = findings.probe([board], ask)
     wanted = true_features(board) * OWN.layout.by_place([name in findings.genes for name in OWN.names])
     assert np.allclose(findings.features(stacked([board]), probed).toarray()[0], wanted, atol=0.05)
 
