@@ -17,7 +17,7 @@ from evolve.jobs.job import Job, load_job
 from evolve.matches.lineup import Lineup
 from evolve.report.curves import run_names
 from evolve.store.csv_import import open_history
-from evolve.store.folder import JOB_FILE, is_run
+from evolve.store.folder import JOB_FILE, check_is_run
 from evolve.store.game_files import check_game_is_unchanged
 from evolve.store.history import History, HistoryRow, Place
 from evolve.store.snapshots import snapshot_files
@@ -51,8 +51,7 @@ def line_up_runs(folders: Sequence[Path], overrides: Sequence[str]) -> tuple[Lin
     if not 2 <= len(folders) <= MAX_RUNS:
         raise InputError(f"a comparison takes from 2 to {MAX_RUNS} runs, not {len(folders)}. Name that many folders.")
     for number, folder in enumerate(folders):
-        if not is_run(folder):
-            raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
+        check_is_run(folder)
         if any(map(folder.samefile, folders[:number])):
             raise InputError(f"{folder}: given twice. Name each run once.")
     runs = [_kept_run(folder, name) for folder, name in zip(folders, run_names(folders), strict=True)]

@@ -22,6 +22,12 @@ def baseline_words(baseline: str, stage: int = 0) -> str:
     return f"the start of stage {stage}" if stage else START
 
 
+def stage_words(number: int, stages: int) -> str:
+    """Stages count from 0, so "1 of 2" would mislead."""
+    later = stages - 1 - number
+    return f"stage {number} ({f'{later} more to come' if later else 'the last'})"
+
+
 def gain_of(outcome: Outcome) -> tuple[Estimate, str]:
     """Return the champion's lead over the baseline, and its unit."""
     entry = _baselines_entry(outcome)
@@ -50,7 +56,8 @@ def verdict_sentence(outcome: Outcome, stage: int = 0) -> str:
         return _usual_sentence(outcome, stage)
     gain = score_from(deeper).elo
     finding = "it gains" if gain.low > 0 else "it is worse" if gain.high < 0 else "no gain is proven"
-    return f"{_usual_sentence(outcome, stage)} With a longer search ({_search_words(deeper)}), {finding}: {gain} Elo."
+    longer = f"With a longer search ({_search_words(deeper)}), {finding}: {gain.with_unit('Elo')}."
+    return f"{_usual_sentence(outcome, stage)} {longer}"
 
 
 def _search_words(entry: dict[str, Any]) -> str:
@@ -69,7 +76,7 @@ def _usual_sentence(outcome: Outcome, stage: int) -> str:
         return f"{who}. It is worse than {other}: its lead, in {unit}, is {gain}."
     if lead_of(outcome) < 0:
         return f"{who}. It did worse than {other}, though that may be luck: its lead, in {unit}, is {gain}."
-    return f"{who}{'. A' if is_kept else ', but a'} gain over {other} is not proven: {gain} {unit}."
+    return f"{who}{'. A' if is_kept else ', but a'} gain over {other} is not proven: {gain.with_unit(unit)}."
 
 
 def verdict_table(outcome: Outcome) -> Table:

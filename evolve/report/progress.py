@@ -17,6 +17,7 @@ from evolve.jobs.job import Job, Stage
 from evolve.jobs.schema import MAX_GENERATIONS, Budget, CmaSettings
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.report.notebook import NotebookDisplay, is_in_notebook
+from evolve.report.outcome import stage_words
 from evolve.stats.numbers import format_number
 from evolve.text.durations import format_duration
 from evolve.text.messages import showing_messages
@@ -89,7 +90,7 @@ class Progress:
         limits = [f"generations 0 to {count - 1}" if count > 1 else "generation 0 alone" for count in counts]
         limits += _time_limit(stage.settings.budget, job.settings.budget)
         self._game_times.clear()
-        part = f", stage {number}/{len(job.stages) - 1}" if len(job.stages) > 1 else ""
+        part = f", {stage_words(number, len(job.stages))}" * (len(job.stages) > 1)
         resumed = f", going on from generation {generation}" if generation else ""
         self.say(
             f"{job.name}{part}: {optimizer.kind} on {free:,} weights of {stage.game.name}, "
@@ -134,8 +135,8 @@ def _metrics(measured: Measurement) -> list[str]:
     unit = "reward" if any(metric.unit == REWARD for metric in matches) else "Elo"
     main = [metric for metric in matches if metric.name in (START, OWN_ENGINE)]
     others = [] if figures else [metric for metric in matches if metric not in main]
-    leads = [f"{START} {measured.elo}"] if measured.elo else []
-    leads += [f"{m.name} {m.estimate}" for m in main + others if m in main or m.score is None]
-    scores = [f"{metric.name} {metric.score:.0%}" for metric in others if metric.score is not None]
+    leads = [f"{START}: {measured.elo}"] if measured.elo else []
+    leads += [f"{m.name}: {m.estimate}" for m in main + others if m in main or m.score is None]
+    scores = [f"{metric.name}: {metric.score:.0%}" for metric in others if metric.score is not None]
     parts = {f"{unit} over ": leads, "score against ": scores, "": figures}
     return [heading + ", ".join(items) for heading, items in parts.items() if items]

@@ -10,9 +10,9 @@ from typing import Any
 from engine.errors import InputError
 from engine.weights import CHAMPION_FILE, read_weights
 from evolve.report.next_steps import extension, resumption
-from evolve.report.outcome import Outcome, baseline_of, baseline_words, gain_of
+from evolve.report.outcome import Outcome, baseline_of, baseline_words, gain_of, stage_words
 from evolve.stats.elo import Elo, Estimate
-from evolve.store.folder import is_locked, is_run, stored_header
+from evolve.store.folder import check_is_run, is_locked, stored_header
 from evolve.store.history import Entry, History, MetricRow
 from evolve.store.status_file import StatusData, read_status_data
 from evolve.text.durations import format_duration
@@ -25,8 +25,7 @@ _UNITS = {"elo": "Elo", "reward": "reward"}  # Of the leads in a history.
 
 
 def read_status(folder: Path) -> Status:
-    if not is_run(folder):
-        raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
+    check_is_run(folder)
     is_running, notes = is_locked(folder), read_status_data(folder)
     saved = stored_header(folder) or _as_ended(folder)
     recipe, outcomes = saved.get("recipe", {}), saved.get("outcomes", [])
@@ -63,7 +62,7 @@ def read_status(folder: Path) -> Status:
 
 
 def format_status(status: Status) -> str:
-    part = f"stage {status['stage']}/{status['stages'] - 1}, " * (status["stages"] > 1)
+    part = f"{stage_words(status['stage'], status['stages'])}, " * (status["stages"] > 1)
     done = f"{status['generation']:,}" + (f" of {status['generations']:,}" if status["generations"] else "")
     left = "unknown so far" if status["seconds_left"] is None else f"about {format_duration(status['seconds_left'])}"
     budget = [f"{value:,} games" if key == "games" else value for key, value in (status["budget"] or {}).items()]
@@ -127,7 +126,7 @@ def _rating_words(rating: dict[str, Any] | None, stage: int) -> str:
         return "not measured yet"
     ends = {"lead": rating["value"], "lead_low": rating["low"], "lead_high": rating["high"]}
     lead = (Elo if rating["unit"] == "Elo" else Estimate).read(ends, "lead")
-    words = f"{rating['unit']} over {baseline_words(rating['against'], stage)} {lead}, for {rating['player']}"
+    words = f"{rating['unit']} over {baseline_words(rating['against'], stage)}: {lead}, for {rating['player']}"
     return words + ", which is worse" * (lead.high < 0)
 
 

@@ -1,10 +1,13 @@
 """The closing summary of a run: what the champion gained, and what to type next."""
 
+import os
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from engine.game import BUILT_IN_GAMES
+from engine.errors import InputError
+from engine.game import BUILT_IN_GAMES, TurnGame
 from engine.weights import CHAMPION_FILE, WeightsFile, read_weights
 from evolve.games.passed import PASSED_MODULE
 from evolve.report.curves import Curves, read_curves
@@ -16,6 +19,7 @@ from evolve.source.found import found_in_run
 from evolve.stats.pairs import score_from
 from evolve.store.folder import PLOT_FILE, stored_header
 from evolve.store.snapshots import snapshot_file
+from evolve.store.stored_job import job_in
 from evolve.text.tables import aligned
 from evolve.training.evaluator import ELO, REWARD
 from evolve.training.snapshots import OWN_ENGINE, START
@@ -70,8 +74,21 @@ def _next_commands(folder: Path, champion: WeightsFile, curves: Curves, trend: T
     if files and lead_of(outcome) >= 0 and not is_own:
         into = " ".join(f"--into {shlex.quote(file)}" for file in files)
         yield f"evolve export {shlex.quote(str(folder.absolute()))} {into}  # In the engine's folder."
-    if champion.trained_game() in BUILT_IN_GAMES:
-        yield f"engine play {champion.game} --weights {exported}"
+    if game := _game_with_a_bot(folder, champion):
+        bot = shlex.quote(f"{folder.resolve().name}_bot.py")
+        yield f"evolve export {run} --output {bot}  # The whole bot, in one file."
+        yield f"engine play {shlex.quote(game)} --weights {exported}"
+
+
+def _game_with_a_bot(folder: Path, champion: WeightsFile) -> str | None:
+    """Name a built-in game or a TurnGame, as `engine play` takes it."""
+    game = champion.trained_game()
+    if ".py:" not in game or found_in_run(champion):
+        return game if game in BUILT_IN_GAMES else None
+    with suppress(InputError, ValueError):  # It has been edited meanwhile, or is on another drive.
+        if isinstance((stage := job_in(folder).stages[-1]).game, TurnGame):
+            return os.path.relpath(Path(stage.spec.folder, game))
+    return None
 
 
 def _halfway_snapshot(folder: Path, curves: Curves) -> Path | None:

@@ -73,7 +73,7 @@ def _of_ratings(subject: str, ratings: StageRatings, learns: bool) -> Trend:
     if len(generations) < _FEWEST_SNAPSHOTS:
         return _too_short(subject)
     gain, longer = (_gain(ratings, *_last_part(generations, part)) for part in _PARTS)
-    if gain.low <= 0 <= gain.high and lead.low <= 0 and lead.high <= _LEVEL_ELO:
+    if gain.low <= 0 <= gain.high and lead.is_known and lead.low <= 0 and lead.high <= _LEVEL_ELO:
         trend = Trend(
             f"{subject} had levelled off without rising above its start: its later half's lead is {lead} Elo. "
             "The start may be as good as these genes allow, or the game may have no best player, "
@@ -128,7 +128,7 @@ def _trend(subject: str, gain: Estimate, longer: Estimate, unit: str, level: flo
         return Trend(f"{subject} was still improving: {figure}.")
     if gain.high < 0:
         return Trend(f"{subject} was getting worse: {figure}.")
-    if gain.high <= level:
+    if gain.is_known and gain.high <= level:
         return Trend(f"{subject} had levelled off: {figure}.")
     if longer.low > 0:
         return Trend(
@@ -136,8 +136,7 @@ def _trend(subject: str, gain: Estimate, longer: Estimate, unit: str, level: flo
             "Too few games went to measuring to tell whether it had stopped by its end."
         )
     sentence = f"Too few games went to measuring to tell whether {subject.lower()} was still improving"
-    is_known = math.isfinite(gain.low) or math.isfinite(gain.high)
-    return Trend(f"{sentence}: {figure}." if is_known else f"{sentence}.", is_open=True)
+    return Trend(f"{sentence}: {figure}." if gain.is_known else f"{sentence}.", is_open=True)
 
 
 def _harm(subject: str, lead: str, learns: bool) -> Trend:

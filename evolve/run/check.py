@@ -95,9 +95,12 @@ def _check_stage(job: Job, stage: Stage, play: Play) -> list[str]:
     if problem := repeat_problem(play, trials[1], results[1]):
         problems.append(problem)
     elif stage.game.seats > 1 and not stage.game.exact and all(map(_is_one_game, trials, results)):
+        cure = (
+            "Raise options.opening_moves" if "opening_moves" in stage.game.options else "Let the seed pick an opening"
+        )
         problems.append(
             f"the openings all give one game: {_SEEDS} seeds had the same result, for two pairs of players. "
-            "Let the seed pick an opening, or more games will tell nothing new."
+            f"{cure}, or more games will tell nothing new."
         )
     elif problem := few_openings(stage.game.opening_count(), stage.settings.playoff.verdict_pairs):
         problems.append(problem)

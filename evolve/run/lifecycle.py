@@ -34,7 +34,7 @@ from evolve.run.resume_checks import (
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import Checkpoint, load_checkpoint
 from evolve.store.csv_import import import_history
-from evolve.store.folder import JOB_FILE, check_is_free, is_run, locked
+from evolve.store.folder import JOB_FILE, check_is_free, check_is_run, locked
 from evolve.store.game_files import write_game_files
 from evolve.store.stored_job import fill, job_in, read_stored, restore_asked, write_job
 from evolve.text.durations import format_duration
@@ -83,8 +83,7 @@ def resume_run(
     `same_play` is the user's word that no change to the game's files alters a result.
     """
     began = began or time.monotonic()
-    if not is_run(folder):
-        raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
+    check_is_run(folder)
     with locked(folder):
         state = load_checkpoint(folder)
         import_history(folder, folder)

@@ -21,6 +21,7 @@ _EMPTY_COUNT = 0.001
 _LEAST_SCORE = 0.001
 _FEW_PAIRS = 3
 _MANY_PAIRS = 40
+_UNKNOWN = "unknown (too few games)"
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,15 @@ class Estimate:
         if self.low == self.high:
             return format_number(self.value, signed=True)
         value, low, high = (format_number(end, 4, signed=True) for end in (self.value, self.low, self.high))
-        return f"{value} ({low} to {high})" if math.isfinite(self.high - self.low) else f"{value} (too few games)"
+        return f"{value} ({low} to {high})" if self.is_known else f"{value} (too few games)"
+
+    @property
+    def is_known(self) -> bool:
+        """An open end leaves only a bound, and that tells nothing unless it shows who leads."""
+        return math.isfinite(self.high - self.low) or self.low > 0 or self.high < 0
+
+    def with_unit(self, unit: str) -> str:
+        return f"{self} {unit}" if self.is_known else _UNKNOWN
 
     def describe(self, key: str, digits: int) -> dict[str, float | None]:
         """Return it as JSON can hold it. An open end is null."""
@@ -52,8 +61,8 @@ class Elo(Estimate):
     """After a clean sweep, the interval is open at one end."""
 
     def __str__(self) -> str:
-        if math.isinf(self.low) and math.isinf(self.high):
-            return "unknown, from so few games"
+        if not self.is_known:
+            return _UNKNOWN
         if math.isinf(self.high):
             return f"above {self.low:+.0f}"
         if math.isinf(self.low):

@@ -17,7 +17,7 @@ from engine.files import read_lines
 from engine.genes import Vector
 from engine.weights import WeightsFile, read_weights
 from evolve.store.csv_output import GENES, HISTORY, PLACE_COLUMNS, YARDSTICKS
-from evolve.store.folder import FIRST_BEST_FILE, LATEST_FILE, is_run, locked
+from evolve.store.folder import FIRST_BEST_FILE, LATEST_FILE, check_is_run, locked
 from evolve.store.gene_columns import CHANGE_SUFFIX
 from evolve.store.history import Entry, History, HistoryRow, MetricRow, Place, has_gaps
 
@@ -30,8 +30,8 @@ _MAX_TITLES = 20  # Lines above a header.
 @contextmanager
 def open_history(folder: Path) -> Iterator[History]:
     """Give a run's history, to be read. An old run's is imported, and kept unless its folder can't be locked."""
-    if not History(folder).exists() and not is_run(folder) and not (folder / HISTORY).exists():
-        raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
+    if not History(folder).exists() and not (folder / HISTORY).exists():
+        check_is_run(folder)
     with ExitStack() as cleanup:
         home = folder
         if not History(folder).exists():

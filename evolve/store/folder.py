@@ -35,6 +35,11 @@ def default_folder(name: str) -> Path:
     return next(folder for folder in folders if not folder.exists())
 
 
+def check_is_run(folder: Path) -> None:
+    if not is_run(folder):
+        raise InputError(f"{folder}: is not a run folder. Give one that 'evolve run' made.")
+
+
 def check_is_free(folder: Path) -> None:
     """Refuse a folder that holds anything but the leavings of a run that died before it wrote its job."""
     if is_run(folder):

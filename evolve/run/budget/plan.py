@@ -61,7 +61,11 @@ def _refusal(job: Job, prices: Mapping[int, Prices], place: Place, number: int, 
     stage, whole = job.stages[number], job.settings.budget
 
     def does(of_job: Budget, **sizes: dict[str, Any]) -> bool:
-        stages = [*job.stages[:number], with_sizes(stage, **sizes), *job.stages[number + 1 :]]
+        """A size goes to every stage, as `--set` gives it, and a budget to this one."""
+        stages = [
+            with_sizes(each, **sizes) if n == number or "budget" not in sizes else each
+            for n, each in enumerate(job.stages)
+        ]
         other = replace(job, stages=stages, settings=job.settings.model_copy(update={"budget": of_job}))
         return [short for _, short in planned(other, prices, place)][number - place.stage] != key
 

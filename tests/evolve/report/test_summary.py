@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import sys
 
 import pytest
@@ -11,6 +12,7 @@ from evolve.report.outcome import lead_of, verdict_sentence
 from evolve.stats.elo import Estimate
 from evolve.stats.numbers import format_count, format_number
 from evolve.stats.pairs import MatchScore, describe
+from tests.support.programs import SUPPORT
 from tests.support.runs import champion
 
 ENGINE = """import sys
@@ -94,7 +96,7 @@ def test_a_champion_that_loses_to_the_users_own_engine_is_called_worse(evolve, t
     rating = json.loads(evolve("status", "run", "--json").out)["rating"]
     assert (rating["against"], rating["value"]) == ("defaults", lead)
     (tmp_path / "run/champion.json").unlink()
-    assert re.search(r"over your own engine \(defaults\) -\d+, for generation", evolve("status", "run").out)
+    assert re.search(r"over your own engine \(defaults\): -\d+, for generation", evolve("status", "run").out)
 
 
 def test_a_lost_pair_is_no_lead_although_its_bound_is_above_zero():
@@ -136,3 +138,15 @@ def test_numbers_keep_their_whole_part_and_need_no_exponent():
     assert str(Estimate(15660.2, 930.44, 1234567)) == "+15660 (+930.4 to +1234567)"
     assert [format_number(value) for value in (-0.0, 1 / 3, 999999.7)] == ["0", "0.333333", "1000000"]
     assert [format_count(count) for count in (1_000_000, 12.54)] == ["1,000,000", "12.5"]
+
+
+def test_the_summary_of_a_turn_game_leads_to_its_bot(evolve, engine, tmp_path):
+    game = shutil.copytree(SUPPORT.parents[1] / "examples/breakthrough", tmp_path / "my game")
+    small = ["learning=null", "generations=1", "optimizer.population=2", "tournament.rounds=1", "options.depth=1"]
+    small += ["yardsticks.pairs=1", "playoff={pairs: 1, verdict_pairs: 1}"]
+    summary = evolve("run", game / "job.yaml", "--out", "run", *(f"--set={key}" for key in small)).out
+    *exports, play = (shlex.split(line, comments=True)[1:] for line in summary.splitlines()[-3:])
+    for command in exports:
+        evolve(*command)
+    assert "A bot for breakthrough" in (tmp_path / "run_bot.py").read_text()
+    assert "Game abandoned" in engine("quit\n", *play).out

@@ -34,7 +34,9 @@ def test_the_reference_table(counts, hypotheses, elo, reach, ratio):
 
 
 def test_a_clean_sweep_gives_a_bound():
-    assert str(estimate_elo((0, 0, 0, 0, 2))) == "above -113"
+    few = estimate_elo((0, 0, 0, 0, 2))
+    assert (round(few.low), str(few), few.with_unit("Elo")) == (-113, *["unknown (too few games)"] * 2)
+    assert estimate_elo((0, 0, 0, 0, 100)).with_unit("Elo") == "above +566 Elo"
     assert str(estimate_elo((200, 0, 0, 0, 0))) == "below -687"
     level = estimate_elo((0, 0, 50, 0, 0))
     assert level.low < -20 < 20 < level.high

@@ -98,3 +98,9 @@ def test_generations_shrink_until_all_that_were_asked_for_fit_and_a_stop_changes
         evolve("run", job, "--out", "run", status=130)
     evolve("resume", "run")
     assert everything_but_times(tmp_path / "run") == everything_but_times(tmp_path / "unbroken")
+
+
+def test_a_refusal_of_a_job_with_stages_names_a_population_for_them_all(evolve):
+    small = ["tictactoe", "--set=budget.games=500"]
+    population = re.search(r"lower optimizer.population to (\d+)", evolve("check", *small, status=2).err)[1]
+    evolve("run", *small, f"--set=optimizer.population={population}")
