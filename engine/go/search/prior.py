@@ -105,7 +105,7 @@ def rate_moves(prior: Prior, board: Board, last: int, own_last: int) -> None:
         if not is_candidate(analysis, board, point):
             continue
         find_patterns(prior.patterns, point, last)
-        for place in range(prior.patterns.count):
+        for place in range(MOST_PATTERNS):
             prefetch(prior.tables, LARGE_PATTERN + prior.patterns.cells[place])
         score_move(evaluator, board, point, NEVER)
         move_class = move_class_of(analysis, board, effect)

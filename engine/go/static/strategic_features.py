@@ -21,7 +21,7 @@ from engine.go.genes.static import (
     ROOM,
     VITAL_POINT,
 )
-from engine.go.rules.board import CORNERS, EDGE, EMPTY, NOWHERE, RING, SIDES, STRIDE, Board, is_enclosed, sides_holding
+from engine.go.rules.board import CORNERS, EMPTY, NOWHERE, RING, SIDE_BITS, SIDES, STRIDE, Board, is_enclosed
 from engine.go.rules.moves import spare_corners
 from engine.go.static.score import Score, add_feature
 from engine.go.tactics.analysis import Analysis, Side
@@ -29,6 +29,7 @@ from engine.go.tactics.groups import CRAMPED, SAFE, SAFETY_LEVELS, UNSETTLED
 from engine.go.tactics.influence import FAR, FULL
 from engine.go.tactics.life import ENCLOSED
 from engine.go.tactics.patterns import pattern_at
+from engine.kernels.bits import popcount
 from engine.kernels.jit import inlined
 
 _OWN, _ENEMY = 0, 1
@@ -43,7 +44,7 @@ def add_strategic_features(score: Score, analysis: Analysis, board: Board, point
     for relation in (_OWN, _ENEMY):
         side = analysis.own if relation == _OWN else analysis.enemy
         if side.nearness[point] >= FAR - 3:
-            _add_jumps(score, board, point, side.colour, relation)
+            _add_jumps(score, side, point, relation)
             _add_weakness(score, analysis, side, point, relation)
         if side.nearness[point] >= FAR - 2:
             _add_groups(score, analysis, point, side.colour, relation)
@@ -87,21 +88,10 @@ def _add_ground(score: Score, analysis: Analysis, point: int) -> None:
 
 
 @inlined
-def _add_jumps(score: Score, board: Board, point: int, colour: int, relation: int) -> None:
-    """Count the stones that a jump over empty points links to `point`."""
-    jumps = long_jumps = knights = 0
-    for step in SIDES:
-        if board.stone[point + step] != EMPTY:
-            continue
-        jumps += board.stone[point + 2 * step] == colour
-        if board.stone[point + 2 * step] == EMPTY:
-            long_jumps += board.stone[point + 3 * step] == colour
-        across = STRIDE + 1 - abs(step)
-        for turn in (-across, across):
-            knights += (board.stone[point + step + turn] == EMPTY) & (board.stone[point + 2 * step + turn] == colour)
-    add_feature(score, JUMP + relation, jumps)
-    add_feature(score, LONG_JUMP + relation, long_jumps)
-    add_feature(score, KNIGHT + relation, knights)
+def _add_jumps(score: Score, side: Side, point: int, relation: int) -> None:
+    add_feature(score, JUMP + relation, side.links.jumps[point])
+    add_feature(score, LONG_JUMP + relation, side.links.long_jumps[point])
+    add_feature(score, KNIGHT + relation, side.links.knights[point])
 
 
 @inlined
@@ -133,11 +123,11 @@ def _add_eyes(score: Score, analysis: Analysis, board: Board, point: int, colour
     room_around = 0
     for step in SIDES:
         eye = point + step
-        if (board.stone[eye] == EMPTY) & (groups.owner[eye] == colour):
-            room_around += groups.room[eye] > 0
-            walled = sides_holding(board, eye, colour) + sides_holding(board, eye, EDGE) == 3
-            if walled and spare_corners(board, eye, colour) >= 0:
-                add_feature(score, family + groups.safety[eye], 1)
+        is_ours = (board.stone[eye] == EMPTY) & (groups.owner[eye] == colour)
+        room_around += is_ours & (groups.room[eye] > 0)
+        is_walled = popcount(board.shape[eye] & SIDE_BITS * colour) == 3  # The edge counts as a wall.
+        if is_ours & is_walled and spare_corners(board, eye, colour) >= 0:
+            add_feature(score, family + groups.safety[eye], 1)
     for step in CORNERS:
         eye = point + step
         if (board.stone[eye] == EMPTY) & is_enclosed(board, eye, colour) and spare_corners(board, eye, colour) == 0:

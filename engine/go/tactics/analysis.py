@@ -9,6 +9,7 @@ from engine.go.tactics.groups import UNSETTLED, Groups, find_groups
 from engine.go.tactics.influence import FULL, Diffusion, find_walls, measure_nearness, spread
 from engine.go.tactics.ladders import Ladder
 from engine.go.tactics.life import SECURE, Life, analyse_life
+from engine.go.tactics.links import Links, count_links
 from engine.kernels.jit import kernel, struct
 
 OPENING, MIDDLE_GAME, ENDGAME = range(3)
@@ -24,6 +25,7 @@ class Side(Structure):
 
     colour: int
     life: Life
+    links: Links
     influence: PointNumbers
     nearness: PointNumbers  # Of its nearest stone.
     territory: PointNumbers  # How much of the ground around a point it controls.
@@ -56,6 +58,7 @@ def analyse_position(analysis: Analysis, board: Board) -> None:
     _lift_doomed_stones(analysis, board)
     for side in (analysis.own, analysis.enemy):
         analyse_life(side.life, board, side.colour)
+        count_links(side.links, board, side.colour)
         _spread_influence(analysis, side, board.end)
     for point in range(FIRST_POINT, board.end):
         analysis.groups.owner[point] = analysis.groups.room[point] = 0

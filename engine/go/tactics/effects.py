@@ -3,7 +3,7 @@
 from ctypes import Structure, c_int16
 from typing import Annotated
 
-from engine.go.rules.board import EMPTY, NOWHERE, SIDES, Board, in_atari, is_enclosed, opponent
+from engine.go.rules.board import EMPTY, SIDES, Board, in_atari, is_enclosed, opponent, touches_earlier
 from engine.go.tactics.analysis import Analysis
 from engine.go.tactics.chains import MANY_LIBERTIES, Liberties, add_liberty
 from engine.kernels.jit import inlined, kernel, struct
@@ -37,13 +37,13 @@ def find_effect(effect: Effect, analysis: Analysis, board: Board, point: int) ->
     """Describe a legal move."""
     effect.point = point
     effect.friends.count = effect.enemies.count = effect.liberties.count = 0
-    for step in SIDES:
-        colour = board.stone[point + step]
-        if colour == EMPTY:
-            effect.liberties.points[effect.liberties.count] = point + step
-            effect.liberties.count += 1
-        elif board.chain[point + step] != NOWHERE:
-            _touch(effect.friends if colour == board.to_move else effect.enemies, board.chain[point + step])
+    for side in range(4):
+        neighbour, is_new = point + SIDES[side], not touches_earlier(board, point, side)
+        colour, chain = board.stone[neighbour], board.chain[neighbour]
+        effect.liberties.points[effect.liberties.count] = neighbour
+        effect.liberties.count += colour == EMPTY
+        _touch(effect.friends, chain, is_new & (colour == board.to_move))
+        _touch(effect.enemies, chain, is_new & (colour == opponent(board.to_move)))
     _join_friends(effect, analysis, board)
     effect.captured = effect.rescued = 0
     for place in range(effect.enemies.count):
@@ -53,10 +53,9 @@ def find_effect(effect: Effect, analysis: Analysis, board: Board, point: int) ->
 
 
 @kernel
-def _touch(touched: Touched, chain: int) -> None:
-    if not _includes(touched, chain):
-        touched.chains[touched.count] = chain
-        touched.count += 1
+def _touch(touched: Touched, chain: int, is_wanted: bool) -> None:
+    touched.chains[touched.count] = chain
+    touched.count += is_wanted
 
 
 @inlined

@@ -1,21 +1,26 @@
 """Ladder reading: can a chain be kept in atari until it is captured?"""
 
-from ctypes import Structure
+from ctypes import Structure, c_int16
 from typing import Annotated
 
 from engine.go.rules.board import (
     EMPTY,
     NOWHERE,
-    SIDES,
+    PASS,
     Board,
     are_adjacent,
+    first_step,
     in_atari,
+    joins_into_atari,
     last_liberty,
     opponent,
+    pseudo_liberties,
     sides_holding,
+    sides_of,
     touches_atari,
 )
-from engine.go.rules.moves import is_legal, play, would_have_liberty
+from engine.go.rules.moves import play, would_have_liberty
+from engine.kernels.bits import without_first
 from engine.kernels.jit import kernel, struct
 
 # Past either limit, the prey counts as free.
@@ -25,18 +30,10 @@ _MAX_ATARIS = 100
 
 @struct
 class Ladder(Structure):
-    """Working space: the positions still to read, each with the prey in atari and to move."""
+    """Working space: the positions still to read, each with the hunter's move that leaves the prey in atari."""
 
     boards: Annotated[list[Board], Board * _MAX_BRANCHES]
-
-
-@kernel
-def try_move(ladder: Ladder, board: Board, colour: int, point: int) -> Board:
-    """Return a scratch copy of `board` after a legal move by `colour`. Reading a ladder overwrites it."""
-    ladder.boards[0] = board
-    ladder.boards[0].to_move = colour
-    play(ladder.boards[0], point)
-    return ladder.boards[0]
+    ataris: Annotated[list[int], c_int16 * _MAX_BRANCHES]
 
 
 @kernel
@@ -44,9 +41,7 @@ def is_doomed(ladder: Ladder, board: Board, prey: int) -> bool:
     """Is a chain in atari lost even if its owner moves first?"""
     if sides_holding(board, last_liberty(board, board.chain[prey]), EMPTY) > 2 or _can_capture(board, prey):
         return False
-    ladder.boards[0] = board
-    ladder.boards[0].to_move, ladder.boards[0].ko = board.stone[prey], NOWHERE
-    return _is_caught(ladder, prey, 1)
+    return _is_caught_after(ladder, board, prey, PASS)
 
 
 @kernel
@@ -55,8 +50,7 @@ def atari_catches(ladder: Ladder, board: Board, prey: int, atari: int, way_out: 
     hunter = opponent(board.stone[prey])
     if not _is_promising(board, hunter, atari, way_out):
         return False
-    try_move(ladder, board, hunter, atari)
-    return _is_caught(ladder, prey, 1)
+    return not _is_self_atari(board, atari, hunter) and _is_caught_after(ladder, board, prey, atari)
 
 
 @kernel
@@ -64,8 +58,22 @@ def walks_into_ladder(ladder: Ladder, board: Board, point: int, first: int, seco
     """Is a move that captures nothing, and leaves its chain these two liberties, caught in a ladder?"""
     if _empty_sides(board, first, point, second) > 2 and _empty_sides(board, second, point, first) > 2:
         return False
-    try_move(ladder, board, board.to_move, point)
+    ladder.boards[0] = board
+    play(ladder.boards[0], point)
     return _is_caught(ladder, point, _chase(ladder, 0, first, second))
+
+
+@kernel
+def _is_self_atari(board: Board, point: int, colour: int) -> bool:
+    """Would a stone here capture nothing, and have one liberty at most?"""
+    return not touches_atari(board, point, opponent(colour)) and joins_into_atari(board, point, colour)
+
+
+@kernel
+def _is_caught_after(ladder: Ladder, board: Board, prey: int, atari: int) -> bool:
+    ladder.boards[0], ladder.ataris[0] = board, atari
+    ladder.boards[0].to_move = opponent(board.stone[prey])
+    return _is_caught(ladder, prey, 1)
 
 
 @kernel
@@ -76,15 +84,16 @@ def _is_caught(ladder: Ladder, prey: int, waiting: int) -> bool:
             break
         waiting -= 1
         board = ladder.boards[waiting]
+        play(board, ladder.ataris[waiting])
         if _can_capture(board, prey):
             continue
         way_out = last_liberty(board, board.chain[prey])
-        if not is_legal(board, way_out):
+        if way_out == board.ko or _is_self_atari(board, way_out, board.to_move):
             return True
         play(board, way_out)
         if in_atari(board, board.chain[prey]):
             return True
-        first, second = two_liberties(board, prey)
+        first, second = _two_liberties(board, way_out)
         if first != NOWHERE:
             waiting = _chase(ladder, waiting, first, second)
     return False
@@ -97,15 +106,11 @@ def _chase(ladder: Ladder, top: int, first: int, second: int) -> int:
     first, second = min(first, second), max(first, second)  # The same order whatever the game's history.
     try_first = _is_promising(board, board.to_move, first, second)
     try_second = _is_promising(board, board.to_move, second, first)
+    ladder.ataris[top] = first if try_first else second
     if try_first and try_second and top + 1 < _MAX_BRANCHES:
-        ladder.boards[top + 1] = board
-        play(ladder.boards[top + 1], second)
-        play(board, first)
+        ladder.boards[top + 1], ladder.ataris[top + 1] = board, second
         return top + 2
-    if try_first or try_second:
-        play(board, first if try_first else second)
-        return top + 1
-    return top
+    return top + (try_first | try_second)
 
 
 @kernel
@@ -130,13 +135,17 @@ def _can_capture(board: Board, prey: int) -> bool:
 
 
 @kernel
-def two_liberties(board: Board, prey: int) -> tuple[int, int]:
-    """Return the liberties of a chain that is not in atari, or NOWHERE twice if it has more than two."""
-    first, second, stone = NOWHERE, NOWHERE, prey
-    for _ in range(board.chain_size[board.chain[prey]]):
-        for step in SIDES:
-            point = stone + step
-            if board.stone[point] == EMPTY and point != first and point != second:
+def _two_liberties(board: Board, stone: int) -> tuple[int, int]:
+    """Return the liberties of a chain that is not in atari, or NOWHERE twice if it has more than two.
+
+    The walk begins at `stone`, which usually has them all.
+    """
+    first, second, unseen = NOWHERE, NOWHERE, pseudo_liberties(board, board.chain[stone])
+    while unseen:
+        sides = sides_of(board, stone, EMPTY)
+        while sides:
+            point, sides, unseen = stone + first_step(sides), without_first(sides), unseen - 1
+            if (point != first) & (point != second):
                 if second != NOWHERE:
                     return NOWHERE, NOWHERE
                 first, second = point, first

@@ -67,6 +67,8 @@ _REACH = int(_STEPS.max())
 class Rings(Structure):
     """What each size of pattern adds to the one before, around a spot. All is 0 where they are empty."""
 
+    count: Annotated[int, c_int8]  # Of the cells, or 0 if they are not up to date.
+    cells: Annotated[list[int], c_int32 * _SIZES]
     words: Annotated[list[int], c_int64 * (2 * _SIZES)]
     stones: Annotated[list[int], c_int8 * _SIZES]
 
@@ -115,22 +117,22 @@ def _change_spot(view: View, spot: int, content: int) -> None:
         for word in range(2):
             rings.words[2 * size + word] ^= _key(place, before, word) ^ _key(place, content, word)
         rings.stones[size] += (content >> 1 & 1) - (before >> 1 & 1)
+        rings.count = 0
 
 
 @kernel
 def find_patterns(patterns: LargePatterns, point: int, last: int) -> None:
     """List the cells of a move on the board in view. `last` is the last move, or PASS."""
-    centre, low, high, stones = _spot_of(point), 0, 0, 0
-    rings = patterns.views[patterns.mover].rings[_REACH + centre]
-    patterns.count = 0
+    rings, replies = patterns.views[patterns.mover].rings[_REACH + _spot_of(point)], 0
+    if rings.count == 0:
+        _find_cells(rings)
     for size in range(_SIZES):
-        low, high, stones = low ^ rings.words[2 * size], high ^ rings.words[2 * size + 1], stones + rings.stones[size]
-        if size >= _ALWAYS_TAKEN and stones > _MOST_STONES:
-            return
-        words = low ^ int(_BLANK[2 * size]), high ^ int(_BLANK[2 * size + 1])
-        _add_pattern(patterns, words[0], words[1])
+        patterns.cells[size + replies] = rings.cells[size]
         if size == _REPLY_SIZE and last != PASS and point_distance(point, last) <= _REPLY_DISTANCE:
-            _add_reply_pattern(patterns, words[0], words[1], _spot_of(last) - centre)
+            for place in range(_REPLY_PLACES):
+                if _STEPS[place] == _spot_of(last) - _spot_of(point):
+                    patterns.cells[size + 1], replies = _reply_cell(rings, place), 1
+    patterns.count = rings.count + replies
 
 
 @kernel
@@ -139,10 +141,21 @@ def point_distance(point: int, other: int) -> int:
 
 
 @kernel
-def _add_reply_pattern(patterns: LargePatterns, low: int, high: int, step: int) -> None:
-    for place in range(_REPLY_PLACES):
-        if _STEPS[place] == step:
-            _add_pattern(patterns, low ^ _key(place, _LAST_MOVE, 0), high ^ _key(place, _LAST_MOVE, 1))
+def _find_cells(rings: Rings) -> None:
+    low, high, stones = 0, 0, 0
+    for size in range(_SIZES):
+        low, high, stones = low ^ rings.words[2 * size], high ^ rings.words[2 * size + 1], stones + rings.stones[size]
+        if size >= _ALWAYS_TAKEN and stones > _MOST_STONES:
+            return
+        rings.cells[size], rings.count = _cell(size, low, high), size + 1
+
+
+@kernel
+def _reply_cell(rings: Rings, place: int) -> int:
+    low, high = _key(place, _LAST_MOVE, 0), _key(place, _LAST_MOVE, 1)
+    for size in range(_REPLY_SIZE + 1):
+        low, high = low ^ rings.words[2 * size], high ^ rings.words[2 * size + 1]
+    return _cell(_REPLY_SIZE, low, high)
 
 
 @kernel
@@ -151,13 +164,13 @@ def _key(place: int, content: int, word: int) -> int:
 
 
 @kernel
-def _add_pattern(patterns: LargePatterns, low: int, high: int) -> None:
-    cubes = 0
+def _cell(size: int, low: int, high: int) -> int:
+    """The words say how a pattern differs from the empty one of its size."""
+    low, high, cubes = low ^ int(_BLANK[2 * size]), high ^ int(_BLANK[2 * size + 1]), 0
     for shift in range(0, 64, 16):
         first, second = low >> shift & _LANE, high >> shift & _LANE
         cubes += first * first * first + second * second * second
-    patterns.cells[patterns.count] = (cubes ^ cubes >> 18 ^ cubes >> 29) & PATTERN_CELLS - 1
-    patterns.count += 1
+    return (cubes ^ cubes >> 18 ^ cubes >> 29) & PATTERN_CELLS - 1
 
 
 @kernel
