@@ -1,9 +1,9 @@
 """Loading a job. Whatever can be wrong with it is found here, before any work."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,77 +11,26 @@ from engine.errors import InputError, SettingError, shown, suggest
 from engine.files import read_text, shipped_folder
 from engine.game import Game
 from engine.genes import Gene, Weights
-from engine.options import Options
 from engine.weights import WeightsFile
 from evolve.chess.migrations import migrated
 from evolve.games.loading import GameSpec, load_game
-from evolve.jobs.genes.rules import (
-    ConfiguredGene,
-    Tie,
-    apply_rules,
-    declared_genes,
-    first_values,
-    with_tables_frozen,
-    with_untuned_defaults,
-)
-from evolve.jobs.genes.ties import opposed_genes, source_ties, with_source_ties, with_ties
-from evolve.jobs.learning_rules import Learning, check_something_learns, check_stage_keys, plan_learning, probe_records
+from evolve.jobs.genes.rules import apply_rules, declared_genes, first_values, with_tables_frozen, with_untuned_defaults
+from evolve.jobs.genes.ties import opposed_genes, source_ties, with_ties
+from evolve.jobs.learning_rules import check_something_learns, check_stage_keys, plan_learning, probe_records
 from evolve.jobs.overrides import apply_overrides, merge, with_command_line_paths, without_defaults
 from evolve.jobs.parameter_lists import expand_gene_list
 from evolve.jobs.players import Entrant, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.relocation import game_folder
 from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, SELF_PLAY, JobSettings, StageSettings, validate
-from evolve.jobs.sizing import Keys, Scope, open_keys, sized, with_usual_sizes
+from evolve.jobs.sizing import open_keys, sized_for, with_usual_sizes
 from evolve.jobs.source_genes import Source, prove_source, read_source
+from evolve.jobs.stage import Stage
 from evolve.jobs.stage_checks import check_follows, check_seats, check_size
 from evolve.jobs.yaml_literals import keep_literal_text, refuse_typos
 from evolve.source.builds import is_built
 from evolve.text.document import MAX_BYTES, Document, Key, parse_yaml
 
 _USUAL_PAIRINGS = 50_000
-
-
-@dataclass(frozen=True)
-class Stage:
-    settings: StageSettings
-    spec: GameSpec
-    game: Game
-    genes: Sequence[Gene]  # As declared, before the stage narrows them.
-    configured_genes: Sequence[ConfiguredGene]
-    opponents: Sequence[Entrant]
-    yardsticks: Sequence[Entrant]
-    learning: Learning | None = None
-    open_keys: Keys = frozenset()  # The sizes that are left to its budget. Until that is known, they have usual values.
-    starts_as_source: bool = False  # Its start is the engine as the user wrote it.
-    source_ties: Mapping[str, Sequence[Tie]] = field(default_factory=dict)  # For whichever genes don't learn.
-
-    @property
-    def free_count(self) -> int:
-        """The weights that evolve. Cells that a symmetry ties count once."""
-        return sum(gene.free_count for gene in self.configured_genes)
-
-    @property
-    def is_solo(self) -> bool:
-        """Is each player judged alone, by its reward, rather than by Elo against others?"""
-        return self.game.seats == 1 or self.settings.seat is not None
-
-    @property
-    def deeper_search(self) -> Options:
-        """A source's numbers will ship, so its verdict is repeated with these options, if the game has any."""
-        return self.game.deeper_search() if is_built(self.game) and not self.is_solo else {}
-
-    def with_learning(self, learning: Learning | None) -> "Stage":
-        configured = with_source_ties(self.configured_genes, self.source_ties, learning.genes if learning else ())
-        return replace(self, learning=learning, configured_genes=configured)
-
-    def sized(self, pairings: float) -> "Stage":
-        """Return the stage with the sizes that suit so many pairings."""
-        learnt = self.learning.genes if self.learning else ()
-        free = {configured.gene.name: configured.free_count for configured in self.configured_genes}
-        evolving = sum(count for name, count in free.items() if name not in learnt)
-        counts = evolving, max(sum(free.values()), 1), len(self.opponents), len(self.yardsticks)
-        scope = Scope(self.open_keys, *counts, self.is_solo, self.game.exact, is_built(self.game))
-        return replace(self, settings=sized(self.settings, scope, pairings))
 
 
 @dataclass(frozen=True)
@@ -270,16 +219,16 @@ def _build_stage(settings: StageSettings, spec: GameSpec, source: Source | None,
     yardsticks = game.fixed_players if settings.yardsticks.players is None else settings.yardsticks.players
     opponents = players(("tournament", "opponents"), settings.tournament.opponents)
     measured_against = players(("yardsticks", "players"), yardsticks)
-    stage = Stage(with_usual_sizes(settings), spec, game, genes, configured, opponents, measured_against, learning)
+    stage = with_usual_sizes(Stage(settings, spec, game, genes, configured, opponents, measured_against, learning))
     if source and source.keeps_ties:
         stage = replace(stage, source_ties=source_ties(genes, rules)).with_learning(learning)
     # A run's own job leaves open what its budget decided, even if `resume` has since lifted that.
     if settings.budget or any((place.document.data.get("budget") or {}).values()) or _is_stored(place.document):
         stage = replace(stage, open_keys=open_keys(settings))
     if settings.generations == MAX_GENERATIONS:
-        stage = stage.sized(_USUAL_PAIRINGS)
+        stage = sized_for(stage, _USUAL_PAIRINGS)
     if trains:
-        check_size(stage.settings, configured)
+        check_size(stage)
     return stage
 
 

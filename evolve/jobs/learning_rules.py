@@ -15,18 +15,10 @@ from engine.learning import LearningGame, LearningPlan, RecordReadingGame, Surve
 from evolve.games.errors import describe_error
 from evolve.jobs.genes.rules import ConfiguredGene, matching
 from evolve.jobs.overrides import merge
-from evolve.jobs.schema import (
-    SELF_PLAY,
-    ClassicSettings,
-    GaSettings,
-    LearningSettings,
-    StageSettings,
-    names_operators,
-    validate,
-)
-from evolve.jobs.sizing import LEARNING_SIZES
+from evolve.jobs.schema import SELF_PLAY, LearningSettings, StageSettings, names_operators, validate
 
 # Each child replays a share of all the games, so few individuals with many games each learn fastest.
+LEARNING_SIZES = {"optimizer": {"population": 8}, "tournament": {"rounds": 32}}
 _CLASSIC_KEYS = merge(LEARNING_SIZES, {"optimizer": {"elites": 0, "selection": {"share": 0.5}}})
 _METHODS = ("learning_plan", "transcribe", "examples")
 
@@ -78,14 +70,14 @@ def plan_learning(settings: StageSettings, game: Game, genes: Sequence[Gene], fo
         missing = [name for name in _METHODS if not getattr(game, name, None)]
         cure = "Remove it." if len(missing) == len(_METHODS) else f"Give the game `{'` and `'.join(missing)}` too."
         raise SettingError(("learning",), f"{game.name} gives no positions to learn from. {cure}")
-    if not isinstance(settings.optimizer, GaSettings | ClassicSettings):
+    if settings.optimizer.kind != "ga":
         raise SettingError(
             ("learning",), f"works only within `ga`. Give {settings.optimizer.kind} a stage with `learning: null`."
         )
     try:
         plan = game.learning_plan(genes)
         given = settings.learning.model_dump(by_alias=True, exclude_unset=True)
-        whole_share = {"share": 1} if isinstance(settings.optimizer, GaSettings) else {}  # Its lessons are few.
+        whole_share = {"share": 1} if settings.optimizer.has_model else {}  # Its lessons are few.
         learning = validate(LearningSettings, {**plan.settings, **whole_share, **given})
     except SettingError:
         raise

@@ -11,9 +11,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
 from engine.weights import WeightsFile
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
 from evolve.jobs.players import Entrant, split_options
 from evolve.jobs.schema import FORMAT, MAX_GENERATIONS, StageSettings
+from evolve.jobs.stage import Stage
 from evolve.text.outputs import file_name
 
 

@@ -90,6 +90,17 @@ class BaseOptimizerSettings(Section):
     """An optimiser's keys, and what the trainer must know before it builds one. Each adds `kind` and `population`."""
 
     has_own_rivals: ClassVar[bool] = False  # Its `rivals()` gives each individual one opponent.
+    has_model: ClassVar[bool] = False  # It breeds from all its games, and its individuals probe around an estimate.
+
+    @property
+    def standing_candidates(self) -> int:
+        """A playoff always has the start and the last mean, and without a model the average of the recent means."""
+        return 2 if self.has_model else 3
+
+    @property
+    def least_population(self) -> int:
+        """The fewest that a budget may leave it."""
+        return 2 * int(getattr(self, "elites", 0)) + 4
 
     @property
     def noise(self) -> float | None:
@@ -98,7 +109,7 @@ class BaseOptimizerSettings(Section):
 
 
 class GaSettings(BaseOptimizerSettings):
-    has_own_rivals = True
+    has_own_rivals = has_model = True
 
     kind: Literal["ga"] = "ga"
     # Its individuals are twins, so an odd one gets a twin too.

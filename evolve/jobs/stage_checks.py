@@ -6,8 +6,8 @@ from engine.errors import SettingError
 from engine.game import Game
 from engine.genes import Gene, Layout, Table
 from engine.genes.values import LARGE
-from evolve.jobs.genes.rules import ConfiguredGene
 from evolve.jobs.schema import CmaSettings, StageSettings
+from evolve.jobs.stage import Stage
 
 MAX_CMA_GENES = 5_000
 _MAX_GAMES_A_GENERATION = 20_000_000
@@ -47,17 +47,15 @@ def check_follows(genes: Sequence[Gene], earlier: Sequence[Gene]) -> None:
             raise SettingError(("genes", gene.name, "symmetry"), problem)
 
 
-def check_size(settings: StageSettings, genes: Sequence[ConfiguredGene]) -> None:
-    population, tournament = settings.optimizer.population, settings.tournament
-    free, size = sum(gene.free_count for gene in genes), sum(configured.gene.size for configured in genes)
+def check_size(stage: Stage) -> None:
+    settings, population, games = stage.settings, stage.settings.optimizer.population, stage.generation_pairings()
+    free, size = stage.free_count, sum(gene.size for gene in stage.genes)
     if isinstance(settings.optimizer, CmaSettings) and free > MAX_CMA_GENES:
         raise SettingError(
             ("optimizer", "kind"), f"CMA takes at most {MAX_CMA_GENES:,} genes, not {free:,}. Use twins."
         )
     if size > LARGE and free <= LARGE:
         size = LARGE  # The players share their frozen tables.
-    rivals = population - 1 if tournament.pairing == "round_robin" else 1
-    games = population * tournament.rounds * (rivals + 2 * (len(tournament.opponents) + tournament.past_champions))
     if games > _MAX_GAMES_A_GENERATION:
         raise SettingError(("optimizer", "population"), f"{games:,} games a generation won't fit in memory. Use fewer.")
     if population * size > _MAX_POPULATION_VALUES:

@@ -13,7 +13,8 @@ from engine.files import MIB, read_bytes, write_atomically
 from engine.genes import Weights
 from engine.learning import FINDINGS, SurveyingGame
 from evolve.games.loading import load_game
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
+from evolve.jobs.stage import Stage
 from evolve.optimizers.genome import Genome
 
 Findings = dict[int, bytes]  # By stage.

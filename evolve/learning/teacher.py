@@ -10,8 +10,8 @@ import numpy as np
 from engine.game import Figure, Pairing, Results
 from engine.genes import Gene
 from evolve.errors import LearningDiverged
-from evolve.jobs.job import Stage
-from evolve.jobs.schema import ClassicSettings, GaSettings
+from evolve.jobs.schema import ClassicSettings
+from evolve.jobs.stage import Stage
 from evolve.learning.batches import CHOICE, Loss
 from evolve.learning.lessons import Calibration, Learnt, Lesson
 from evolve.learning.records import read_records, split
@@ -58,8 +58,7 @@ class Teacher:
     def teach(self, population: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
         """Give the children their lessons, and return the losses. Raises RunError."""
         optimizer = self._stage.settings.optimizer
-        if not isinstance(optimizer, GaSettings):
-            assert isinstance(optimizer, ClassicSettings)  # Its elites come first, and survive unchanged.
+        if isinstance(optimizer, ClassicSettings):  # Its elites come first, and survive unchanged.
             return self._teach(population[optimizer.elites if generation else 0 :], generation, rng)
         # A few pupils learn for all, from the population's middle, and every individual inherits their mean.
         genomes = {id(individual.genome): individual.genome for individual in population}

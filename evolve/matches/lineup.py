@@ -7,9 +7,10 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.game import BUILT_IN_GAMES, Player
 from engine.weights import read_weights
-from evolve.jobs.job import Job, Stage, build_job, find_job, load_job
+from evolve.jobs.job import Job, build_job, find_job, load_job
 from evolve.jobs.overrides import apply_overrides
 from evolve.jobs.players import DEFAULT_GAME, find_player, find_program, player_file, probe_players, protocol_of
+from evolve.jobs.stage import Stage
 from evolve.store.folder import JOB_FILE
 from evolve.text.document import Document
 

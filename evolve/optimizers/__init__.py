@@ -5,8 +5,8 @@ from typing import assert_never
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.jobs.job import Stage
 from evolve.jobs.schema import ClassicSettings, CmaSettings, GaSettings, TwinsSettings
+from evolve.jobs.stage import Stage
 from evolve.optimizers.base import Optimizer
 from evolve.optimizers.classic import ClassicGa
 from evolve.optimizers.cma import Cma

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.model.surface import Findings
 from evolve.stats.elo import Z95

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from engine.genes import Vector
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.optimizers.base import TRAIT, State, polyak_average, traits_in, twins_leads
 from evolve.optimizers.genome import Genome
 from evolve.optimizers.model.choices import Choices

@@ -13,8 +13,9 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
 from evolve.jobs.schema import MAX_GENERATIONS, Budget, CmaSettings
+from evolve.jobs.stage import Stage
 from evolve.optimizers.cma import SLOW_CMA_GENES
 from evolve.report.notebook import NotebookDisplay, is_in_notebook
 from evolve.report.outcome import stage_words

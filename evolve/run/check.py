@@ -13,7 +13,8 @@ from engine.game import Pairing, Player, Results, TurnGame
 from engine.turns.checks import watch_rules
 from engine.turns.rules import RulesError
 from evolve.games.figures import figures_of
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
+from evolve.jobs.stage import Stage
 from evolve.optimizers.genome import Genome
 from evolve.run.budget.costs import stage_cost
 from evolve.run.budget.plan import check_budgets, planned

@@ -11,7 +11,8 @@ from engine.files import MIB, read_bytes, write_atomically
 from evolve.games.digests import digest_of
 from evolve.games.identity import program_data, program_files
 from evolve.games.loading import game_data, game_files
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
+from evolve.jobs.stage import Stage
 from evolve.store.folder import stored_header
 from evolve.text.run_files import GAME_FILES_FILE
 

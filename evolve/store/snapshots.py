@@ -9,7 +9,7 @@ from typing import Any
 from engine.errors import InputError
 from engine.genes import Weights
 from engine.weights import read_weights
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.store.history import Place
 from evolve.store.weights_files import write_weights
 from evolve.training.snapshots import START_SNAPSHOT

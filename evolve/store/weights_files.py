@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.genes import Weights
 from engine.weights import WeightsFile
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 
 REAL_TABLES = "real_tables"  # In the provenance.
 

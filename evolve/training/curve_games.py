@@ -10,8 +10,8 @@ import numpy as np
 
 from engine.game import Player
 from engine.genes import Weights
-from evolve.jobs.job import Stage
-from evolve.jobs.schema import GaSettings, StageSettings, YardstickSettings
+from evolve.jobs.schema import StageSettings, YardstickSettings
+from evolve.jobs.stage import Stage
 from evolve.stats.pairs import Play, paired, score_of
 from evolve.stats.ratings import Match, fit_ratings
 from evolve.stats.seeds import Seeds, Stream
@@ -34,14 +34,9 @@ def max_curve_games(settings: StageSettings, usual_games: int, measurements: int
 
 def _allowances(settings: StageSettings, usual_games: int) -> tuple[int, int]:
     """Return the pairings that the panel and the ratings may have had so far."""
-    share, part = settings.yardsticks.share, _PANEL_PART * _shows_individuals(settings)
+    share, part = settings.yardsticks.share, 0 if settings.optimizer.has_model else _PANEL_PART
     added = usual_games * share / (1 - share)
     return int(added * part), int(added * (1 - part))
-
-
-def _shows_individuals(settings: StageSettings) -> bool:
-    """The default optimiser's individuals only probe around its estimate, so all the games go to rating that."""
-    return not isinstance(settings.optimizer, GaSettings)
 
 
 def _most_rounds(settings: YardstickSettings) -> int:
@@ -55,7 +50,7 @@ class CurveGames:
 
     def play_panel(self, ranked: Sequence[Weights], panel: Sequence[Player], seeds: Seeds) -> Measurement:
         """In each round, the best individual and one drawn by lot each play a pair against all of the panel."""
-        if not _shows_individuals(self._stage.settings):
+        if self._stage.settings.optimizer.has_model:  # All the games go to rating its estimate.
             return Measurement(0)
         (spare, on_ratings), round_games = self._spare(), 4 * len(panel)
         if not self._record.measurements:  # The first point tells most, and no snapshots can meet yet.

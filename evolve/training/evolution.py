@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.game import Figure, Player
 from engine.genes import MAX_GENES, Vector, Weights
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.learning.teacher import Teacher
 from evolve.optimizers import make_optimizer
 from evolve.optimizers.base import polyak_average

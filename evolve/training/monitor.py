@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.game import Player
 from evolve.games.figures import figures_of
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.stats.elo import Estimate
 from evolve.stats.pairs import Play
 from evolve.stats.ratings import fit_ratings
@@ -23,15 +23,14 @@ def is_measured(generation: int, every: int) -> bool:
     return generation % every == 0 or (generation < every and generation.bit_count() == 1)
 
 
-def measuring_games(stage: Stage, generation_games: int, generations: int) -> int:
-    """Return the most pairings that measuring may take over a stage's first generations, of so many pairings each."""
+def measuring_games(stage: Stage, generations: int) -> int:
+    """Return the most pairings that measuring may take over a stage's first generations."""
     settings, panel = stage.settings.yardsticks, 2 + len(stage.yardsticks)
     early = max(min(settings.every, generations) - 1, 0).bit_length()
     measurements = math.ceil(generations / settings.every) + early
-    if stage.is_solo:
-        return measurements * (1 if stage.game.exact else settings.pairs) * (panel + 1) * max(len(stage.opponents), 1)
-    usual = measurements * 2 * settings.pairs * panel
-    return usual + max_curve_games(stage.settings, usual + generations * generation_games, measurements, panel)
+    usual = measurements * int(stage.panel_pairings(settings.pairs))
+    so_far = usual + generations * stage.generation_pairings()
+    return usual + (0 if stage.is_solo else max_curve_games(stage.settings, so_far, measurements, panel))
 
 
 class ProgressMonitor:

@@ -10,9 +10,8 @@ from engine.game import UNTUNED, Player
 from engine.genes import Layout, Vector, Weights
 from evolve.games.identity import identity
 from evolve.jobs.genes.rules import ConfiguredGene
-from evolve.jobs.job import Stage
 from evolve.jobs.players import find_player
-from evolve.jobs.schema import ClassicSettings, GaSettings
+from evolve.jobs.stage import Stage
 from evolve.optimizers.genome import Genome
 from evolve.source.builds import is_built
 from evolve.training.snapshots import OWN_ENGINE, START
@@ -33,8 +32,9 @@ class Roster:
         self.genome = Genome(genes, Weights(self._layout, state.start))
         self.start = Player(self.genome.freeze(np.zeros(self.genome.size)), name=START)
         # Self-play's best individual is mostly lucky, and the other optimisers only probe around their mean.
-        breeds_elites = ClassicSettings | GaSettings if stage.game.exact else ClassicSettings
-        self.incumbent_is_best = stage.is_solo and isinstance(stage.settings.optimizer, breeds_elites)
+        optimizer = stage.settings.optimizer
+        breeds_elites = stage.game.exact if optimizer.has_model else optimizer.kind == "ga"
+        self.incumbent_is_best = stage.is_solo and breeds_elites
 
     def player(self, weights: Vector | None, name: str) -> Player:
         assert weights is not None

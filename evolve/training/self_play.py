@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.game import Player, Results
-from evolve.jobs.job import Stage
 from evolve.jobs.schema import Rewards
+from evolve.jobs.stage import Stage
 from evolve.stats.elo import estimate_mean
 from evolve.stats.pairs import Play, describe, paired, play_against_each, score_of
 from evolve.stats.ratings import Match

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.game import Pairing, Player, Results
 from engine.genes import Vector
-from evolve.jobs.job import Stage
+from evolve.jobs.stage import Stage
 from evolve.stats.elo import Estimate, estimate_mean
 from evolve.stats.pairs import Play
 from evolve.stats.repeats import Repeats

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from engine.genes import Weights
-from evolve.jobs.job import Stage
 from evolve.jobs.schema import PlayoffSettings
+from evolve.jobs.stage import Stage
 from evolve.learning.pooling import PoolingTeacher
 from evolve.learning.teacher import Teacher
 from evolve.optimizers.findings import describe_genes

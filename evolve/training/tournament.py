@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.game import DRAW, Pairing, Player, Results
 from engine.genes import Vector
-from evolve.jobs.schema import GaSettings, Rewards, StageSettings, TournamentSettings
+from evolve.jobs.schema import Rewards, StageSettings, TournamentSettings
 from evolve.stats.pairs import Play
 from evolve.stats.seeds import Seeds, Stream
 
@@ -44,7 +44,7 @@ def schedule(
     rounds = 0 if settings.pairing == "none" else settings.rounds
     pairs = [pair for _ in range(rounds) for pair in rivals or _round(settings, population, rng)]
     # Twins that have learnt the same lesson would play one game twice, which teaches nothing new.
-    each = 2 if isinstance(stage.optimizer, GaSettings) and stage.learning and stage.learning.uses_self_play else 1
+    each = 2 if stage.optimizer.has_model and stage.learning and stage.learning.uses_self_play else 1
     game_seeds = seeds.take(Stream.TRAINING, each * len(pairs) + seeds_needed(stage, population))
     game_pairs = [GamePair(*pair, *game_seeds[each * n : each * (n + 1)]) for n, pair in enumerate(pairs)]
     opponent_numbers = range(population, population + opponents)
@@ -72,7 +72,7 @@ def _seed_groups(stage: StageSettings, population: int) -> int:
     """Players who share seeds share their luck, which then cancels. The default optimiser compares only twins."""
     if not stage.tournament.same_seeds:
         return population
-    return population // 2 if isinstance(stage.optimizer, GaSettings) else 1
+    return population // 2 if stage.optimizer.has_model else 1
 
 
 def _round(settings: TournamentSettings, population: int, rng: np.random.Generator) -> list[tuple[int, int]]:

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from evolve.jobs.job import Stage
-from evolve.jobs.schema import MAX_GENERATIONS, GaSettings, PlayoffSettings
+from evolve.jobs.schema import MAX_GENERATIONS, PlayoffSettings
+from evolve.jobs.stage import Stage
 from evolve.source.builds import is_built
 from evolve.training.monitor import measuring_games
 from evolve.training.snapshots import OWN_ENGINE
@@ -28,22 +28,13 @@ COUNT = Prices()
 
 def building_cost(stage: Stage, prices: Prices) -> float:
     """Count a generation's builds. The default optimiser's individuals differ only in genes that don't learn."""
-    optimizer, learnt = stage.settings.optimizer, stage.learning.genes if stage.learning else ()
-    differ = not isinstance(optimizer, GaSettings) or any(
-        not each.frozen and each.gene.name not in learnt for each in stage.configured_genes
-    )
+    optimizer = stage.settings.optimizer
+    differ = not optimizer.has_model or stage.evolving_count
     return prices.build * math.ceil((optimizer.population if differ else 1) / prices.builders)
 
 
 def generation_cost(stage: Stage, prices: Prices = COUNT) -> float:
-    optimizer, tournament = stage.settings.optimizer, stage.settings.tournament
-    population = optimizer.population
-    meets_all = tournament.pairing == "round_robin" and not optimizer.has_own_rivals
-    rivals = population * (population - 1) if meets_all else population + population % 2
-    others = 2 * population * (len(stage.opponents) + tournament.past_champions)
-    in_self_play = tournament.rounds * (rivals * (tournament.pairing != "none") + others)
-    pairings = population * _alone(stage, tournament.rounds) if stage.is_solo else in_self_play
-    return pairings * prices.training + (prices.build and building_cost(stage, prices))
+    return stage.generation_pairings() * prices.training + (prices.build and building_cost(stage, prices))
 
 
 def panel_cost(stage: Stage, pairs: int, prices: Prices = COUNT) -> float:
@@ -52,7 +43,7 @@ def panel_cost(stage: Stage, pairs: int, prices: Prices = COUNT) -> float:
     if is_built(stage.game):  # The source's own numbers take the place of generation 0's best.
         others = sum(entrant.player.name != OWN_ENGINE or bool(entrant.file) for entrant in stage.yardsticks)
         panel = (1 if stage.starts_as_source else 2) * prices.plain + others * prices.yardstick
-    return (panel + prices.plain) * _alone(stage, pairs) if stage.is_solo else 2 * pairs * panel
+    return stage.panel_pairings(pairs, panel, prices.plain)
 
 
 def panel_price(stage: Stage, prices: Prices) -> float:
@@ -66,15 +57,13 @@ def verdict_cost(stage: Stage, playoff: PlayoffSettings, prices: Prices = COUNT)
 
 def training_cost(stage: Stage, generations: int, prices: Prices = COUNT) -> float:
     """Count a stage's first generations, with their measurements."""
-    measuring = measuring_games(stage, int(generation_cost(stage)), generations)
-    return generations * generation_cost(stage, prices) + measuring * panel_price(stage, prices)
+    measuring = measuring_games(stage, generations) * panel_price(stage, prices)
+    return generations * generation_cost(stage, prices) + measuring
 
 
 def playoff_cost(stage: Stage, playoff: PlayoffSettings, prices: Prices = COUNT) -> float:
-    # The start, the last mean and, unless that is already drawn from all the games, the average of the recent means.
-    standing = 2 if isinstance(stage.settings.optimizer, GaSettings) else 3
-    candidates = standing + playoff.finalists + playoff.past_champions
-    ranking = candidates * (_alone(stage, playoff.pairs) if stage.is_solo else (candidates - 1) * playoff.pairs)
+    standing = stage.settings.optimizer.standing_candidates
+    ranking = stage.ranking_pairings(standing + playoff.finalists + playoff.past_champions, playoff.pairs)
     return ranking * prices.plain + verdict_cost(stage, playoff, prices) + (standing - 1) * prices.build
 
 
@@ -82,7 +71,3 @@ def stage_cost(stage: Stage, prices: Prices = COUNT) -> float:
     if (generations := stage.settings.generations) == MAX_GENERATIONS:
         return math.inf
     return training_cost(stage, generations, prices) + playoff_cost(stage, stage.settings.playoff, prices)
-
-
-def _alone(stage: Stage, seeds: int) -> int:
-    return (1 if stage.game.exact else seeds) * max(len(stage.opponents), 1)

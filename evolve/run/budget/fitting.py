@@ -3,11 +3,10 @@
 import bisect
 import math
 from dataclasses import replace
-from typing import Any
 
-from evolve.jobs.job import Stage
 from evolve.jobs.schema import MAX_GENERATIONS, MAX_PAIRS, PlayoffSettings
-from evolve.jobs.sizing import Keys
+from evolve.jobs.sizing import sized_for
+from evolve.jobs.stage import Keys, Stage
 from evolve.run.budget import costs
 from evolve.run.budget.costs import COUNT, Prices
 from evolve.source.builds import is_built
@@ -18,13 +17,6 @@ _PROOF_SHARE, _PROOF_PAIRS = 0.15, 1000  # A source's playoff and verdict take s
 _BUILDING_SHARE = 0.07  # Of a generation. The measurements and the playoff build a few players more.
 _FEWEST_GENERATIONS = 8  # Below this, saving builds would cost more than it saves.
 _SHRINKING = (1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6)
-
-
-def with_sizes(stage: Stage, **sections: dict[str, Any]) -> Stage:
-    """Return the stage with these keys set, and no longer open."""
-    changes = {name: getattr(stage.settings, name).model_copy(update=keys) for name, keys in sections.items()}
-    still_open = frozenset((name, key) for name, key in stage.open_keys if key not in sections.get(name, ()))
-    return replace(stage, settings=stage.settings.model_copy(update=changes), open_keys=still_open)
 
 
 def sized(stage: Stage, pairings: float, seconds: float, prices: Prices) -> Stage:
@@ -40,7 +32,7 @@ def sized(stage: Stage, pairings: float, seconds: float, prices: Prices) -> Stag
         if costs.stage_cost(stage, unit) > allowance:
             room = min(_MEASUREMENT_SHARE * allowance, (allowance - least_cost(stage, unit)) / 2)
             pairs = min(stage.settings.yardsticks.pairs, room / costs.panel_cost(stage, 1, unit))
-            stage = with_sizes(stage, yardsticks={"pairs": max(int(pairs), 1)})
+            stage = stage.with_sizes(yardsticks={"pairs": max(int(pairs), 1)})
     return stage
 
 
@@ -57,7 +49,7 @@ def cut(stage: Stage, allowance: float, prices: Prices = COUNT, played: int = 0)
 
 def least_cost(stage: Stage, prices: Prices = COUNT) -> float:
     """Count one generation, with the least measurement and playoff."""
-    stage = with_sizes(stage.sized(0), yardsticks={"pairs": 1})
+    stage = sized_for(stage, 0).with_sizes(yardsticks={"pairs": 1})
     return costs.training_cost(stage, 1, prices) + costs.playoff_cost(stage, fitted_playoff(stage, 0), prices)
 
 
@@ -79,21 +71,20 @@ def fitted_playoff(stage: Stage, allowance: float, prices: Prices = COUNT) -> Pl
 def _with_open_sizes(stage: Stage, allowance: float, prices: Prices) -> Stage:
     """Each part is sized for as many games of its own kind as the allowance would buy."""
     pairings, on_panel = allowance / prices.training, costs.panel_price(stage, prices)
-    bred = stage.sized(pairings)
+    bred = sized_for(stage, pairings)
     while (  # Individuals that are dear to build are fewer, and play more rounds.
         ("tournament", "rounds") in stage.open_keys
         and costs.building_cost(bred, prices) > _BUILDING_SHARE * costs.generation_cost(bred, prices)
         and (rounds := math.ceil(1.1 * bred.settings.tournament.rounds)) <= MAX_PAIRS
         and _FEWEST_GENERATIONS * costs.generation_cost(bred) < pairings
     ):
-        bred = with_sizes(stage, tournament={"rounds": rounds}).sized(pairings)
-    bred = bred.sized(allowance * (costs.generation_cost(bred) / costs.generation_cost(bred, prices)))
-    ranked, judged = (stage.sized(allowance / price).settings for price in (prices.plain, on_panel))
+        bred = sized_for(stage.with_sizes(tournament={"rounds": rounds}), pairings)
+    bred = sized_for(bred, allowance * (costs.generation_cost(bred) / costs.generation_cost(bred, prices)))
+    ranked, judged = (sized_for(stage, allowance / price).settings for price in (prices.plain, on_panel))
     thinning = min(prices.training / on_panel, 1) if ("yardsticks", "share") in stage.open_keys else 1
     playoff = {"pairs": ranked.playoff.pairs, "verdict_pairs": judged.playoff.verdict_pairs}
     proof = _proof_sizes(bred, stage.open_keys, allowance, prices) if is_built(stage.game) else {}
-    return with_sizes(
-        replace(bred, open_keys=frozenset()),
+    return replace(bred, open_keys=frozenset()).with_sizes(
         yardsticks={"pairs": judged.yardsticks.pairs, "share": judged.yardsticks.share * thinning},
         playoff={key: max(pairs, proof.get(key, 0)) for key, pairs in playoff.items()},
     )
@@ -103,5 +94,5 @@ def _proof_sizes(stage: Stage, open_keys: Keys, allowance: float, prices: Prices
     """An author needs proof before editing a source. What was learnt has won no game yet, so its playoff grows too."""
     wanted = {"verdict_pairs": _PROOF_PAIRS} | ({"pairs": _PROOF_PAIRS // 2} if stage.learning else {})
     wanted = {key: pairs for key, pairs in wanted.items() if ("playoff", key) in open_keys}
-    fitted = fitted_playoff(with_sizes(stage, playoff=wanted), _PROOF_SHARE * allowance, prices)
+    fitted = fitted_playoff(stage.with_sizes(playoff=wanted), _PROOF_SHARE * allowance, prices)
     return {key: getattr(fitted, key) for key in wanted}

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
 from evolve.jobs.schema import Budget
+from evolve.jobs.stage import Stage
 from evolve.run.budget.costs import COUNT, Prices, stage_cost
-from evolve.run.budget.fitting import cut, sized, with_sizes
+from evolve.run.budget.fitting import cut, sized
 from evolve.run.budget.shares import pairings_for, seconds_for
 from evolve.text.durations import format_duration
 
@@ -63,7 +64,7 @@ def _refusal(job: Job, prices: Mapping[int, Prices], place: Place, number: int, 
     def does(of_job: Budget, **sizes: dict[str, Any]) -> bool:
         """A size goes to every stage, as `--set` gives it, and a budget to this one."""
         stages = [
-            with_sizes(each, **sizes) if n == number or "budget" not in sizes else each
+            each.with_sizes(**sizes) if n == number or "budget" not in sizes else each
             for n, each in enumerate(job.stages)
         ]
         other = replace(job, stages=stages, settings=job.settings.model_copy(update={"budget": of_job}))
@@ -76,7 +77,7 @@ def _refusal(job: Job, prices: Mapping[int, Prices], place: Place, number: int, 
     is_its_own = not does(Budget())
     least = bisect.bisect_left(range(_MOST), True, lo=1, key=does_with)
     cure = f"Give at least {f'{least:,}' if key == 'games' else format_duration(least)}, so that two fit"
-    fewest = 2 * getattr(stage.settings.optimizer, "elites", 0) + 4
+    fewest = stage.settings.optimizer.least_population
     for section, name, lowest, step in (("optimizer", "population", fewest, 2), ("tournament", "rounds", 1, 1)):
         given = 0 if (section, name) in stage.open_keys else getattr(getattr(stage.settings, section), name)
         counts = range(lowest, given, step)

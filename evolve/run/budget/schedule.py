@@ -10,7 +10,7 @@ from evolve.jobs.job import Job
 from evolve.jobs.schema import MAX_PAIRS, PlayoffSettings
 from evolve.run.budget import costs
 from evolve.run.budget.costs import COUNT, Prices
-from evolve.run.budget.fitting import PLAYOFF_SHARE, cut, fitted_playoff, sized, with_sizes
+from evolve.run.budget.fitting import PLAYOFF_SHARE, cut, fitted_playoff, sized
 from evolve.run.budget.plan import Place, planned
 from evolve.run.budget.shares import pairings_for, seconds_for
 from evolve.store.checkpoint import Checkpoint
@@ -51,7 +51,7 @@ class Schedule:
         if state.generation:  # Once it has begun, only its playoff still follows the budget.
             kept = state.sizes.get(str(state.stage), {})
             sizes = {section: kept.get(section, {}) for section in ("optimizer", "tournament", "yardsticks")}
-            stage = with_sizes(asked, **sizes, playoff=stage.settings.playoff.model_dump())
+            stage = asked.with_sizes(**sizes, playoff=stage.settings.playoff.model_dump())
         self.stage = cut(stage, pairings, played=state.generation)
         games_after = games_before + each * costs.stage_cost(self.stage) if job.settings.budget.games else 0
         self._later = [stage for stage, _ in planned(job, {}, Place(state.stage + 1, games_after))]

@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 
 from engine.game import Player
-from evolve.jobs.job import Job, Stage
+from evolve.jobs.job import Job
+from evolve.jobs.stage import Stage
 from evolve.optimizers.genome import Genome
 from evolve.run.budget.costs import Prices
-from evolve.run.budget.fitting import with_sizes
 from evolve.source.building.compiling import BuildFailed
 from evolve.stats.seeds import Seeds
 from evolve.training.stage import evaluator_of
@@ -33,7 +33,7 @@ def trial_prices(job: Job, number: int, pool: Pool) -> Prices:
     *players, unbuilt = (
         Player(genome.freeze(genome.clip(rng.standard_normal(genome.size))), name="a trial player") for _ in range(3)
     )
-    among_own = with_sizes(replace(stage, opponents=()), tournament={"pairing": "sampled"})
+    among_own = replace(stage, opponents=()).with_sizes(tournament={"pairing": "sampled"})
     plain = training = yardstick = _price(stage if stage.is_solo else among_own, players, runner)
     teaches = bool(stage.learning and stage.learning.settings.uses_self_play)
     if teaches or (stage.opponents and not stage.is_solo):
@@ -41,7 +41,7 @@ def trial_prices(job: Job, number: int, pool: Pool) -> Prices:
     if stage.yardsticks and stage.is_solo:
         yardstick = _price(stage, [entrant.player for entrant in stage.yardsticks], runner, plain)
     elif stage.yardsticks:
-        on_panel = with_sizes(replace(stage, opponents=stage.yardsticks), tournament={"pairing": "none"})
+        on_panel = replace(stage, opponents=stage.yardsticks).with_sizes(tournament={"pairing": "none"})
         yardstick = _price(on_panel, players[:1], runner, plain)
     deeper = plain
     if options := stage.deeper_search:
@@ -59,7 +59,7 @@ def _price(stage: Stage, players: Sequence[Player], runner: GameRunner, usual: f
     rounds, before, fewer = 1, math.inf, 1
     for batch in range(_MOST_BATCHES):
         rounds = max(rounds, math.ceil(runner.pool.size / 2))  # A cluster knows its size once it has played.
-        evaluator = evaluator_of(with_sizes(stage, tournament={"rounds": rounds, "same_seeds": False}), play)
+        evaluator = evaluator_of(stage.with_sizes(tournament={"rounds": rounds, "same_seeds": False}), play)
         began = time.monotonic()
         pairings = evaluator.compete(players, [(0, 1)], (), seeds).games
         seconds = max(time.monotonic() - began, 1e-6)

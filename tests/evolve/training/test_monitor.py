@@ -25,7 +25,7 @@ def test_the_added_games_are_at_most_a_tenth_and_are_foreseen(evolve, toy_job, t
     uses = Counter(Stream(int(line.split()[1]) % 16) for line in (tmp_path / "games.log").read_text().splitlines())
     added = uses[Stream.PANEL] + uses[Stream.RATING]
     assert 0.07 < added / (added + uses[Stream.TRAINING] + uses[Stream.YARDSTICK]) <= 0.1
-    foreseen = measuring_games(load_job(job).stages[0], 2 * population, 21)
+    foreseen = measuring_games(load_job(job).stages[0], 21)
     assert 0.95 * foreseen < added + uses[Stream.YARDSTICK] <= foreseen
     *_, last = History(tmp_path / "run").entries()
     assert {match[1] for match in last.notes["matches"] if match[0] == 20} == {-1, 4, 12, 16}

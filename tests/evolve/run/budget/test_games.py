@@ -104,3 +104,8 @@ def test_a_refusal_of_a_job_with_stages_names_a_population_for_them_all(evolve):
     small = ["tictactoe", "--set=budget.games=500"]
     population = re.search(r"lower optimizer.population to (\d+)", evolve("check", *small, status=2).err)[1]
     evolve("run", *small, f"--set=optimizer.population={population}")
+
+
+def test_a_budget_leaves_a_round_robin_few_enough_individuals_for_many_generations(evolve, toy_job, tmp_path):
+    evolve("run", toy_job("generations:", "optimizer:", "tournament: {pairing: round_robin}", "budget: {games: 2000}"))
+    assert champion(tmp_path / "runs/toy")["provenance"]["stages"][0]["generations"] > 10
