@@ -72,8 +72,8 @@ class Layout:
 class Weights(Mapping[str, Any]):
     """A value for each gene of a game: by name, or as a `vector` in the order of the game's genes."""
 
-    def __init__(self, names: tuple[str, ...] | Layout, vector: Vector) -> None:
-        self.layout, self.vector = names if isinstance(names, Layout) else Layout(names), vector
+    def __init__(self, layout: Layout, vector: Vector) -> None:
+        self.layout, self.vector = layout, vector
 
     @classmethod
     def of(cls, genes: Sequence[Gene], values: Mapping[str, object]) -> "Weights":

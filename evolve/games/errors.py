@@ -5,7 +5,7 @@ import os
 from engine.external.processes import ProgramFault
 from engine.game import Pairing
 from engine.user_code import error_line
-from evolve.errors import RunError as RunError
+from evolve.errors import RunError
 
 TRAINER_FOLDER = os.path.dirname(os.path.dirname(__file__))
 ATTEMPTS = 3  # At a game that fails.

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from engine.errors import InputError, shown
 from engine.game import Figure, Game, Player
-from evolve.games.errors import RunError, describe_error
+from evolve.errors import RunError
+from evolve.games.errors import describe_error
 
 
 def figures_of(game: Game, player: Player) -> list[Figure]:

@@ -16,7 +16,7 @@ from engine.game import Weights
 from engine.turns.checks import Position, random_positions
 from engine.turns.game import TurnGame
 from engine.turns.rules import RulesError
-from evolve.games.errors import RunError
+from evolve.errors import RunError
 from evolve.games.loading import GameSpec, load_game
 
 _HASH_SEEDS = range(1, 7)  # A set of only two strings has one order in all these processes and ours one time in 64.

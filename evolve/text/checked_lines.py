@@ -9,7 +9,7 @@ Record = dict[str, Any]
 
 
 def checked_line(record: Record) -> bytes:
-    body = json.dumps(record, separators=(",", ":")).encode()
+    body = json.dumps(record, separators=(",", ":"), check_circular=False).encode()
     return b"%08x %s\n" % (zlib.crc32(body), body)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from distributed import Client, KilledWorker
 
 from engine.errors import InputError
-from evolve.games.errors import RunError
+from evolve.errors import RunError
 from evolve.games.loading import GameSpec
 from evolve.workers.batches import Pool
 from evolve.workers.cluster_worker import NAMESPACE, carry_out_for, clear_scheduler, clear_up

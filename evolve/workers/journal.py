@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import zlib
 from pathlib import Path
 
 from engine.game import Pairing, Player
 from evolve.games.identity import identity, program_data
 from evolve.games.loading import GameSpec, game_data, game_files, load_game
+from evolve.text.checked_lines import checked_line, sound_records
 from evolve.workers.playing import Row
 
 FORMAT = 1
@@ -17,15 +17,12 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
         self.found: dict[str, Row] = {}  # What the file held when it was opened.
-        for line in path.read_bytes().splitlines() if path.exists() else ():
-            checksum, _, body = line.partition(b" ")
-            if checksum == b"%08x" % zlib.crc32(body) and body:  # Otherwise it was cut short, and is played again.
-                self.found |= json.loads(body)["games"]
+        for record in sound_records(path.read_bytes().splitlines() if path.exists() else ()):
+            self.found |= record["games"]
 
     def add(self, rows: dict[str, Row]) -> None:
-        body = json.dumps({"format": FORMAT, "games": rows}, separators=(",", ":"), check_circular=False).encode()
-        with self._path.open("ab") as stream:
-            stream.write(b"\n%08x %s" % (zlib.crc32(body), body))
+        with self._path.open("ab") as stream:  # The line before may have been cut short, and is then played again.
+            stream.write(b"\n" + checked_line({"format": FORMAT, "games": rows})[:-1])
 
     def clear(self) -> None:
         """What was found stays in memory: a resumed run may save before it has caught up with its games."""

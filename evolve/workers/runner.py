@@ -14,7 +14,8 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from engine.game import Pairing, Player, Results
-from evolve.games.errors import ATTEMPTS, GameFailed, RunError
+from evolve.errors import RunError
+from evolve.games.errors import ATTEMPTS, GameFailed
 from evolve.games.loading import GameSpec
 from evolve.workers.batches import Pool
 from evolve.workers.journal import GameKeys, Journal

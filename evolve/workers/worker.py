@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from engine import user_code
 from engine.game import Game
+from evolve.errors import RunError
 from evolve.games.digests import OWN_CODE
-from evolve.games.errors import RunError, describe_error
+from evolve.games.errors import describe_error
 from evolve.games.loading import GameSpec, game_files, load_game
 from evolve.workers.shipping import pack, unpack
 
