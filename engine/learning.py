@@ -123,13 +123,11 @@ class LearningGame(Protocol):
 class SurveyingGame(LearningGame, Protocol):
     """A game that must study its program before it can make its plan. It learns by one fit to all its games."""
 
-    def survey(
-        self, genes: Sequence[Gene], own: Weights, start: Weights, copies: NDArray[np.int64]
-    ) -> tuple[bytes, Sequence[str]]:
+    def survey(self, genes: Sequence[Gene], own: Weights, copies: NDArray[np.int64]) -> tuple[bytes, Sequence[str]]:
         """Return the findings, and notes for the user. Raises SettingError, keyed as in a job.
 
-        `own` are the program's own weights, and `start` the job's. `copies` has, for each place, the first place that
-        is one weight with it, or -1 if it is not to learn.
+        `own` are the program's own weights. `copies` has, for each place, the first place that is one weight with it,
+        or -1 if it is not to learn.
         """
 
     def annotate(self, transcripts: Sequence[bytes], layout: Layout) -> Sequence[bytes]:

@@ -153,10 +153,8 @@ class UciGame(Game):
         records = [Record(as_pgn(game, pairing), ".pgn") for game, pairing in zip(games, pairings, strict=True)]
         return replace(self._results(games), records=records)
 
-    def survey(
-        self, genes: Sequence[Gene], own: Weights, start: Weights, copies: NDArray[np.int64]
-    ) -> tuple[bytes, Sequence[str]]:
-        return self._teaching.survey(genes, own, start, copies, self._play_one)
+    def survey(self, genes: Sequence[Gene], own: Weights, copies: NDArray[np.int64]) -> tuple[bytes, Sequence[str]]:
+        return self._teaching.survey(genes, own, copies, self._play_one)
 
     def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
         return self._teaching.plan(genes)

@@ -39,7 +39,7 @@ def survey(job: Job, folder: Path | None = None) -> Findings:
         copies = np.where(learns & (genome.sources < genome.size), firsts[slots], -1)
         genes = [configured.gene for configured in stage.configured_genes]
         try:
-            findings[number], notes = stage.game.survey(genes, genome.freeze(np.zeros(genome.size)), job.start, copies)
+            findings[number], notes = stage.game.survey(genes, genome.freeze(np.zeros(genome.size)), copies)
         except SettingError as error:
             raise job.document.error(error.key, error.problem) from None
         for note in notes:

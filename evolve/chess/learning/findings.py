@@ -21,7 +21,7 @@ Ask = Callable[[Vector, Sequence[Question]], Vector]  # White's scores, or NaN, 
 FORMAT = 2
 
 _FIRST_TRIES = 3
-_AT_ONCE = 2_000_000  # Positions times cells, which bounds the memory.
+_AT_ONCE = 2_000_000  # Numbers in an array.
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Findings:
     bias: Vector  # What each probe adds to every score.
     spread: Spread
     folds: sparse.csr_array  # For each place, the one that learns for it.
-    sizes: Vector  # Of each place's feature. The larger it is, the less that weight is likely to change.
+    sizes: Vector  # Of each place's feature.
 
     @cached_property
     def folded_terms(self) -> sparse.csr_array:
@@ -103,8 +103,11 @@ class Findings:
         questions = {n: question for n, board in enumerate(boards) if (question := question_for(board, self.depth))}
         scores = self.probes.scores(ask, list(questions.values()))
         numbers, scores = np.array(list(questions), dtype=np.int64)[is_answered(scores)], scores[is_answered(scores)]
-        men, size = stacked([boards[number] for number in numbers]), _AT_ONCE // len(self.probes.signs)
-        parts = [self._recovered(men[n : n + size], scores[n : n + size]) for n in range(0, max(len(men), 1), size)]
+        men = stacked([boards[number] for number in numbers])
+        size = _AT_ONCE // (len(self.probes.signs) + self.probes.count**2)
+        if not len(men):
+            return numbers, sparse.csr_array((0, len(self.sizes))), np.zeros(0)
+        parts = [self._recovered(men[n : n + size], scores[n : n + size]) for n in range(0, len(men), size)]
         probed, levels = sparse.vstack([part[0] for part in parts], "csr"), np.hstack([part[1] for part in parts])
         found = np.flatnonzero(~np.isnan(levels))
         return numbers[found], probed[found], (levels - self.features(men, probed) @ self.probes.centre)[found]
@@ -114,7 +117,7 @@ class Findings:
         terms, signs = terms_of(positions), self.probes.signs.astype(np.float64)
         left = scores - terms @ (self.by_term @ signs) - self.bias
         posterior = Posterior(left, men_on_placements(terms, self.by_term), signs, self.spread)
-        features = sparse.csr_array(posterior.features())
+        features = sparse.csr_array(posterior.sparse_features((self.probes.moves * self.sizes)[self.probes.places]))
         levels = np.where(posterior.fits, np.nanmean(left - features @ signs, axis=1), np.nan)
         return sparse.csr_array(self.probes.per_unit(features) @ self.folds), levels
 

@@ -25,9 +25,9 @@ def question_for(board: chess.Board, depth: int) -> Question | None:
     """For a deeper search, take back a whole exchange on one square. Return None if there is no room for one."""
     board = board.copy(stack=False)
     board.ep_square, board.halfmove_clock = None, 0
-    movers = board.occupied_co[not board.turn] & ~board.pawns & ~board.castling_rights
+    movers = board.occupied_co[not board.turn] & ~board.castling_rights
     movers &= ~board.kings if board.has_castling_rights(not board.turn) else chess.BB_ALL
-    for square in chess.scan_forward(movers):
+    for square in (*chess.scan_forward(movers & ~board.pawns), *chess.scan_forward(movers & board.pawns)):
         for root, move in _before_captures(board, square, depth, is_last=True):
             return Question(f"fen {root.fen()}", move.uci(), 1 if root.turn == chess.WHITE else -1)
     return None
@@ -43,8 +43,10 @@ def _before_captures(
         return
     spare = [kind for kind in _FULL_SET if _has_room_for(board, kind, loser)]
     victims = spare if count == 1 and is_last else [k for k in spare if (k >= chess.ROOK) != is_last]
+    backward = chess.BB_PAWN_ATTACKS[loser][square] & ~chess.BB_BACKRANKS
+    origins = backward if capturer.piece_type == chess.PAWN else board.attacks_mask(square)
     for victim in victims:
-        for origin in chess.scan_forward(board.attacks_mask(square) & ~board.occupied):
+        for origin in chess.scan_forward(origins & ~board.occupied):
             root = board.copy(stack=False)
             root.set_piece_at(origin, capturer)
             root.set_piece_at(square, chess.Piece(victim, loser))

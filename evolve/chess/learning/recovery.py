@@ -2,7 +2,7 @@
 position are random projections of its features, as in compressed sensing.
 
 Most features belong to a man on a square. Those are found once, by regression and matching pursuit. What they leave
-unexplained in a position is shared out by sparse Bayesian learning.
+unexplained in a position is shared out by sparse Bayesian learning, and then narrowed down to a few features.
 All features here are in centipawns for one probe's move.
 """
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import linalg, sparse, special
 
 from engine.genes import Vector
 from evolve.chess.learning.terms import PLACEMENTS, TERMS
@@ -24,6 +24,9 @@ _CLEAR, _DOUBTFUL = 28.0, 9.0  # Squared standard errors.
 _SLIGHT = 0.5  # Centipawns.
 _ROUNDS = 12
 _FREE = 1e7  # The variance of what may be anything: a missing answer, and the level of a position's scores.
+_SPARSE_STEPS, _DAMPING = 10, 0.4
+_LEAST_CHANCE, _UNLIKELY = 0.003, 0.25  # That a position has some feature.
+_MOST_SURPRISES, _LEAST_KEPT = 0.2, 0.85  # Unlikely features for each probe, and the share of the positions.
 _MISFIT = 4.0  # Times the expected square of a position's residual.
 
 
@@ -99,20 +102,49 @@ class Posterior:
     """What the probes' leftover scores say of the features. `men` counts, by position and weight, as Spread does."""
 
     def __init__(self, left: Vector, men: sparse.csr_array, signs: Vector, spread: Spread) -> None:
-        count, self._men, self._spread = signs.shape[1], men, spread
+        self._men, self._spread, self._signs, self._is_missing = men, spread, signs, np.isnan(left)
         self._products = np.einsum("ci,cj->cij", signs, signs).reshape(len(signs), -1)
-        covariances = (men * spread.by_man) @ self._products + spread.anywhere @ self._products + _FREE
-        covariances[:, :: count + 1] += spread.noise + _FREE * np.isnan(left)
-        self._precisions = np.linalg.inv(covariances.reshape(-1, count, count))
-        left = np.nan_to_num(left - np.nanmean(left, axis=1, keepdims=True))
-        self._pulls = np.einsum("pij,pj->pi", self._precisions, left)
-        self._cell_pulls = self._pulls @ signs.T
-        self.fits: NDArray[np.bool_] = (self._pulls * left).sum(axis=1) < _MISFIT * count
+        self._left = np.nan_to_num(left - np.nanmean(left, axis=1, keepdims=True))
+        self._solve((men * spread.by_man) @ self._products + spread.anywhere @ self._products)
 
-    def features(self) -> Vector:
-        variances = (self._men * self._spread.by_man).toarray() + self._spread.anywhere
-        features = variances * self._cell_pulls
+    def _solve(self, covariances: Vector) -> None:
+        count = self._signs.shape[1]
+        covariances += _FREE
+        covariances[:, :: count + 1] += self._spread.noise + _FREE * self._is_missing
+        self._precisions = np.linalg.inv(covariances.reshape(-1, count, count))
+        self._pulls = np.einsum("pij,pj->pi", self._precisions, self._left)
+        self._cell_pulls = self._pulls @ self._signs.T
+        self.fits: NDArray[np.bool_] = (self._pulls * self._left).sum(axis=1) < _MISFIT * count
+
+    def features(self, variances: Vector | None = None) -> Vector:
+        features = (self._variances() if variances is None else variances) * self._cell_pulls
         return np.where((np.abs(features) > _SLIGHT) & self.fits[:, np.newaxis], features, 0)
+
+    def sparse_features(self, sizes: Vector) -> Vector:
+        """A position has a feature whole, at about its size, or not at all: a spike-and-slab prior.
+
+        Each step weighs that chance for every cell, given the others. Where the search went on past the position, only
+        a crowd of unlikely features explains its answers, and it no longer `fits`.
+        """
+        variances = self._variances()
+        slabs = np.maximum(variances, sizes**2)
+        chances = np.clip(variances / slabs, _LEAST_CHANCE, 1 - 1e-6)
+        variances = chances * slabs
+        for step in range(_SPARSE_STEPS):
+            self._solve(variances @ self._products)
+            if step == _SPARSE_STEPS - 1:
+                break
+            overlaps = self._precisions.reshape(len(variances), -1) @ self._products.T
+            others = np.maximum(1 - variances * overlaps, 1e-9)  # Dividing by this leaves a cell's own part out.
+            widening = slabs * np.maximum(overlaps, 0) / others
+            evidence = (self._cell_pulls / others) ** 2 * slabs / (1 + widening) - np.log1p(widening)
+            variances += (1 - _DAMPING) * (slabs * special.expit(special.logit(chances) + evidence / 2) - variances)
+        surprises = ((features := self.features(variances)).astype(np.bool_) & (chances < _UNLIKELY)).sum(axis=1)
+        self.fits &= surprises <= max(_MOST_SURPRISES * self._signs.shape[1], np.quantile(surprises, _LEAST_KEPT))
+        return features
+
+    def _variances(self) -> Vector:
+        return np.asarray((self._men * self._spread.by_man).toarray() + self._spread.anywhere)
 
     def unknowns(self) -> int:
         """Return how many features of some size the probes have to settle, in all but a few positions."""

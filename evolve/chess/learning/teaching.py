@@ -38,12 +38,7 @@ class Teaching:
         self._reader: Seat | None = None
 
     def survey(
-        self,
-        genes: Sequence[Gene],
-        own: Weights,
-        start: Weights,
-        copies: NDArray[np.int64],
-        play: Callable[[Pairing], PlayedGame],
+        self, genes: Sequence[Gene], own: Weights, copies: NDArray[np.int64], play: Callable[[Pairing], PlayedGame]
     ) -> tuple[bytes, list[str]]:
         """Return the findings, and what the user should know of them. Raises SettingError."""
 
@@ -57,8 +52,6 @@ class Teaching:
                 findings = survey.findings(self_play, not self._engines.search_of(Player(own)).is_timed)
         except ProgramFault as fault:
             raise SettingError(("learning",), f"the engine can't be probed, because {fault}.") from None
-        boldness = own.layout.by_place([1.0 if np.any(start[name]) else _BLANK for name in own.names])
-        findings = replace(findings, sizes=findings.sizes / boldness)
         others = [name for name in survey.free if name not in findings.genes]
         lists = {"don't add to a score as weights do, so they evolve by games": others}
         lists["changed no score, so they stay as they are"] = survey.idle
@@ -70,7 +63,8 @@ class Teaching:
         plan = LearningPlan([gene.name for gene in genes], _SCALE, settings=_SETTINGS)
         if not (found := self._findings):
             return plan
-        root = prior(found.folded_terms, found.folds, found.sizes)
+        boldness = Layout.of(genes).by_place([1.0 if np.any(gene.default) else _BLANK for gene in genes])
+        root = prior(found.folded_terms, found.folds, found.sizes / boldness)
         return replace(plan, genes=found.genes, prior=Features(root.indptr, root.indices, root.data))
 
     def transcribe(self, game: PlayedGame) -> bytes:

@@ -37,7 +37,7 @@ def stacked(boards: Sequence[chess.Board]) -> Bitboards:
 
 def phases_of(positions: Bitboards) -> Vector:
     """Return the share of the middlegame, by the usual count of 24."""
-    return np.minimum(np.bitwise_count(positions[:, :6]) @ _PHASE_WEIGHTS, _FULL_PHASE) / _FULL_PHASE
+    return np.asarray(np.minimum(np.bitwise_count(positions[:, :6]) @ _PHASE_WEIGHTS, _FULL_PHASE) / _FULL_PHASE)
 
 
 def terms_of(positions: Bitboards) -> sparse.csr_array:
