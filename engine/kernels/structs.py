@@ -47,11 +47,15 @@ def struct(layout: Layout) -> Layout:
     return layout
 
 
-def reserve(layout: type[Instance]) -> Instance:
-    """Return a large struct of zeros, which takes memory only where it is written to."""
+def reserve(layout: type[Instance], large_pages: bool = False) -> Instance:
+    """Return a large struct of zeros, which takes memory only where it is written to.
+
+    Scattered reads are much quicker in large pages, where the system has them, but each takes megabytes at once.
+    """
     memory = mmap.mmap(-1, ctypes.sizeof(layout), access=mmap.ACCESS_COPY)
-    with suppress(AttributeError, OSError):  # Where there are large pages, scattered reads are much quicker in them.
-        memory.madvise(mmap.MADV_HUGEPAGE)
+    if large_pages:
+        with suppress(AttributeError, OSError):
+            memory.madvise(mmap.MADV_HUGEPAGE)
     return layout.from_buffer(memory)
 
 

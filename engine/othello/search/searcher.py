@@ -25,7 +25,7 @@ class Searcher:
     """It holds a search's memory, and serves any weights. A result never depends on earlier searches."""
 
     def __init__(self) -> None:
-        self._search = reserve(Search)
+        self._search = reserve(Search, large_pages=True)
 
     def move(self, board: Board, weights: Weights, lookahead: Lookahead) -> int:
         """Return a square, or PASS."""
