@@ -5,7 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -149,7 +151,7 @@ def test_the_files_that_the_program_opens_are_part_of_it():
 def test_a_build_that_stamps_the_date_is_known_by_what_goes_into_it(evolve, monkeypatch):
     stamped = MAKEFILE.replace("eval.o", "eval.o stamp.o") + "stamp.c:\n\tdate '+long stamp = 1%d%N;' > $@\n"
     write({"Makefile": stamped, "old_eval.c": "int w[2] = {3, 4};"})
-    monkeypatch.setattr("evolve.source.building.trial.time.sleep", lambda seconds: None)
+    monkeypatch.setattr("evolve.source.building.trial.time", SimpleNamespace(time=time.time, sleep=lambda _: None))
     assert digest() == (first := digest())
     assert "the same program" in evolve("check", "job.yaml", "--set", "source.files=old_eval.c", status=2).err
     monkeypatch.setenv("CFLAGS", "-DBONUS=100")
