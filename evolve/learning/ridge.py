@@ -3,6 +3,7 @@
 The loss is the squared error of tanh(sum / scale), as in Texel tuning.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Games:
     def __init__(self, examples: SearchedExamples, centre: Vector) -> None:
         features, lengths = matrix_of(examples.features, len(centre)), np.diff(np.asarray(examples.game_starts))
         self._scores, self._rows = np.asarray(examples.scores), np.flatnonzero(examples.is_described)
+        self.count = len(self._scores)
         self._results = np.repeat(np.asarray(examples.results, np.float64), lengths)
         self._is_last = np.isin(np.arange(len(self._scores)) + 1, examples.game_starts)
         self.sums = (features @ centre + np.asarray(examples.features.offsets))[self._rows]
@@ -76,6 +78,8 @@ def fit(sample: Sequence[Games], prior: sparse.csr_array, room: Vector, guess: f
     Beforehand, that change is the scale times `prior` times independent standard normals. `guess` is at the scale.
     """
     scale = likeliest_scale(((games.sums, games.results, games.lengths) for games in sample), guess)
+    # Where only some positions are described, each says more that the others don't.
+    weight = math.sqrt(sum(games.count for games in sample) / max(sum(len(games.sums) for games in sample), 1))
     targets = [games.returns(scale, decay) for games in sample]
     aside = np.diag([_SCALE_DOUBT, _SCALE_DOUBT, _TEMPO_DOUBT * scale])
     parts = sparse.csr_array(sparse.block_diag([scale * prior, sparse.csr_array(aside)]))
@@ -87,10 +91,10 @@ def fit(sample: Sequence[Games], prior: sparse.csr_array, room: Vector, guess: f
         for games, target in zip(sample, targets, strict=True):
             values = np.tanh((games.sums + games.design @ terms) / scale)
             slopes = (1 - values**2) / scale
-            pull += (slopes * (target - values)) @ games.design
+            pull += weight * (slopes * (target - values)) @ games.design
             if is_new_round:
                 jacobian = sparse.diags_array(slopes) @ games.design
-                curvature += jacobian.T @ jacobian
+                curvature += weight * jacobian.T @ jacobian
         if is_new_round:
             ends = np.clip(terms, least, most)
             stiffness = _STIFFNESS * (ends != terms) * (curvature.diagonal() + 1 / variances)

@@ -20,6 +20,7 @@ from evolve.optimizers.genome import Genome
 Findings = dict[int, bytes]  # By stage.
 
 _MAX_BYTES = 64 * MIB
+_KEYS_OF_LESSONS = ("rate", "l2", "share", "passes", "evolve")
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +43,9 @@ def survey(job: Job, folder: Path | None = None) -> Findings:
             findings[number], notes = stage.game.survey(genes, genome.freeze(np.zeros(genome.size)), copies)
         except SettingError as error:
             raise job.document.error(error.key, error.problem) from None
+        given = stage.settings.learning.model_fields_set if stage.settings.learning else set()
+        if unused := [f"learning.{key}" for key in _KEYS_OF_LESSONS if key in given]:
+            notes = [*notes, f"this game learns by one fit, which has no use for {' or '.join(unused)}."]
         for note in notes:
             _log.warning(note)
     return findings

@@ -75,7 +75,7 @@ class StageTraining:
     def _luck(self) -> float:
         """Return the standard deviation of the gap in fitness that a playoff's pairing gives two like players."""
         stage, model, rewards = self._stage, self._evolution.model, self._stage.settings.rewards
-        if not model or stage.game.exact:
+        if not model or stage.game.exact or (stage.learning and stage.learning.is_pooled):  # A fit has won no game yet.
             return 0
         if stage.is_solo:
             return model.noise * math.sqrt(max(len(stage.opponents), 1))

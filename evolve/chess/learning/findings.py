@@ -26,7 +26,7 @@ _AT_ONCE = 2_000_000  # Numbers in an array.
 
 @dataclass(frozen=True)
 class Probes:
-    """Weights near a centre. In each, every weight that is probed lies one move above it or below it."""
+    """Weights near a centre. In each, a weight lies one move above it or below it, or else at it."""
 
     centre: Vector
     moves: Vector  # By place.

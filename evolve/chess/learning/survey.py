@@ -32,6 +32,7 @@ _GAMES, _SCATTERED, _FEW_SCATTERED = 12, 1300, 100  # Each position is also aske
 _FROM_A_GAME, _SCREENED = 20, 200  # Positions.
 _MOVE, _WIDE = 4, 3  # A probe's move in whole units, and how many of those screening takes.
 _BEND, _MOST_BENT = 4.0, 0.1  # The centipawns that rounding can't explain, and their share of the positions.
+_MOST_FACTORS = 12  # Weights that multiply others. Each takes a probe of its own.
 _SEEN = 4  # Positions in which a gene must show.
 
 
@@ -49,6 +50,7 @@ class Survey:
         free = [gene for gene in genes if leads[layout.span(gene.name)].any()]
         self.free = [gene.name for gene in free]
         self._candidates = [gene.name for gene in sorted(free, key=lambda g: -g.size) if _move_of(gene, own[gene.name])]
+        self._middle = self._centre(self._wide * self._mask(self._candidates))  # Of screening, which builds it once.
         self._answered = 0.0  # The share of questions. An engine that extends checks often has a better move.
         self.idle: list[str] = []  # The genes that change no score.
 
@@ -64,14 +66,15 @@ class Survey:
         linear = self._linear([], self._candidates, sample)
         if linear and len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
             boards += [scattered_position(rng) for _ in range(round(_SCATTERED / max(self._answered, 0.5)))]
-        findings = self._probe(linear, *self._with_mirrors(boards)) if linear else None
+        factors = self._factors(linear, sample)
+        findings = self._probe(self._probes(linear, factors), *self._with_mirrors(boards)) if linear else None
         if not findings or not findings.genes:
             problem = (
                 "no gene adds to the engine's scores as a weight does, so there is nothing to learn from positions."
             )
             raise SettingError(("learning",), f"{problem} Name the evaluation's numbers, or remove `learning`.")
         if games_repeat:
-            self.idle = self._idle([name for name in linear if name not in findings.genes], games, play)
+            self.idle = self._idle([name for name in (*linear, *factors) if name not in findings.genes], games, play)
         moved = self._layout.gene_of_place[self._mask([*findings.genes, *self.idle])]
         return replace(findings, genes=[self._layout.names[gene] for gene in np.unique(moved)])
 
@@ -97,12 +100,16 @@ class Survey:
             kept = self._linear(kept, half, questions)
         return kept
 
+    def _factors(self, linear: Sequence[str], questions: Sequence[Question]) -> list[str]:
+        """Return genes that act linearly while those that do so stay still, as the multiplier of a table does."""
+        others = [name for name in reversed(self._candidates) if name not in linear] if linear else []
+        cells = np.cumsum([len(np.unique(self._copies[self._mask([name])])) for name in others])
+        return self._linear([], others[: np.count_nonzero(cells <= _MOST_FACTORS)], questions)
+
     def _is_straight(self, names: Sequence[str], questions: Sequence[Question]) -> bool:
         moves = self._wide * self._mask(names)
         try:
-            down, level, up = (
-                self._ask(self._centre(moves) + way * moves * self._signs, questions) for way in (-1, 0, 1)
-            )
+            down, level, up = (self._ask(self._middle + way * moves * self._signs, questions) for way in (-1, 0, 1))
         except (ProgramFault, BuildFailed):  # As when a divisor becomes 0.
             return False
         bends = np.abs(up + down - 2 * level) - np.abs(up - down) / 50
@@ -127,21 +134,27 @@ class Survey:
         halves = (names[: len(names) // 2], names[len(names) // 2 :]) if len(names) > 1 else ()
         return [name for half in halves for name in self._idle(half, games, play)]
 
-    def _probes(self, names: Sequence[str]) -> Probes:
-        mask = self._mask(names)
+    def _probes(self, linear: Sequence[str], factors: Sequence[str]) -> Probes:
+        """The first probes each move one factor alone. It moves less rather than start away from its own value."""
+        is_factor, own = self._mask(factors), self._own.vector
+        mask, room = self._mask(linear) | is_factor, np.minimum(own - self._lows, self._highs - own)
+        moves = np.where(is_factor, np.minimum(np.maximum(room, 1), self._moves), self._moves)
         firsts = np.unique(self._copies[mask])
-        signs = np.random.default_rng(0).choice([-1, 1], (len(firsts), min(len(firsts) + _SPARE_PROBES, _PROBES)))
+        is_alone = is_factor[firsts, np.newaxis]
+        count = min(np.count_nonzero(~is_alone) + _SPARE_PROBES, _PROBES)
+        signs = np.random.default_rng(0).choice([-1, 1], (len(firsts), count)) * ~is_alone
+        signs = np.hstack([np.equal.outer(np.arange(len(firsts)), np.flatnonzero(is_alone)), signs])
         cells = np.where(mask, np.searchsorted(firsts, self._copies), -1)
-        return Probes(self._centre(self._moves * mask), self._moves, cells, signs.astype(np.int8))
+        return Probes(self._centre(moves * mask), moves, cells, signs.astype(np.int8))
 
-    def _probe(self, names: Sequence[str], boards: Sequence[chess.Board], questions: Sequence[Question]) -> Findings:
-        probes = self._probes(names)
+    def _probe(self, probes: Probes, boards: Sequence[chess.Board], questions: Sequence[Question]) -> Findings:
         signs, scores = probes.signs.astype(np.float64), probes.scores(self._ask, questions)
         kept = np.flatnonzero(np.repeat(is_answered(scores).reshape(-1, 2).all(axis=1), 2))
         scores, terms = scores[kept], terms_of(stacked([boards[number] for number in kept.tolist()]))
         is_whole = ~np.isnan(scores).any(axis=1)
         by_term, bias = sparse.csr_array((2 * PLACEMENTS, len(signs))), np.zeros(signs.shape[1])
-        if len(signs) + _SPARE_PROBES > _PROBES:  # With fewer weights than probes, each position tells its own.
+        alone = np.count_nonzero(np.count_nonzero(signs, axis=1) == 1)
+        if len(signs) - alone + _SPARE_PROBES > _PROBES:  # With fewer weights than probes, each position tells its own.
             by_term = placement_features(terms[is_whole], scores[is_whole], signs, probes.moves[probes.places])
             left = scores[is_whole] - terms[is_whole] @ (by_term @ signs)
             bias = np.median(left - left.mean(axis=1, keepdims=True), axis=0)
@@ -149,7 +162,7 @@ class Survey:
         spread, posterior = fitted_posterior(left, men_on_placements(terms, by_term), signs, gene_of_cell)
         learnt = self._shown(by_cell := terms @ by_term + sparse.csr_array(posterior.features()), gene_of_cell)
         is_told = not posterior.unknowns() and learnt == self._shown(terms @ by_term, gene_of_cell)
-        needed = 1 if is_told else posterior.unknowns() + _SPARE_PROBES
+        needed = 1 if is_told and not alone else alone + posterior.unknowns() + _SPARE_PROBES
         features = probes.per_unit(by_cell)
         pairs = [colour_pairs(features[::2], features[1::2], self._own.vector), *mirror_pairs(self._own)]
         folds = folding(pairs, self._mask(learnt) & (self._copies == np.arange(len(self._copies))))

@@ -104,6 +104,23 @@ def test_a_few_weights_are_told_exactly():
     assert np.allclose(findings.features(stacked([board]), probed).toarray()[0], wanted, atol=0.05)
 
 
+def test_a_table_and_its_multiplier_both_learn():
+    genes = [Table("rook", (8,), -99, 99, [0, 1, 2, 3, 3, 2, 1, 0], "integer"), Gene("times", 1, 22, 2, "integer")]
+
+    def by_file(question):
+        return features_asked(question)[AT["rook"] :][:64].reshape(8, 8).sum(axis=0)
+
+    def product(vector, questions):
+        return np.array(list(map(by_file, questions))) @ vector[:8] * vector[8]
+
+    survey = Survey(genes, Weights.of(genes, {}), np.arange(9), 1, product)
+    findings = survey.findings(lambda _, seed: play(OWN.vector, seed), games_repeat=True)
+    board = chess.Board("4k3/7p/8/8/3R4/8/7P/4K3 b - -")
+    features = findings.features(stacked([board]), findings.probe([board], product)[1]).toarray()[0]
+    assert list(findings.genes) == ["rook", "times"]
+    assert np.allclose(features, [0, 0, 0, 2, 0, 0, 0, 0, 3], atol=0.1)
+
+
 def test_a_job_with_nothing_linear_is_refused():
     with pytest.raises(SettingError, match="nothing to learn from positions"):
         survey_of(["squared", "margin"]).findings(play, games_repeat=True)
