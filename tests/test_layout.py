@@ -1,5 +1,6 @@
 """The shape of the source: its layers, and folders that a newcomer can take in."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -26,3 +27,10 @@ def test_each_built_in_game_has_its_commands():
 def test_no_folder_is_crowded(package):
     counts = Counter(source.parent for source in (ROOT / package).rglob("*.py") if source.stem != "__init__")
     assert {folder: count for folder, count in counts.items() if count > 15} == {}
+
+
+def test_no_private_module_of_a_library_is_imported():
+    private = re.compile(r"^\s*(?:from|import) (?!__future__)(?:[\w.]*\.|[\w.]+ import (?:.*, )?)?_[a-z].*", re.M)
+    assert private.search("from joblib._dask import x")
+    sources = [*(ROOT / "engine").rglob("*.py"), *(ROOT / "evolve").rglob("*.py")]
+    assert [line for source in sources for line in private.findall(source.read_text(encoding="utf-8"))] == []
