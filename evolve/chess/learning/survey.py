@@ -115,7 +115,8 @@ class Survey:
         bends = np.abs(up + down - 2 * level) - np.abs(up - down) / 50
         bends = bends[~np.isnan(bends)]
         self._answered = max(self._answered, len(bends) / len(questions))
-        return len(bends) > len(questions) / 10 and bool(np.mean(bends > _BEND) < _MOST_BENT)
+        most = _MOST_BENT * self._depth  # At each ply, a move of the weights may send the search down another line.
+        return len(bends) > len(questions) / 10 and bool(np.mean(bends > _BEND) < most)
 
     def _idle(self, names: Sequence[str], games: Sequence[PlayedGame], play: Play) -> list[str]:
         """Return those genes that change nothing in some games, however far they move."""
