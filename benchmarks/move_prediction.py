@@ -11,8 +11,9 @@ import numpy as np
 
 from engine.game import Setup
 from engine.genes import Weights
+from engine.go.formats.transcript import Transcript
 from engine.go.game import GoGame
-from engine.go.learning import rated_positions
+from engine.go.learning.choices import rated_positions
 from evolve.jobs.players import find_player
 from evolve.jobs.schema import LearningSettings
 from evolve.learning.records import is_held_out
@@ -21,7 +22,7 @@ from evolve.learning.records import is_held_out
 def hits_and_moves(transcript: bytes, weights: Weights, hides_last_moves: bool) -> tuple[int, int]:
     hits = [
         moves.count > 0 and moves.points[int(np.argmax(moves.ratings[: moves.count]))] == turn.move
-        for moves, turn in rated_positions([transcript], weights, hides_last_moves)
+        for moves, turn in rated_positions([Transcript.unpack(transcript)], weights, hides_last_moves)
     ]
     return sum(hits), len(hits)
 

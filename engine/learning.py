@@ -58,11 +58,16 @@ class SearchedExamples(ValueExamples):
 
 @dataclass(frozen=True)
 class ChoiceExamples:
-    """Moves whose sums, under a softmax, should foretell a choice, as in move prediction and expert iteration."""
+    """Moves whose sums, under a softmax, should foretell a choice, as in move prediction and expert iteration.
+
+    With `advantages`, the player drew each choice by that softmax, and learns by policy gradient: a move's logit goes
+    toward its value at the stage's start plus its mean advantage.
+    """
 
     features: Features  # A row for each legal move.
     position_starts: ArrayLike  # Each position's first row, and then the number of rows.
     targets: ArrayLike  # For each row, its share of the choice. A position's add up to 1.
+    advantages: ArrayLike | None = None  # For each position, how much better than expected its choice turned out.
 
 
 Examples = ValueExamples | ChoiceExamples

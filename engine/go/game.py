@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -15,14 +16,22 @@ from engine.genes import Gene, Weights
 from engine.go.exhibits import pattern_galleries, replay_of
 from engine.go.formats.sgf_reader import read_collection
 from engine.go.formats.sgf_writer import as_sgf
-from engine.go.formats.transcript import Visits, moves_digest, search_transcript, transcript_of
-from engine.go.genes import GO_GENES
+from engine.go.formats.transcript import (
+    Transcript,
+    Visits,
+    drawn_transcript,
+    moves_digest,
+    search_transcript,
+    transcript_of,
+)
+from engine.go.genes import GO_GENES, GO_TABLES
 from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
-from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
-from engine.go.learning import PLAN, choice_examples
+from engine.go.learning.advantages import Replayer
+from engine.go.learning.choices import choice_examples
+from engine.go.learning.plans import ADVANTAGES, CHOICES
 from engine.go.options import check_go_player, playouts_of, resolve_options
 from engine.go.playouts.odds import policy_of
 from engine.go.playouts.policy_games import PolicyGames, play_policy_games
@@ -30,12 +39,13 @@ from engine.go.referee.contestants import Contestant, ContestProgram, GtpEngine,
 from engine.go.referee.referee import referee
 from engine.go.rules.board import empty_board
 from engine.go.rules.state import CAPPED, REPEATED, GameState, Outcome
+from engine.go.search.prior_games import PriorGames, shows_last_moves
 from engine.go.static.evaluator import Evaluator
 from engine.go.static.games import Seat, play_static_game
 from engine.go.static.score import static_weights_of
 from engine.gtp.client import start_engine
 from engine.kernels.jit import compiled
-from engine.learning import ChoiceExamples, LearningPlan
+from engine.learning import Examples, LearningPlan
 from engine.options import Options
 
 
@@ -49,7 +59,7 @@ class GoGame(Game):
 
     def __init__(self, setup: Setup) -> None:
         self.options = resolve_options(setup.options)
-        self.genes = [*_genes_in_play(self.options), *PRIOR_TABLES]
+        self.genes = [*_genes_in_play(self.options), *GO_TABLES]
         self.games_a_pairing = self.options["policy_games"] or 1
         self._start = empty_board(self.options["size"], has_ko_rule=self.options["rules"] == "standard")
 
@@ -67,12 +77,21 @@ class GoGame(Game):
         return GoGame(Setup({**self.options, "playouts": playouts}))._play(pairings, transcribe=True)
 
     def learning_plan(self, genes: Sequence[Gene]) -> LearningPlan:
-        if not self.options["playouts"]:
-            raise SettingError(("options", "playouts"), "Go learns the priors of a search. Give some, such as 1000.")
-        return PLAN
+        if not (self.options["playouts"] or self.options["prior_games"]):
+            cure = "Give some, such as 200, or `prior_games: true`."
+            raise SettingError(("options", "playouts"), f"Go learns the priors of a search. {cure}")
+        return ADVANTAGES if self.options["prior_games"] else CHOICES
 
-    def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[ChoiceExamples]:
-        return choice_examples(transcripts, weights)
+    def examples(self, transcripts: Sequence[bytes], weights: Weights) -> Iterable[Examples]:
+        games = list(map(Transcript.unpack, transcripts))
+        yield from choice_examples([game for game in games if not game.is_drawn], weights)
+        for game in games:
+            if game.is_drawn:
+                yield from self._replayer.examples(game, weights)
+
+    @cached_property
+    def _replayer(self) -> Replayer:
+        return Replayer(self.options["size"])
 
     def read_records(self, path: Path, start: Weights) -> Iterable[bytes | InputError]:
         return (game if isinstance(game, InputError) else transcript_of(game).pack() for game in read_collection(path))
@@ -95,16 +114,23 @@ class GoGame(Game):
         if self.options["policy_games"]:
             return self._play_policy_games(pairings)
         state, evaluator = self._new_state(), Evaluator()
+        prior_games = PriorGames(self.options["size"]) if self.options["prior_games"] else None
         leads, capped, digests, records, transcripts = [], [], [], [], []
         for pairing in pairings:
             visits: Visits = {}
-            outcome = self._play_one(state, evaluator, pairing, visits)
+            if prior_games:
+                prior_games.play(state, pairing.players[0].weights, pairing.players[1].weights, pairing.seed)
+                outcome = Outcome(state.black_lead - self.options["komi"])
+            else:
+                outcome = self._play_one(state, evaluator, pairing, visits)
             leads.append(outcome.lead)
             capped.append(state.ending == CAPPED)
             digests.append(moves_digest(state))
             if record:
                 records.append(Record(as_sgf(state, pairing, self.options["komi"], outcome), ".sgf", outcome.forfeit))
-            if transcribe:
+            if transcribe and prior_games:
+                transcripts.append(drawn_transcript(state, shows_last_moves(pairing.seed)).pack())
+            elif transcribe:
                 transcripts.append(search_transcript(state, visits).pack())
         return replace(Results.from_leads(leads, capped), digests=digests, records=records, transcripts=transcripts)
 
@@ -153,9 +179,15 @@ class GoGame(Game):
 
 
 def _genes_in_play(options: Options) -> list[Gene]:
-    """A set of genes that has no bearing on who wins these games is frozen, or it would drift."""
+    """A set of genes that has no bearing on who wins these games is frozen, or it would drift.
+
+    So are the static player's in games of the prior, whose tables learn the same features far sooner.
+    """
     are_policy_games, is_searching = bool(options["policy_games"]), bool(options["playouts"])
-    sets = {STATIC_GENES: not are_policy_games, PLAYOUT_GENES: are_policy_games or is_searching}
+    sets = {
+        STATIC_GENES: not (are_policy_games or options["prior_games"]),
+        PLAYOUT_GENES: are_policy_games or is_searching,
+    }
     sets |= {SEARCH_GENES: is_searching, LOCAL_GENES: is_searching, FIGHT_GENES: is_searching}
     return [
         gene if has_effect else replace(gene, frozen=True)

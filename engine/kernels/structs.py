@@ -10,10 +10,12 @@ from contextlib import suppress
 from typing import Any, TypeVar, get_type_hints
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils, imputils
 from numba.core.typing.templates import AttributeTemplate
+from numpy.typing import NDArray
 
 Layout = TypeVar("Layout", bound=type[ctypes.Structure])
 Instance = TypeVar("Instance", bound=ctypes.Structure)
@@ -57,6 +59,11 @@ def reserve(layout: type[Instance], large_pages: bool = False) -> Instance:
         with suppress(AttributeError, OSError):
             memory.madvise(mmap.MADV_HUGEPAGE)
     return layout.from_buffer(memory)
+
+
+def first_of(row: Any, count: int) -> NDArray[Any]:
+    """Copy the start of a struct's row."""
+    return np.frombuffer(row, row._type_, count).copy()
 
 
 def prefetch(row: Any, index: int) -> None:

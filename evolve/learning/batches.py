@@ -12,7 +12,7 @@ from engine.errors import shown
 from engine.genes import Vector, Weights
 from engine.learning import ChoiceExamples, Features, LearningGame, ValueExamples
 
-VALUE, CHOICE = "value", "choice"
+VALUE, CHOICE, ADVANTAGE = "value", "choice", "advantage"
 
 _BYTES_A_BATCH = 4096  # Of transcripts. Their examples can take a thousand times the space.
 
@@ -29,9 +29,9 @@ class Rows(NamedTuple):
 class Batch(NamedTuple):
     kind: str
     rows: Rows
-    group_starts: NDArray[np.int64]  # The first row of each game (VALUE) or position (CHOICE).
-    by_row: Vector  # The sides (VALUE) or the targets (CHOICE).
-    results: Vector  # Of each game (VALUE).
+    group_starts: NDArray[np.int64]  # The first row of each game (VALUE) or position.
+    by_row: Vector  # The sides (VALUE) or the targets.
+    results: Vector  # Of each game (VALUE), or the advantage of each choice (ADVANTAGE).
 
     @property
     def positions(self) -> int:
@@ -40,6 +40,8 @@ class Batch(NamedTuple):
     @property
     def blind_loss(self) -> float:
         """The total loss of a player who knows nothing."""
+        if self.kind == ADVANTAGE:
+            return float(self.results @ self.results / 2)
         return float(np.log(2) * len(self.by_row) if self.kind == VALUE else np.log(np.diff(self.group_starts)).sum())
 
 
@@ -95,7 +97,9 @@ def _checked(examples: object, places: int) -> Batch:
     totals = np.diff(np.concatenate([[0], np.cumsum(targets)])[starts])
     if (targets < 0).any() or (np.abs(totals - 1) > 1e-3).any():
         raise ValueError("the `targets` of each position must be shares that add up to 1")
-    return Batch(CHOICE, rows, starts, targets, np.zeros(0))
+    if examples.advantages is None:
+        return Batch(CHOICE, rows, starts, targets, np.zeros(0))
+    return Batch(ADVANTAGE, rows, starts, targets, _numbers("advantages", examples.advantages, len(starts) - 1))
 
 
 def _rows(features: Features, places: int) -> Rows:

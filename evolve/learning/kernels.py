@@ -1,4 +1,4 @@
-"""The two losses, each minimised by AdaGrad one position at a time. Both are cross-entropies, in nats."""
+"""The losses, each minimised by AdaGrad one position at a time."""
 
 import math
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Vector
-from engine.kernels.jit import inlined
+from engine.kernels.jit import inlined, kernel
 from evolve.learning.batches import Rows
 
 # A step reads one cache line. `unit` is one over the typical feature, or 0 if the weight does not learn.
@@ -96,15 +96,73 @@ def learn_choices(
         loss += math.log(total)
         if model.rate > 0:
             for row in range(first, end):
-                error = np.float32(targets[row] - odds[row] / total)
-                for entry in _entries(rows, row, row + 1):
-                    gradient[_slot(model, rows, entry)] += error * _value(rows, entry)
-            for entry in _entries(rows, first, end):  # One step for each weight, however many moves share it.
-                slot = _slot(model, rows, entry)
-                if gradient[slot] != 0:
-                    _step(model, slot, gradient[slot])
-                    gradient[slot] = 0
+                odds[row] = targets[row] - odds[row] / total
+            _step_rows(model, rows, first, end, odds, 1.0, gradient)
     return loss, hits
+
+
+def learn_advantages(
+    model: Model,
+    rows: Rows,
+    position_starts: NDArray[np.int64],
+    targets: NDArray[np.float64],
+    odds: NDArray[np.float64],
+    gradient: NDArray[np.float32],
+    advantages: NDArray[np.float64],
+    noise: float,
+) -> float:
+    """Policy gradient, with the divergence from the stage's start as a penalty. Return half of the squared errors.
+
+    An error is a choice's advantage, less what its logit has gained on the others'. Steps are in units of `noise`.
+    """
+    loss = 0.0
+    for position in range(len(advantages)):
+        first, end = position_starts[position], position_starts[position + 1]
+        highest, total, error = -math.inf, 0.0, advantages[position]
+        for row in range(first, end):
+            odds[row] = _scaled_sum(model, rows, row)
+            highest = max(highest, odds[row])
+        for row in range(first, end):
+            odds[row] = math.exp(odds[row] - highest)
+            total += odds[row]
+        for row in range(first, end):
+            odds[row] = targets[row] - odds[row] / total
+            error -= odds[row] * _scaled_change(model, rows, row)
+        loss += error * error / 2
+        if model.rate > 0:
+            _step_rows(model, rows, first, end, odds, error / noise, gradient)
+    return loss
+
+
+@kernel
+def _step_rows(
+    model: Model,
+    rows: Rows,
+    first: int,
+    end: int,
+    errors: NDArray[np.float64],
+    factor: float,
+    gradient: NDArray[np.float32],
+) -> None:
+    """Take one step for each weight, however many of the rows share it."""
+    for row in range(first, end):
+        error = np.float32(errors[row] * factor)
+        for entry in _entries(rows, row, row + 1):
+            gradient[_slot(model, rows, entry)] += error * _value(rows, entry)
+    for entry in _entries(rows, first, end):
+        slot = _slot(model, rows, entry)
+        if gradient[slot] != 0:
+            _step(model, slot, gradient[slot])
+            gradient[slot] = 0
+
+
+@inlined
+def _scaled_change(model: Model, rows: Rows, row: int) -> float:
+    total = 0.0
+    for entry in _entries(rows, row, row + 1):
+        parameter = model.parameters[_slot(model, rows, entry)]
+        total += (parameter.unit != 0) * (parameter.weight - parameter.start) * _value(rows, entry)
+    return total / model.scale
 
 
 @inlined

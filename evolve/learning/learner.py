@@ -1,5 +1,6 @@
 """One child's weights while it learns, in a worker."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -7,13 +8,14 @@ from numpy.typing import NDArray
 
 from engine.genes import Vector, Weights
 from engine.kernels.jit import compiled
-from evolve.learning.batches import VALUE, Batch, Loss
-from evolve.learning.kernels import PARAMETER, Model, learn_choices, learn_values, load, unload
+from evolve.learning.batches import ADVANTAGE, VALUE, Batch, Loss
+from evolve.learning.kernels import PARAMETER, Model, learn_advantages, learn_choices, learn_values, load, unload
 from evolve.learning.scales import typical_features
 from evolve.learning.space import Space
 from evolve.learning.state import Scales
 
 _FIRST_ACCUMULATOR = 10.0  # It keeps a rare weight's first steps small.
+_ADVANTAGE_NOISE = 2.0  # Times the typical advantage, so that errors are about as large as those of a choice.
 
 
 class _ChildWeights(Weights):
@@ -41,6 +43,7 @@ class Learner:
             is_fixed = ~space.is_learnt[self.weights.layout.gene_of_place]
             self._parameters["weight"][space.slots[is_fixed]] = self.weights.vector[is_fixed]
         self._gradient = np.zeros(len(self._parameters), np.float32)
+        self._advantages = Loss()  # Those so far, for their typical size.
         self._set_units()
 
     def learn(self, batch: Batch, rate: float, decay: float, l2: float) -> Loss:
@@ -62,10 +65,15 @@ class Learner:
         scale = self._scales.value if batch.kind == VALUE else self._scales.choice
         model = Model(self._parameters, self._space.slots, float(scale), float(rate), float(l2))
         examples = (model, batch.rows, batch.group_starts, batch.by_row)
+        space = (np.empty(len(batch.by_row)), self._gradient)
         if batch.kind == VALUE:
             nats, hits = compiled(learn_values)(*examples, batch.results, float(decay)), 0
+        elif batch.kind == ADVANTAGE:
+            self._advantages += Loss(batch.positions, batch.blind_loss)
+            noise = _ADVANTAGE_NOISE * math.sqrt(2 * self._advantages.mean) if self._advantages.nats else 1.0
+            nats, hits = compiled(learn_advantages)(*examples, *space, batch.results, noise), 0
         else:
-            nats, hits = compiled(learn_choices)(*examples, np.empty(len(batch.by_row)), self._gradient)
+            nats, hits = compiled(learn_choices)(*examples, *space)
         return Loss(batch.positions, float(nats), batch.blind_loss, int(hits))
 
     def _notice_new_features(self, batch: Batch) -> None:

@@ -26,9 +26,10 @@ class Transcript(NamedTuple):
     size: int
     shows_last_moves: bool  # Did the players know them? In the contest they don't.
     turns: Sequence[Turn]
+    is_drawn: bool = False  # The prior drew the moves, so they are no examples to follow.
 
     def pack(self) -> bytes:
-        numbers = [self.size, self.shows_last_moves]
+        numbers = [self.size, self.shows_last_moves + 2 * self.is_drawn]
         for colour, move, choices in self.turns:
             divisor = max(choices.values(), default=0) // _MOST_COUNT + 1
             numbers += [colour, move, len(choices), *choices, *(count // divisor for count in choices.values())]
@@ -37,17 +38,22 @@ class Transcript(NamedTuple):
     @classmethod
     def unpack(cls, data: bytes) -> "Transcript":
         numbers = iter(struct.unpack(f"<{len(data) // 2}H", data))
-        size, shows_last_moves, turns = next(numbers), bool(next(numbers)), []
+        size, flags, turns = next(numbers), next(numbers), []
         for colour, move, count in zip(numbers, numbers, numbers, strict=True):
             points = [next(numbers) for _ in range(count)]
             turns.append(Turn(colour, move, {point: next(numbers) for point in points}))
-        return cls(size, shows_last_moves, turns)
+        return cls(size, bool(flags & 1), turns, bool(flags & 2))
 
 
 def search_transcript(state: GameState, visits: Visits) -> Transcript:
     moves = enumerate(state.moves[: state.move_count])
     turns = [Turn(WHITE if number % 2 else BLACK, move, visits.get(number, {})) for number, move in moves]
     return Transcript(state.board.size, state.board.has_ko_rule, turns)
+
+
+def drawn_transcript(state: GameState, shows_last_moves: bool) -> Transcript:
+    drawn = {number: {state.moves[number]: 1} for number in range(state.opening_moves, state.move_count)}
+    return search_transcript(state, drawn)._replace(shows_last_moves=shows_last_moves, is_drawn=True)
 
 
 def transcript_of(record: GameRecord) -> Transcript:

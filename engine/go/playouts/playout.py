@@ -65,19 +65,19 @@ def play_out(playout: Playout, black: Policy, white: Policy, replies: LastGoodRe
         passes = passes + 1 if point == PASS else 0
         if passes == 2:
             break
-    _find_owners(playout)
+    playout.black_lead = find_owners(playout.owner, board)
 
 
 @kernel
-def _find_owners(playout: Playout) -> None:
-    """Only eyes and the liberties of a seki are still empty, so a point's sides tell whose it is."""
-    board, lead = playout.board, 0
+def find_owners(owner: PointBytes, board: Board) -> int:
+    """Return Black's lead. Only eyes and a seki's liberties are still empty, so a point's sides tell whose it is."""
+    lead = 0
     for point in range(FIRST_POINT, board.end):
         stone, shape = board.stone[point], board.shape[point]
         beside = (matching(shape, BLACK) & SIDE_BITS != 0) - (matching(shape, WHITE) & SIDE_BITS != 0)
-        playout.owner[point] = (stone == BLACK) - (stone == WHITE) + (stone == EMPTY) * beside
-        lead += playout.owner[point]
-    playout.black_lead = lead
+        owner[point] = (stone == BLACK) - (stone == WHITE) + (stone == EMPTY) * beside
+        lead += owner[point]
+    return lead
 
 
 @kernel

@@ -13,7 +13,7 @@ from engine.go.player.player import GoPlayer
 from engine.go.rules.board import BLACK, EMPTY, PASS, Board
 from engine.go.rules.moves import is_legal, would_repeat
 from engine.go.rules.random_play import random_move
-from engine.go.rules.state import GameState
+from engine.go.rules.state import GameState, last_moves
 from engine.go.rules.vertex import format_vertex, read_vertex
 from engine.go.search.searcher import SearchRequest
 from engine.gtp.client import GtpClient
@@ -50,8 +50,7 @@ class WeightsContestant(Contestant):
 
     def move(self, state: GameState, seen: Container[bytes]) -> int:
         # The contest shows an entry the bare position.
-        known = state.moves[max(state.move_count - 2, 0) : state.move_count] if state.board.has_ko_rule else []
-        own_last, last = [PASS, PASS, *known][-2:]
+        last, own_last = last_moves(state) if state.board.has_ko_rule else (PASS, PASS)
         point = self._player.move(SearchRequest(state.board, self._komi, last, own_last), self._playouts, seen)
         if result := self._player.result:
             self.win_rate = result.win_rate

@@ -14,7 +14,7 @@ from engine.kernels.rng import Rng, random_below, seed_rng
 
 PASSED, REPEATED, CAPPED, WAITING = range(4)  # How a game ends, or that it waits for a move.
 
-_MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
+MAX_MOVES = 3 * MAX_SIZE * MAX_SIZE
 _HASH_KEYS = np.frombuffer(hashlib.shake_128(b"points").digest(8 * POINTS), "<i8") >> 11  # No sum of them overflows.
 
 
@@ -30,8 +30,8 @@ class GameState(Structure):
     black_lead: int  # Without komi.
     passes: int  # In a row.
     move_count: int
-    moves: Annotated[list[int], c_int16 * _MAX_MOVES]
-    positions: Annotated[list[int], c_int64 * (_MAX_MOVES + 1)]  # The hash before each move.
+    moves: Annotated[list[int], c_int16 * MAX_MOVES]
+    positions: Annotated[list[int], c_int64 * (MAX_MOVES + 1)]  # The hash before each move.
     rng: Rng
 
 
@@ -60,6 +60,13 @@ def make_move(state: GameState, point: int) -> None:
     state.moves[state.move_count] = point
     state.move_count += 1
     state.ending = _ending(state)
+
+
+@kernel
+def last_moves(state: GameState) -> tuple[int, int]:
+    """Return the last move and the one before it, with PASS for those that there were not."""
+    count = state.move_count
+    return state.moves[count - 1] if count > 0 else PASS, state.moves[count - 2] if count > 1 else PASS
 
 
 @kernel

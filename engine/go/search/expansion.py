@@ -19,7 +19,7 @@ _URGENT_LEAD = 2 * DOUBLING  # Over the best rating.
 @kernel
 def promote_urgent(moves: RatedMoves, urgent: CandidateMoves) -> None:
     """Rate the playouts' urgent replies first, so that the tree reads a fight no worse than its playouts do."""
-    top = _best_rating(moves) + _URGENT_LEAD
+    top = best_rating(moves) + _URGENT_LEAD
     for place in range(urgent.count):
         for number in range(moves.count):
             if moves.points[number] == urgent.points[place]:
@@ -27,7 +27,7 @@ def promote_urgent(moves: RatedMoves, urgent: CandidateMoves) -> None:
 
 
 @kernel
-def _best_rating(moves: RatedMoves) -> float:
+def best_rating(moves: RatedMoves) -> float:
     best = -math.inf
     for number in range(moves.count):
         best = max(best, moves.ratings[number])
@@ -35,9 +35,16 @@ def _best_rating(moves: RatedMoves) -> float:
 
 
 @kernel
+def share_at(gap: float) -> int:
+    """Return the odds of a move whose rating is `gap` below the best."""
+    exponent = _LEAST_SHARE - int(min(gap, _LEAST_SHARE))
+    return int(POWERS[exponent % DOUBLING] << exponent // DOUBLING)
+
+
+@kernel
 def expand(tree: Tree, parent: int, prior: Prior, banned: PointBytes) -> None:
     """Add the moves that `prior` has just rated, but at the root not the `banned` ones. The tree has room for them."""
-    moves, is_root, best = prior.moves, tree.size == 1, _best_rating(prior.moves)
+    moves, is_root, best = prior.moves, tree.size == 1, best_rating(prior.moves)
     nodes, first = tree.nodes, tree.size
     for number in range(moves.count):
         if not (is_root and banned[moves.points[number]]):
@@ -57,10 +64,10 @@ def expand(tree: Tree, parent: int, prior: Prior, banned: PointBytes) -> None:
 @kernel
 def _add_node(tree: Tree, constants: Constants, move: int, gap: float, offers_draw: bool) -> None:
     """`gap` is how far the move's rating is below the best."""
-    nodes, node, exponent = tree.nodes, tree.size, _LEAST_SHARE - int(min(gap, _LEAST_SHARE))
+    nodes, node = tree.nodes, tree.size
     nodes.move[node], nodes.offers_draw[node] = move, offers_draw
     nodes.bias[node] = -gap / (gap + constants.prior_range)
-    nodes.share[node] = POWERS[exponent % DOUBLING] << exponent // DOUBLING
+    nodes.share[node] = share_at(gap)
     nodes.child_count[node] = nodes.visits[node] = 0
     nodes.value[node] = nodes.rave_visits[node] = nodes.rave_value[node] = 0.0
     nodes.local_visits[node] = nodes.local_lead[node] = nodes.usual_lead[node] = 0.0

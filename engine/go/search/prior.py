@@ -52,8 +52,8 @@ from engine.go.tactics.large_patterns import MOST_PATTERNS, LargePatterns, find_
 from engine.go.tactics.patterns import pattern_at
 from engine.kernels.jit import kernel, prefetch, struct
 
-_MOST_MOVES = MAX_SIZE * MAX_SIZE
-_MOST_ENTRIES = _MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 5)
+MOST_MOVES = MAX_SIZE * MAX_SIZE
+MOST_ENTRIES = MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 5)
 _NEAR = 7  # A distance.
 
 
@@ -63,14 +63,14 @@ class RatedMoves(Structure):
 
     count: int
     has_work: bool  # Some move is neither a self-atari nor inside the player's own territory.
-    points: Annotated[list[int], c_int16 * _MOST_MOVES]
+    points: Annotated[list[int], c_int16 * MOST_MOVES]
     takes_ko: PointBytes
-    ratings: Annotated[list[float], c_double * _MOST_MOVES]
-    evolved_parts: Annotated[list[float], c_double * _MOST_MOVES]
+    ratings: Annotated[list[float], c_double * MOST_MOVES]
+    evolved_parts: Annotated[list[float], c_double * MOST_MOVES]
     entry_count: int
-    row_ends: Annotated[list[int], c_int32 * _MOST_MOVES]
-    cells: Annotated[list[int], c_int32 * _MOST_ENTRIES]
-    amounts: Annotated[list[float], c_float * _MOST_ENTRIES]
+    row_ends: Annotated[list[int], c_int32 * MOST_MOVES]
+    cells: Annotated[list[int], c_int32 * MOST_ENTRIES]
+    amounts: Annotated[list[float], c_float * MOST_ENTRIES]
 
 
 @struct

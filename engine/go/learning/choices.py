@@ -1,48 +1,21 @@
 """Go's examples for learning the prior: a search's visit counts (expert iteration), or the moves of recorded games."""
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from engine.genes import Weights
 from engine.go.formats.transcript import Transcript, Turn
-from engine.go.genes.prior import PRIOR_TABLES, RELATIONS
-from engine.go.genes.static import PATTERN, PATTERN_END, STATIC_GENES
-from engine.go.playouts.odds import DOUBLING
+from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.rules.board import NOWHERE, PASS, POINTS, Board, empty_board
 from engine.go.rules.moves import play
 from engine.go.search.prior import Prior, RatedMoves, rate_moves, set_weights
 from engine.kernels.jit import compiled
-from engine.learning import ChoiceExamples, Features, LearningPlan
-
-# A move has dozens of features that say much the same, so each takes a smaller step than a large pattern does.
-_OVERLAP = 4.0
-_TYPICAL_RATING = 5.0  # The evolved part, in doublings.
-
-
-def _feature_sizes() -> dict[str, ArrayLike]:
-    """A static feature with larger amounts has a smaller step in its gene, which gives its size."""
-    amounts = 100 / np.array([gene.step for gene in STATIC_GENES.genes[:PATTERN]])
-    sizes = _OVERLAP * np.concatenate([amounts, np.ones(PATTERN_END - PATTERN)])
-    return {table.name: _OVERLAP for table in PRIOR_TABLES} | {
-        "prior_static_scale": _OVERLAP * _TYPICAL_RATING,
-        "prior_features": np.tile(sizes, (1 + RELATIONS, 1)),
-        "prior_patterns": 1,
-        "prior_features_by_shape": np.tile(sizes[:PATTERN], (PATTERN_END - PATTERN, 1)),
-    }
-
-
-PLAN = LearningPlan(
-    [table.name for table in PRIOR_TABLES],
-    choice_scale=DOUBLING / math.log(2),
-    settings={"rate": 0.2, "share": 0.5},
-    frees=True,
-    feature_sizes=_feature_sizes(),
-)
+from engine.kernels.structs import first_of
+from engine.learning import ChoiceExamples, Features
 
 # The targets are the visit counts to this power, a temperature of 1/3. A small search gives many of its visits to
 # moves that it only tries, and a prior that copied those would grow flat.
@@ -51,13 +24,13 @@ _SHARPNESS = 3
 _POSITIONS_A_BATCH = 32
 
 
-def choice_examples(transcripts: Sequence[bytes], weights: Weights) -> Iterator[ChoiceExamples]:
+def choice_examples(transcripts: Sequence[Transcript], weights: Weights) -> Iterator[ChoiceExamples]:
     """Give each position with its last moves and, since the contest hides them, without.
 
     A position is left out if the search would try none of the moves that were chosen there.
     """
     first_cell, batch = weights.layout.starts[PRIOR_TABLES[0].name], _Batch()
-    with_last_moves = [data for data in transcripts if Transcript.unpack(data).shows_last_moves]
+    with_last_moves = [game for game in transcripts if game.shows_last_moves]
     views = rated_positions(transcripts, weights, True), rated_positions(with_last_moves, weights, False)
     for moves, turn in itertools.chain(*views):
         batch.add(moves, turn)
@@ -69,12 +42,11 @@ def choice_examples(transcripts: Sequence[bytes], weights: Weights) -> Iterator[
 
 
 def rated_positions(
-    transcripts: Iterable[bytes], weights: Weights, hides_last_moves: bool
+    transcripts: Iterable[Transcript], weights: Weights, hides_last_moves: bool
 ) -> Iterator[tuple[RatedMoves, Turn]]:
     """Yield each turn that has choices, with the prior's view of its position, which the next one overwrites."""
     priors: dict[int, Prior] = {}
-    for data in transcripts:
-        game = Transcript.unpack(data)
+    for game in transcripts:
         if game.size not in priors:
             set_weights(priors.setdefault(game.size, Prior()), weights, game.size)
         prior, board, known = priors[game.size], empty_board(game.size), (PASS, PASS)
@@ -103,11 +75,11 @@ class _Batch:
     def add(self, moves: RatedMoves, turn: Turn) -> None:
         counts = np.zeros(POINTS)
         counts[list(turn.choices)] = list(turn.choices.values())
-        counts = counts[_first(moves.points, moves.count)] ** _SHARPNESS
+        counts = counts[first_of(moves.points, moves.count)] ** _SHARPNESS
         if total := counts.sum():
             self.targets.append(counts / total)
-            ends, offsets = _first(moves.row_ends, moves.count), _first(moves.evolved_parts, moves.count)
-            entries = _first(moves.cells, moves.entry_count), _first(moves.amounts, moves.entry_count)
+            ends, offsets = first_of(moves.row_ends, moves.count), first_of(moves.evolved_parts, moves.count)
+            entries = first_of(moves.cells, moves.entry_count), first_of(moves.amounts, moves.entry_count)
             self._rows.append((ends + self._entry_count, offsets, *entries))
             self._entry_count += moves.entry_count
 
@@ -115,8 +87,3 @@ class _Batch:
         ends, offsets, cells, amounts = map(np.concatenate, zip(*self._rows, strict=True))
         features = Features(np.concatenate([[0], ends]), cells + first_cell, amounts, offsets)
         return ChoiceExamples(features, np.cumsum([0, *map(len, self.targets)]), np.concatenate(self.targets))
-
-
-def _first(row: Any, count: int) -> NDArray[Any]:
-    """Copy the start of a struct's row."""
-    return np.frombuffer(row, row._type_, count).copy()
