@@ -13,9 +13,9 @@ from ruamel.yaml import YAML
 
 from engine.game import Setup
 from engine.go.game import GoGame
+from engine.go.genes import GO_TABLES
 from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
-from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 from engine.mastermind.game import Mastermind
@@ -90,7 +90,7 @@ def test_each_game_s_section_has_its_options_and_genes():
     for table in (STATIC_GENES, PLAYOUT_GENES, FIGHT_GENES, SEARCH_GENES, LOCAL_GENES):
         for name, meaning, _ in table.families:
             assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of(GO_PAGE)
-    for table in PRIOR_TABLES:
+    for table in GO_TABLES:
         shape = " x ".join(f"{length:,}" for length in table.shape)
         assert f"| `{table.name}` | {shape} | {table.meaning} |" in text_of(GO_PAGE)
 

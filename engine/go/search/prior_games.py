@@ -35,8 +35,8 @@ class PriorGames:
             if weights is not None and weights is not loaded:
                 set_weights(prior, weights, self._size)
                 self._seats[seat] = weights, prior
-        priors = (prior for _, prior in self._seats)
-        compiled(_play_game)(state, *priors, black is None, white is None, seed, shows_last_moves(seed))
+        (_, first), (_, second) = self._seats
+        compiled(_play_game)(state, first, second, black is None, white is None, seed, shows_last_moves(seed))
 
 
 def _play_game(

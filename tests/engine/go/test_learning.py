@@ -14,7 +14,7 @@ from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
 from engine.go.genes.prior import PRIOR_TABLES
 from engine.go.genes.static import LINE, PATTERN, PATTERN_END
-from engine.go.learning import choice_examples, rated_positions
+from engine.go.learning.choices import choice_examples, rated_positions
 from engine.go.rules.board import BLACK, PASS, WHITE, empty_board, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.searcher import Searcher, SearchRequest
@@ -61,7 +61,7 @@ def test_an_example_s_softmax_is_the_prior_that_the_search_had():
         if turn.choices:
             expected.append(sorted(one.prior for one in searcher.search(SearchRequest(board), 1).candidates)[-3:])
         board = after_move(board, turn.move)
-    examples = next(choice_examples([data], CHAMPION))
+    examples = next(choice_examples([Transcript.unpack(data)], CHAMPION))
     rows = examples.features
     sums = rows.offsets + np.add.reduceat(CHAMPION.vector[rows.cells] * rows.values, rows.starts[:-1])
     assert len(expected) > 3
@@ -73,14 +73,14 @@ def test_an_example_s_softmax_is_the_prior_that_the_search_had():
 
 def test_a_move_with_twice_the_visits_has_eight_times_the_target():
     often, seldom = point_at(4, 4), point_at(3, 3)
-    data = Transcript(7, False, [Turn(BLACK, often, {often: 20, seldom: 10})]).pack()
-    assert sorted(next(choice_examples([data], CHAMPION)).targets)[-3:] == pytest.approx([0, 1 / 9, 8 / 9])
+    game = Transcript(7, False, [Turn(BLACK, often, {often: 20, seldom: 10})])
+    assert sorted(next(choice_examples([game], CHAMPION)).targets)[-3:] == pytest.approx([0, 1 / 9, 8 / 9])
 
 
 def test_each_position_is_learnt_without_its_last_moves_and_with_them():
     first, reply = point_at(4, 4), point_at(3, 3)
-    data = Transcript(7, True, [Turn(BLACK, first, {}), Turn(WHITE, reply, {reply: 1})]).pack()
-    (examples,), unknown = choice_examples([data], CHAMPION), CHAMPION.layout.starts["prior_distance"]
+    game = Transcript(7, True, [Turn(BLACK, first, {}), Turn(WHITE, reply, {reply: 1})])
+    (examples,), unknown = (choice_examples([game], CHAMPION), CHAMPION.layout.starts["prior_distance"])
     entries = examples.features.starts[examples.position_starts]
     assert [unknown in examples.features.cells[first:end] for first, end in pairwise(entries)] == [True, False]
 
@@ -88,8 +88,8 @@ def test_each_position_is_learnt_without_its_last_moves_and_with_them():
 def test_a_feature_counts_by_shape_only_where_that_shape_is():
     by_shape = np.zeros((PATTERN_END - PATTERN, PATTERN))
     by_shape[pattern_at(empty_board(7), point_at(4, 4)), LINE + 2] = 100  # No stones around, and on line 3.
-    data = Transcript(7, True, [Turn(BLACK, point_at(3, 3), {}), Turn(WHITE, PASS, {PASS: 1})]).pack()
-    ((moves, _),) = rated_positions([data], Weights.of(GO_GENES, {"prior_features_by_shape": by_shape}), True)
+    game = Transcript(7, True, [Turn(BLACK, point_at(3, 3), {}), Turn(WHITE, PASS, {PASS: 1})])
+    ((moves, _),) = rated_positions([game], Weights.of(GO_GENES, {"prior_features_by_shape": by_shape}), True)
     favoured = {coordinates(moves.points[n]) for n in range(moves.count) if moves.ratings[n] == 100}
     assert favoured == {(3, 5), (4, 5), (5, 3), (5, 4), (5, 5)}
 
@@ -140,4 +140,4 @@ def test_a_pattern_that_an_older_job_gave_leaves_the_tables_alone(tmp_path):
     for pattern, are_free in {"*": False, "p*": False, "prior_*": True}.items():
         (tmp_path / "job.yaml").write_text(json.dumps({"game": "go", "genes": {pattern: {"frozen": False}}}))
         (stage,) = load_job(tmp_path / "job.yaml").stages
-        assert {not each.frozen for each in stage.configured_genes if each.gene.shape} == {are_free}
+        assert {not each.frozen for each in stage.configured_genes if each.gene in PRIOR_TABLES} == {are_free}

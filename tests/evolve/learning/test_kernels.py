@@ -120,3 +120,16 @@ def test_a_fitted_scale_is_the_one_that_made_the_results(games, scale, expected)
     features = Features.from_rows([[(0, 5)]] * 2 * games, np.repeat(leads, 2) * sides - 10)
     sample = batches(Giving(ValueExamples(features, np.arange(games + 1) * 2, sides, results)), [b"games"], start)
     assert fitted_scale(list(sample), start, 100) == pytest.approx(expected, rel=0.12)
+
+
+def test_a_logit_gains_its_choice_s_mean_advantage():
+    """Three moves whose offsets differ, each with a weight of its own, and advantages as noisy as they are large."""
+    rng, count, means, offsets = np.random.default_rng(4), 60_000, np.array([0.5, -0.4, 0.1]), np.array([0, 7.0, -3])
+    odds = np.exp(offsets / SCALE + means)
+    drawn = rng.choice(3, count, p=odds / odds.sum())
+    features = Features(range(3 * count + 1), np.tile([1, 2, 5], count), offsets=np.tile(offsets, count))
+    advantages = means[drawn] + rng.normal(size=count) / 2 + 0.3  # A baseline that is off does no harm.
+    vector, loss = learnt(ChoiceExamples(features, range(0, 3 * count + 1, 3), np.eye(3)[drawn].ravel(), advantages))
+    gained = (vector[[1, 2, 5]] - 1) / SCALE
+    assert gained - gained.mean() == pytest.approx(means - means.mean(), abs=0.08)
+    assert loss.nats < loss.blind_nats == pytest.approx(advantages @ advantages / 2)
