@@ -80,6 +80,11 @@ def is_calm(board: chess.Board) -> bool:
     return True
 
 
+def is_still(board: chess.Board) -> bool:
+    """Has the side to move no capture and no check? Many a quiescence search tries both, if the weights favour them."""
+    return not any(board.is_capture(move) or board.gives_check(move) for move in board.legal_moves)
+
+
 def scattered_position(rng: Random) -> chess.Board:
     """Scatter men so that none attacks an enemy. These cover every square and phase, as games don't."""
     share, board = rng.choice((0.3, 0.6, 0.95)), chess.Board.empty()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice, repeat
 from random import Random
 from typing import TypeVar
 
@@ -16,7 +17,7 @@ from engine.external.processes import ProgramFault
 from engine.genes import Gene, Vector, Weights
 from evolve.chess.learning.findings import Ask, Findings, Probes, is_answered, men_on_placements
 from evolve.chess.learning.likeness import colour_pairs, folding, mirror_pairs
-from evolve.chess.learning.questions import Question, is_calm, question_for, scattered_position
+from evolve.chess.learning.questions import Question, is_calm, is_still, question_for, scattered_position
 from evolve.chess.learning.recovery import fitted_posterior, placement_features
 from evolve.chess.learning.terms import PLACEMENTS, stacked, terms_of
 from evolve.chess.referee import PlayedGame
@@ -62,7 +63,8 @@ class Survey:
         games, rng = [play(self._own.vector, seed) for seed in range(_GAMES)], Random(0)
         boards = [board for game in games for board in _spaced(list(_calm_positions(game)), _FROM_A_GAME)]
         boards += [scattered_position(rng) for _ in range(_FEW_SCATTERED)]
-        sample = _spaced(self._with_mirrors(boards)[1], _SCREENED)
+        still = filter(is_still, chain(boards, map(scattered_position, repeat(Random(1)))))
+        sample = self._with_mirrors(list(islice(still, _SCREENED // 2)))[1]
         linear = self._linear([], self._candidates, sample)
         if linear and len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
             boards += [scattered_position(rng) for _ in range(round(_SCATTERED / max(self._answered, 0.5)))]
