@@ -86,7 +86,7 @@ def is_still(board: chess.Board) -> bool:
 
 
 def scattered_position(rng: Random) -> chess.Board:
-    """Scatter men so that none attacks an enemy. These cover every square and phase, as games don't."""
+    """Scatter men so that none attacks an enemy or can check. These cover every square and phase, as games don't."""
     share, board = rng.choice((0.3, 0.6, 0.95)), chess.Board.empty()
     men = "Kk" + "".join(man + man.lower() for man in "QRRBBNNPPPPPPP" if rng.random() < (0.6 if man == "Q" else share))
     for place, man in enumerate(men):
@@ -101,4 +101,9 @@ def scattered_position(rng: Random) -> chess.Board:
                 board.remove_piece_at(square)
     board.turn = rng.random() < 0.5
     is_open = board.is_valid() and board.pawns and is_calm(board) and any(board.legal_moves)
-    return board if is_open else scattered_position(rng)
+    return board if is_open and not _has_safe_check(board) else scattered_position(rng)
+
+
+def _has_safe_check(board: chess.Board) -> bool:
+    safe = (move for move in board.legal_moves if not board.is_attacked_by(not board.turn, move.to_square))
+    return any(map(board.gives_check, safe))
