@@ -84,8 +84,9 @@ class Teacher:
         if not games:
             return []
         scales = self._state.scales or self._calibrate(games, children)
+        shares = self._shares(games, rng)
         lessons = [
-            self._lesson(child, scales, self._drawn(games, rng), held_out[place :: len(children)], rng)
+            self._lesson(child, scales, next(shares), held_out[place :: len(children)], rng)
             for place, child in enumerate(children)
         ]
         outcomes: list[Learnt] = self._runner.perform("learning", lessons, [self._space])
@@ -120,9 +121,14 @@ class Teacher:
         calibrated: Scales = replace(scales, choice=choice or scales.choice)
         return calibrated
 
-    def _drawn(self, games: list[bytes], rng: np.random.Generator) -> list[bytes]:
-        share = rng.permutation(len(games))[: math.ceil(self._settings.share * len(games))]
-        return [games[number] for _ in range(self._settings.passes) for number in rng.permutation(share).tolist()]
+    def _shares(self, games: list[bytes], rng: np.random.Generator) -> Iterator[list[bytes]]:
+        """Pupils are averaged, so each takes the games that the one before left. Children draw theirs apart."""
+        count, order = math.ceil(self._settings.share * len(games)), np.zeros(0, int)
+        are_dealt = self._stage.settings.optimizer.has_model and count < len(games)
+        while True:
+            order = np.roll(order, -count) if are_dealt and len(order) else rng.permutation(len(games))
+            passes = (rng.permutation(order[:count]).tolist() for _ in range(self._settings.passes))
+            yield [games[number] for numbers in passes for number in numbers]
 
     def _lesson(
         self, child: Individual, scales: Scales, games: list[bytes], held_out: list[bytes], rng: np.random.Generator

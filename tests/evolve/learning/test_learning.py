@@ -11,6 +11,7 @@ import pytest
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from evolve.learning.records import read_records
+from evolve.learning.teacher import Teacher
 from evolve.run.trainer import Trainer
 from evolve.store.checkpoint import load_checkpoint, save_checkpoint
 from tests.support.learning_game import PILE, is_perfect
@@ -56,6 +57,14 @@ def test_self_play_finds_the_exact_answer_at_any_scale(evolve, nim, tmp_path, op
     assert champion["padding"].tolist() == [0], "a learnt weight gets no noise"
     losses = curve(tmp_path / "run", "training", "value loss")
     assert losses[-1] < losses[0] / 2
+
+
+def test_two_pupils_with_half_of_the_games_each_miss_none(evolve, nim, monkeypatch):
+    played, taught, play, lesson = [], [], Teacher.play, Teacher._lesson
+    monkeypatch.setattr(Teacher, "play", lambda *given: played.append(play(*given)) or played[-1])
+    monkeypatch.setattr(Teacher, "_lesson", lambda *given: taught.extend(given[3]) or lesson(*given))
+    evolve("run", nim("generations: 2", "learning: {share: 0.5, held_out: 0}"), "--out", "run")
+    assert sorted(taught) == sorted(played[0].transcripts)
 
 
 def test_records_teach_the_first_generation_and_damaged_ones_are_counted(evolve, nim, tmp_path):
