@@ -24,6 +24,11 @@ _A_TASK, _A_BLOCK = MIB // 2, MIB  # Of transcripts: annotated at once, and turn
 _MOST_BYTES = 48 * MIB  # Of the games that are fitted, and again of the records. That is over a million positions.
 
 
+class Played(NamedTuple):
+    genome: Vector  # Of the player whose scores they hold.
+    transcripts: Sequence[bytes]
+
+
 class Annotation(NamedTuple):
     spec: GameSpec
     space: Shared[Space]
@@ -39,8 +44,8 @@ class Fitting(NamedTuple):
     plan: LearningPlan
     centre: Vector  # A genome.
     decay: float
-    transcripts: Sequence[bytes]
-    held_out: Sequence[bytes]
+    training: Sequence[Played]
+    held_out: Sequence[Played]
 
     def perform(self, game: Game) -> tuple[Vector, Loss, Loss]:
         """Return the genome, and its loss on the games that it was fitted to and on the others."""
@@ -52,11 +57,12 @@ class Fitting(NamedTuple):
         centre = genome.freeze(self.centre)
         training, held_out = (
             [
-                Games(cast(SearchedExamples, examples), centre.vector)
-                for block in _pieces(transcripts, _A_BLOCK)
+                Games(cast(SearchedExamples, examples), centre.vector, genome.freeze(played.genome).vector)
+                for played in part
+                for block in _pieces(played.transcripts, _A_BLOCK)
                 for examples in cast(SurveyingGame, game).examples(block, centre)
             ]
-            for transcripts in (self.transcripts, self.held_out)
+            for part in (self.training, self.held_out)
         )
         places = np.unique(genome.sources, return_index=True)[1][: genome.size]  # Of each slot.
         room = np.outer([-np.inf, np.inf], np.ones(len(centre.vector)))
@@ -67,36 +73,33 @@ class Fitting(NamedTuple):
 
 
 class PoolingTeacher(Teacher):
-    """A fit is drawn toward the weights that played the oldest of its games, which stand for all that came before."""
-
     def play(self, pairings: Sequence[Pairing]) -> Results:
         results, state = super().play(pairings), self._state
         if self._settings.uses_self_play:
             state.games[-1] = self._annotated(state.games[-1])
             sizes = np.cumsum([sum(map(len, games)) for games in reversed(state.games)])
             state.games = state.games[-max(int((sizes <= _MOST_BYTES).sum()), 1) :]
-            state.centres = state.centres[-len(state.games) :]
+            state.genomes = state.genomes[-len(state.games) :]
         return results
 
     def teach(self, population: Sequence[Individual], generation: int, rng: np.random.Generator) -> list[Figure]:
         """Only records can teach anything before the first games."""
-        is_first = not self._state.centres
-        if is_first:
-            self._state.centres = [np.where(self.learnt_slots, population[0].genome, 0)]
-        return self._fit(population, generation) if is_first and self._records[0] else []
-
-    def review(self, population: Sequence[Individual], generation: int) -> list[Figure]:
-        if not self._settings.uses_self_play:
-            return []
-        losses = self._fit(population, generation)
-        self._state.centres.append(np.where(self.learnt_slots, population[0].genome, 0))
+        is_first = not self._state.genomes
+        losses = self._fit(population, generation) if is_first and self._records[0] else []
+        if is_first or self._settings.uses_self_play:
+            self._state.genomes.append(np.where(self.learnt_slots, population[0].genome, 0))
         return losses
 
+    def review(self, population: Sequence[Individual], generation: int) -> list[Figure]:
+        return self._fit(population, generation) if self._settings.uses_self_play else []
+
     def _fit(self, population: Sequence[Individual], generation: int) -> list[Figure]:
-        played = split([game for games in self._state.games for game in games], self._settings.held_out)
-        games = (records + own_games for records, own_games in zip(self._annotated_records, played, strict=True))
-        centre = self._state.centres[0]
-        task = Fitting(self._stage.spec, self._space, self._plan, centre, self._settings.decay, *games)
+        """The fit is drawn toward the weights that scored its oldest positions, which stand for any before them."""
+        start, state = np.zeros(len(self.learnt_slots)), self._state
+        parts = [(start, self._annotated_records)] if self._records[0] else []
+        parts += zip(state.genomes, (split(games, self._settings.held_out) for games in state.games), strict=False)
+        games = ([Played(genome, halves[half]) for genome, halves in parts] for half in (0, 1))
+        task = Fitting(self._stage.spec, self._space, self._plan, parts[0][0], self._settings.decay, *games)
         learnt, training, held_out = self._runner.perform("learning", [task], [self._space])[0]
         self._warn_if_nothing(training.positions, generation)
         for individual in population:
@@ -105,9 +108,9 @@ class PoolingTeacher(Teacher):
         return [Figure(part, loss.mean, f"{VALUE} loss") for part, loss in losses.items() if loss.positions]
 
     @cached_property
-    def _annotated_records(self) -> list[list[bytes]]:
+    def _annotated_records(self) -> tuple[list[bytes], list[bytes]]:
         every = math.ceil(sum(map(len, self._records[0])) / _MOST_BYTES) or 1
-        return [self._annotated(records[::every]) for records in self._records]
+        return self._annotated(self._records[0][::every]), self._annotated(self._records[1][::every])
 
     def _annotated(self, transcripts: Sequence[bytes]) -> list[bytes]:
         tasks = [Annotation(self._stage.spec, self._space, piece) for piece in _pieces(transcripts, _A_TASK)]

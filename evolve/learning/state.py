@@ -17,5 +17,5 @@ class Scales:
 class LearningState:
     games: list[list[bytes]] = field(default_factory=list)  # The transcripts of the latest generations, oldest first.
     scales: Scales | None = None
-    centres: list[Vector] = field(default_factory=list)  # If they are pooled: the genome before each, and now.
+    genomes: list[Vector] = field(default_factory=list)  # If the games are pooled: what played them.
     records_checksum: int | None = None  # Only in runs that were begun before there was game-files.json.

@@ -64,15 +64,15 @@ def _encode_learning(state: LearningState) -> dict[str, Any]:
         arrays["games"] = np.array([len(games) for games in state.games])
     if scales := state.scales:
         arrays |= {"scales": np.array([scales.value, scales.choice, scales.damping]), "features": scales.features}
-    if state.centres:
-        arrays["centres"] = np.array(state.centres)
+    if state.genomes:
+        arrays["genomes"] = np.array(state.genomes)
     if state.records_checksum is not None:
         arrays["records_checksum"] = np.array(state.records_checksum)
     return arrays
 
 
 def _decode_learning(arrays: Mapping[str, Any]) -> LearningState:
-    state = LearningState(centres=list(arrays.get("centres", ())))
+    state = LearningState(genomes=list(arrays.get("genomes", ())))
     if "games" in arrays:
         content = arrays["transcripts"].tobytes()
         transcripts = (content[start:end] for start, end in pairwise(arrays["transcript_starts"].tolist()))

@@ -18,7 +18,7 @@ _ANYWHERE, _MOST_SQUARES, _NEARLY_ALL = 64, 4, 40
 _REACH = 2.8  # In squares, of a change to its neighbours.
 _NEARBY_SHARE, _RANK_SHARE, _FILE_SHARE, _OWN_SHARE = 0.55, 0.15, 0.08, 0.22  # Of a square's variance.
 _MIRROR_SHARE, _TABLE_SHARE = 0.7, 0.4  # The correlations with the other wing, and with the piece's other tables.
-_CHANGE, _MATERIAL_CHANGE = 0.033, 0.06  # The standard deviation of a term's change, over the sigmoid's scale.
+_CHANGE, _MATERIAL_CHANGE = 0.043, 0.08  # The standard deviation of a term's change, over the sigmoid's scale.
 
 
 def colour_pairs(features: sparse.csr_array, mirrored: sparse.csr_array, weights: Vector) -> Pairs:

@@ -63,7 +63,8 @@ class Survey:
         games, rng = [play(self._own.vector, seed) for seed in range(_GAMES)], Random(0)
         boards = [board for game in games for board in _spaced(list(_calm_positions(game)), _FROM_A_GAME)]
         boards += [scattered_position(rng) for _ in range(_FEW_SCATTERED)]
-        still = filter(is_still, chain(boards, map(scattered_position, repeat(Random(1)))))
+        played = _spaced(list(filter(is_still, boards)) or boards, _SCREENED // 4)  # In a few games, much never varies.
+        still = chain(played, filter(is_still, map(scattered_position, repeat(Random(1)))))
         sample = self._with_mirrors(list(islice(still, _SCREENED // 2)))[1]
         linear = self._linear([], self._candidates, sample)
         if linear and len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
@@ -144,7 +145,7 @@ class Survey:
         moves = np.where(is_factor, np.minimum(np.maximum(room, 1), self._moves), self._moves)
         firsts = np.unique(self._copies[mask])
         is_alone = is_factor[firsts, np.newaxis]
-        count = min(np.count_nonzero(~is_alone) + _SPARE_PROBES, _PROBES)
+        count = min(int(np.count_nonzero(~is_alone)) + _SPARE_PROBES, _PROBES)
         signs = np.random.default_rng(0).choice([-1, 1], (len(firsts), count)) * ~is_alone
         signs = np.hstack([np.equal.outer(np.arange(len(firsts)), np.flatnonzero(is_alone)), signs])
         cells = np.where(mask, np.searchsorted(firsts, self._copies), -1)

@@ -23,14 +23,20 @@ def labelled(count, units=1, tempo=0):
     features = rng.normal(size=(count, 4)) * [3, 1, 1, 0]
     movers = np.sign(features[:, 2] + rng.normal(size=count))
     results = np.sign(np.tanh((features @ TRUE + tempo * movers) / 400) - rng.uniform(-1, 1, count))
-    return ridge.Games(examples(features, np.arange(count + 1), results, movers=movers), units * CENTRE), features
+    return ridge.Games(
+        examples(features, np.arange(count + 1), results, movers=movers), *[units * CENTRE] * 2
+    ), features
 
 
 def test_returns_blend_the_later_scores_with_the_result_and_stop_at_a_games_end():
-    scores = np.arctanh([0.9, 0.2, 0.4, 0.8, -0.5])
-    described = [True, False, True, True, True]
-    games = ridge.Games(examples(np.eye(5, 4), [0, 3, 5], [1, -1], scores, described), CENTRE)
-    assert games.returns(1, 0.5) == pytest.approx([0.2 / 2 + 0.4 / 4 + 1 / 4, 1, -0.5 / 2 - 1 / 2, -1])
+    scores, described = np.arctanh([0.9, 0.2, 0.4, 0.8, -0.5]), [True, False, True, True, True]
+    played = examples(np.eye(5, 4), [0, 3, 5], [1, -1], scores, described)
+    returns = ridge.Games(played, CENTRE, CENTRE).returns(np.zeros(4), 1, 0.5)
+    assert returns == pytest.approx([0.2 / 2 + 0.4 / 4 + 1 / 4, 1, -0.5 / 2 - 1 / 2, -1])
+
+    # The player had 0.4 more at the third position. The second, whose features are unknown, lies halfway to it.
+    returns = ridge.Games(played, CENTRE, CENTRE + np.array([0, 0, 0.4, 0])).returns(np.zeros(4), 1, 0)
+    assert returns[0] == pytest.approx(np.tanh(scores[1] - 0.2))
 
 
 def test_the_fit_is_the_least_of_its_loss():
@@ -51,7 +57,7 @@ def test_the_fit_is_the_least_of_its_loss():
 def test_weights_near_the_truth_in_any_units_and_whatever_the_move_is_worth(units, tempo):
     games, _ = labelled(30_000, units, tempo)
     learnt = CENTRE + ridge.fit([games], 0.1 * sparse.eye_array(4), ANYWHERE, 500, 0.8).change / units
-    assert learnt == pytest.approx([100, 32, -24, 25], abs=7)  # Four fifths of the way.
+    assert learnt == pytest.approx([100, 34, -26, 25], abs=7)  # 85% of the way.
 
 
 def test_a_weight_stops_at_the_end_of_its_range():

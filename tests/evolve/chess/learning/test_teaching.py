@@ -64,6 +64,8 @@ def test_linear_genes_learn_from_records_and_self_play_and_the_others_are_named(
     learnt = read_weights(tmp_path / "run/latest.json").values
     assert learnt["knight_rank"][0] > 0 > learnt["knight_rank"][3]  # The fourth rank, and the first.
     assert learnt["spare"] == 7
+    evolve("run", path, "--out", "unbroken", "--set", "generations=2")
+    assert (tmp_path / "unbroken/genes.csv").read_text() == (tmp_path / "run/genes.csv").read_text()
 
 
 def test_an_engine_that_is_silent_at_depth_1_learns_and_its_records_are_counted_one_by_one(evolve, job, tmp_path):
