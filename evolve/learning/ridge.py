@@ -19,7 +19,7 @@ _ROUNDS, _STEPS = 3, 7  # Each round finds the curvature anew, and the weights t
 _ASIDE = 3  # Terms that are fitted and then set aside.
 _SCALE_DOUBT, _TEMPO_DOUBT = 0.3, 0.06  # Their prior standard deviations, as shares of the scale.
 _STIFFNESS = 100.0  # Of a range's end, beside the curvature that the games and the prior give a weight.
-_TRUST = 0.85  # A feature foretells more than it causes, since it comes with others that the evaluation lacks.
+_TRUST = 0.8  # A feature foretells more than it causes, since it comes with others that the evaluation lacks.
 
 
 def matrix_of(features: Features, columns: int) -> sparse.csr_array:

@@ -26,7 +26,7 @@ from evolve.chess.referee import PlayedGame, Seat
 
 _SCALE = 500.0  # A guess at the centipawns that are worth tanh(1), or 88%. A shallow search needs more.
 _BLANK = 2.0  # A blank table is likely to change so many times as much as numbers that an author chose.
-_SETTINGS = {"lambda": 0.75, "window": 1000}  # Blunders make a far-off result a noisy teacher.
+_SETTINGS = {"lambda": 0.85, "window": 1000}  # Blunders make a far-off result a noisy teacher.
 
 
 class Teaching:

@@ -57,7 +57,7 @@ def test_the_fit_is_the_least_of_its_loss():
 def test_weights_near_the_truth_in_any_units_and_whatever_the_move_is_worth(units, tempo):
     games, _ = labelled(30_000, units, tempo)
     learnt = CENTRE + ridge.fit([games], 0.1 * sparse.eye_array(4), ANYWHERE, 500, 0.8).change / units
-    assert learnt == pytest.approx([100, 34, -26, 25], abs=7)  # 85% of the way.
+    assert learnt == pytest.approx([100, 32, -24, 25], abs=7)  # Four fifths of the way.
 
 
 def test_a_weight_stops_at_the_end_of_its_range():
