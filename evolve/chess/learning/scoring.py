@@ -1,7 +1,7 @@
 """Asking an engine what it makes of positions that it didn't play."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 import chess
@@ -44,14 +44,14 @@ def search(seat: Seat, board: chess.Board, depth: int) -> Verdict:
     return Verdict(move, None if reply.score is None else reply.score if board.turn == chess.WHITE else -reply.score)
 
 
-@without_preemption()
 def answers(engines: Engines, weights: Weights, questions: Sequence[Question], depth: int) -> Vector:
     """Return White's score for each question, or NaN, from a fresh engine. Raises ProgramFault."""
     scores, player = np.full(len(questions), np.nan), Player(weights, options={"depth": depth})
     faults_left = _MOST_FAULTS + _FAULT_SHARE * len(questions)
-    with closing(engines):
-        engines.close()
+    engines.close()
+    with closing(engines), ExitStack() as stack:
         seat = engines.seat(player)
+        stack.enter_context(without_preemption())  # An engine with threads would crawl if it inherited this.
         for number, question in enumerate(questions):
             try:
                 move, score = seat.engine.think(question.position, seat.limit, seat.move_seconds)
