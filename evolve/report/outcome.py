@@ -51,8 +51,7 @@ def _rival_words(outcome: Outcome, name: str, stage: int = 0) -> str:
 
 
 def verdict_sentence(outcome: Outcome, stage: int = 0) -> str:
-    is_unchanged = outcome["champion"] == baseline_of(outcome) == START
-    if is_unchanged or not (deeper := outcome.get("deeper_verdict")):
+    if not (deeper := outcome.get("deeper_verdict")):
         return _usual_sentence(outcome, stage)
     gain = score_from(deeper).elo
     finding = "it gains" if gain.low > 0 else "it is worse" if gain.high < 0 else "no gain is proven"

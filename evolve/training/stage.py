@@ -56,8 +56,8 @@ class StageTraining:
         champion, record = play_off(self._stage.game, judge, players, yardsticks, self._seeds(), self._luck())
         if stage.starts_as_source:
             record["starts_as_source"] = True
-        if options := stage.deeper_search:
-            own = next((player for player in yardsticks if player.name == OWN_ENGINE), players[0])
+        own = next((player for player in yardsticks if player.name == OWN_ENGINE), players[0])
+        if (options := stage.deeper_search) and champion.weights != own.weights:
             seeds = self._seeds().take(Stream.VERDICT, playoff.deeper_pairs)
             record["deeper_verdict"] = deeper = deeper_verdict(stage.game, self._play, (champion, own), options, seeds)
             record["playoff_games"] += deeper["games"]
