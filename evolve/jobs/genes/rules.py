@@ -26,6 +26,7 @@ class Tie(NamedTuple):
     leading: NDArray[np.int64]
     sign: int
     is_firm: bool  # The job asks for it. One that only the source shows holds only if the start has it too.
+    binds_learning: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,11 @@ def source_ties(genes: Sequence[Gene], rules: Mapping[str, GeneRule]) -> dict[st
 def with_source_ties(
     configured: Sequence[ConfiguredGene], ties: Mapping[str, Sequence[Tie]], learnt: Container[str]
 ) -> list[ConfiguredGene]:
-    """Give them to the genes that evolve by games. Learning tells such cells by what they do, which is surer."""
-    kept = {name: [t for t in found if name not in learnt and t.leader not in learnt] for name, found in ties.items()}
+    """A game that learns keeps mirrors and opposites by itself, but may miss the colours of a rare term."""
+    kept = {
+        name: [tie for tie in found if tie.binds_learning or (name not in learnt and tie.leader not in learnt)]
+        for name, found in ties.items()
+    }
     return [
         replace(each, ties=(*(tie for tie in each.ties if tie.is_firm), *kept.get(each.gene.name, ())))
         for each in configured
@@ -128,5 +131,5 @@ def _copy(cells: Cells, values: Vector, leader: str, leading: Cells, theirs: Vec
     for order, sign in ((order, sign) for order in (others, upside_down) for sign in (1, -1)):
         if (values.ravel()[boards] == sign * theirs.ravel()[order]).all():
             is_shown = np.any(values) and (may_be_equal or sign < 0 or order is upside_down)
-            return [Tie(boards.ravel(), leader, order.ravel(), sign, False)] * bool(is_shown)
+            return [Tie(boards.ravel(), leader, order.ravel(), sign, False, sign > 0)] * bool(is_shown)
     return []

@@ -8,6 +8,7 @@ import pytest
 from engine.errors import InputError
 from engine.genes import Weights
 from evolve.games.loading import forget_games
+from evolve.jobs.genes.ties import with_source_ties
 from evolve.jobs.job import load_job
 from evolve.optimizers.genome import Genome
 
@@ -65,6 +66,14 @@ def test_blacks_genes_follow_whites_unless_the_start_differs(load):
     assert moved["white_tempo"] == -moved["black_tempo"] != 10
     other = Weights.of(job.stages[0].genes, {"black_tempo": -7})
     assert evolved(job, other)[:2] == (67, other)
+
+
+def test_a_table_that_learns_keeps_its_colours_too(load):
+    stage = load({"t": [[0, 12, 8, 4, 2, 0, 0, 0], [0, 0, 0, 2, 4, 8, 12, 0]], "u": [[1, 2, 3], [-1, -2, -3]]}).stages[
+        0
+    ]
+    learning = with_source_ties(stage.configured_genes, stage.source_ties, learnt={"t", "u"})
+    assert [gene.free_count for gene in learning] == [8, 6]  # Opposites are left to the game.
 
 
 def test_a_job_ties_genes_and_parts_within_both_ranges(load):
