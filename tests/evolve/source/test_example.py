@@ -12,12 +12,8 @@ from tests.support.programs import library, program
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE, PAGE = ROOT / "examples/source", (ROOT / "docs/source.md").read_text(encoding="utf-8")
-SMALL = ["options.depth=1", "generations=5", "optimizer.population=2", "tournament.rounds=32", "yardsticks.pairs=1"]
-SHRUNK = {
-    "check": [f"--set={key}" for key in SMALL],
-    "run": [f"--set={key}" for key in (*SMALL, "playoff.pairs=3", "playoff.verdict_pairs=25")],
-    "match": ["--set=options.depth=1", "--sprt=0,100", "--json"],
-}
+SMALL = ["--set=options.depth=1", "--set=budget={time: null, games: 450}"]
+SHRUNK = {"check": SMALL, "run": SMALL, "match": ["--set=options.depth=1", "--sprt=0,100", "--json"]}
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 
 
