@@ -17,7 +17,6 @@ from engine.game import Program
 
 _MOST_FOR_ONE_QUESTION = 16 * MIB
 _LAST_WORDS = 400
-_USUAL_BYTES = 20 * MIB
 _PIPE_BYTES = 1 << 16  # A larger read would map fresh memory each time.
 
 
@@ -47,23 +46,6 @@ class Subprocess:
     @property
     def is_open(self) -> bool:
         return self._end.alive
-
-    @property
-    def resident_bytes(self) -> int:
-        """The memory that the program holds, or a guess where the system doesn't tell."""
-        try:
-            return int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        except OSError:
-            return _USUAL_BYTES
-
-    @property
-    def status(self) -> int | None:
-        """Its exit status, once a wait has found it ended."""
-        return self._process.returncode
-
-    @property
-    def last_errors(self) -> str:
-        return _last_words(self._last_errors)
 
     def close(self) -> None:
         """End the program and all its children. Dropping the conversation does so too."""

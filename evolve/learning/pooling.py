@@ -94,12 +94,13 @@ class PoolingTeacher(Teacher):
         return self._fit(population, generation) if self._settings.uses_self_play else []
 
     def _fit(self, population: Sequence[Individual], generation: int) -> list[Figure]:
-        """The fit is drawn toward the weights that scored its oldest positions, which stand for any before them."""
+        """The fit is drawn toward the start. If a window drops games, its first player stands for them."""
         start, state = np.zeros(len(self.learnt_slots)), self._state
         parts = [(start, self._annotated_records)] if self._records[0] else []
         parts += zip(state.genomes, (split(games, self._settings.held_out) for games in state.games), strict=False)
         games = ([Played(genome, halves[half]) for genome, halves in parts] for half in (0, 1))
-        task = Fitting(self._stage.spec, self._space, self._plan, parts[0][0], self._settings.decay, *games)
+        centre = parts[0][0] if len(state.games) == self._settings.window else start
+        task = Fitting(self._stage.spec, self._space, self._plan, centre, self._settings.decay, *games)
         learnt, training, held_out = self._runner.perform("learning", [task], [self._space])[0]
         self._warn_if_nothing(training.positions, generation)
         for individual in population:

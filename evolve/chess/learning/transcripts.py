@@ -21,7 +21,7 @@ from evolve.chess.referee import PlayedGame
 _POSITION = [("men", "<u8", 7), ("castling", "<u8"), ("turn", "?")]
 _ROW = np.dtype([*_POSITION, ("score", "<f4"), ("rest", "<f4"), ("result", "<f4"), ("first", "?")])
 _FEATURE = np.dtype([("row", "<u4"), ("place", "<u4"), ("value", "<f4")])
-_FORMAT = 3  # Then come the number of rows, the rows and their features. Earlier formats are of other games' versions.
+_FORMAT = 3  # Then come the number of rows, the rows and their features.
 _PROBES_A_POSITION = 6  # On average. Probing costs more than playing, and one position is much like the next.
 _MOST_SKIPPED = 5
 
