@@ -18,6 +18,7 @@ _ANYWHERE, _MOST_SQUARES, _NEARLY_ALL = 64, 4, 40
 _REACH = 2.8  # In squares, of a change to its neighbours.
 _NEARBY_SHARE, _RANK_SHARE, _FILE_SHARE, _OWN_SHARE = 0.55, 0.15, 0.08, 0.22  # Of a square's variance.
 _MIRROR_SHARE, _TABLE_SHARE = 0.7, 0.4  # The correlations with the other wing, and with the piece's other tables.
+_LEAST_RAMP, _RAMP_SHARE = 5, 0.95  # Cells, and the share of their variance that is smooth.
 _CHANGE, _MATERIAL_CHANGE = 0.043, 0.08  # The standard deviation of a term's change, over the sigmoid's scale.
 
 
@@ -61,11 +62,22 @@ def folding(pairs: list[Pairs], is_learnt: NDArray[np.bool_]) -> sparse.csr_arra
     return sparse.csr_array((signs * is_learnt, (np.arange(size), leaders[groups])), (size, size))
 
 
-def prior(by_term: sparse.csr_array, folds: sparse.csr_array, sizes: Vector) -> sparse.csr_array:
+def _ramps(weights: Weights) -> Iterator[Places]:
+    """Find the rows whose numbers only rise or only fall, as by mobility or by rank, but for any zeros at the end."""
+    for name, shape in weights.layout.tables.items():
+        places = np.arange(len(weights.vector))[weights.layout.span(name)].reshape(shape)
+        places = np.swapaxes(places, -1, -2) if len(shape) > 1 and shape[-1] == 2 else places
+        for row in places.reshape(-1, places.shape[-1]):
+            steps = np.diff(np.trim_zeros(weights.vector[row], "b"))
+            if len(row) >= _LEAST_RAMP and np.count_nonzero(steps) > 2 and (steps.min() >= 0 or steps.max() <= 0):
+                yield row
+
+
+def prior(by_term: sparse.csr_array, folds: sparse.csr_array, sizes: Vector, own: Weights) -> sparse.csr_array:
     """Return a square root of the covariance of the weights' likely changes, as of a Gaussian process over the board.
 
     Weights are alike if they are for the same piece: in any of its tables, and on squares nearby or in the mirror.
-    `by_term` is folded.
+    So are neighbours on a ramp in the engine's `own` numbers. `by_term` is folded.
     """
     places = np.unique(by_term.indices)
     uses = by_term[:, places].toarray().reshape(*TERMS, len(places))
@@ -85,6 +97,10 @@ def prior(by_term: sparse.csr_array, folds: sparse.csr_array, sizes: Vector) -> 
         tables[number] = 3 * seen[key] + phase[number]
     root, changes = sparse.lil_array(sparse.eye_array(folds.shape[0])), _CHANGE / sizes
     changes[places[is_placed & (square == _ANYWHERE)]] *= _MATERIAL_CHANGE / _CHANGE
+    for row in (row for row in _ramps(own) if np.isin(row, places[is_placed]).mean() < 0.5):
+        gaps = np.subtract.outer(row, row) / (row[-1] - row[0])
+        alike = _RAMP_SHARE / (1 + 4 * gaps**2) ** 2 + (1 - _RAMP_SHARE) * np.eye(len(row))
+        root[np.ix_(row, row)], is_placed = np.linalg.cholesky(alike), is_placed & ~np.isin(places, row)
     kinds = np.where(is_placed, 2 * piece + (square == _ANYWHERE), -1)
     for kin in (np.flatnonzero(kinds == kind) for kind in np.unique(kinds[is_placed])):
         alike = _likeness()[np.ix_(square[kin], square[kin])] * np.outer(signs[kin], signs[kin])

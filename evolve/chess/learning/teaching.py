@@ -64,7 +64,7 @@ class Teaching:
         if not (found := self._findings):
             return plan
         boldness = Layout.of(genes).by_place([1.0 if np.any(gene.default) else _BLANK for gene in genes])
-        root = prior(found.folded_terms, found.folds, found.sizes / boldness)
+        root = prior(found.folded_terms, found.folds, found.sizes / boldness, Weights.of(genes, {}))
         return replace(plan, genes=found.genes, prior=Features(root.indptr, root.indices, root.data))
 
     def transcribe(self, game: PlayedGame) -> bytes:

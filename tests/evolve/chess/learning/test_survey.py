@@ -6,6 +6,7 @@ from random import Random
 import chess
 import numpy as np
 import pytest
+from scipy import sparse
 
 from engine.errors import SettingError
 from engine.genes import Gene, Table, Weights
@@ -87,7 +88,7 @@ def test_every_linear_term_is_found_whatever_its_layout():
         wanted = true @ (findings.folds @ part)
         assert np.std(found @ part - wanted) < 0.25 * np.std(wanted), name
 
-    learnt = Weights(OWN.layout, prior(findings.folded_terms, findings.folds, findings.sizes) @ change)
+    learnt = Weights(OWN.layout, prior(findings.folded_terms, findings.folds, findings.sizes, OWN) @ change)
     material, rook, knight = learnt["material"], learnt["rook"].reshape(8, 8), learnt["knight_by_king"]
     assert material[1:6].all()
     assert list(material[1:6]) == list(-material[7:12])
@@ -119,6 +120,17 @@ def test_a_table_and_its_multiplier_both_learn():
     features = findings.features(stacked([board]), findings.probe([board], product)[1]).toarray()[0]
     assert list(findings.genes) == ["rook", "times"]
     assert np.allclose(features, [0, 0, 0, 2, 0, 0, 0, 0, 3], atol=0.1)
+
+
+def test_neighbours_on_a_ramp_change_alike_and_those_in_other_tables_dont():
+    rising, jagged = [[-9, 9], [-3, 4], [0, 2], [2, 1], [5, -2], [0, 0]], [4, -2, 7, 1, 3, 0]
+    genes = [Table("ramp", (6, 2), -99, 99, rising, "integer"), Table("list", (6,), -99, 99, jagged, "integer")]
+    root = prior(sparse.csr_array((1536, 18)), sparse.eye_array(18, format="csr"), np.ones(18), Weights.of(genes, {}))
+    covariance = (root @ root.T).toarray()
+    alike = covariance / covariance[0, 0]
+    assert alike[0, 2] == pytest.approx(alike[1, 3])
+    assert alike[0, 2] > 0.5 > alike[0, 10] > 0 == alike[0, 1]
+    assert np.allclose(alike[12:, 12:], np.eye(6))
 
 
 def test_a_job_with_nothing_linear_is_refused():
