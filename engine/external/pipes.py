@@ -8,12 +8,11 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from engine.external.processes import ProgramFault, ProgramTimeout, guarded_group, start_guarded
 from engine.files import MAX_LINE, MIB, decode
-from engine.game import Program
 
 _MOST_FOR_ONE_QUESTION = 16 * MIB
 _LAST_WORDS = 400
@@ -188,18 +187,3 @@ class Subprocess:
 
 def _last_words(reads: Sequence[bytes]) -> str:
     return " ".join(b"".join(reads)[-_LAST_WORDS:].decode(errors="replace").split())
-
-
-def ask_once(program: Program, question: str, seconds: float) -> str:
-    """Run a program on a short input and return its output. It ends with all its children. Raises ProgramFault."""
-    with closing(Subprocess(program.command, program.folder)) as process:
-        try:
-            process.send(question.encode(), seconds)
-            return process.hear_all(seconds)
-        except ProgramTimeout:
-            raise ProgramFault(f"timed out: no move within the time limit of {seconds:g} s") from None
-        except ProgramFault:
-            if not process.status:
-                raise
-            words = process.last_errors
-            raise ProgramFault(f"crashed with status {process.status}" + f", saying {words!r}" * bool(words)) from None
