@@ -46,6 +46,10 @@ class Subprocess:
     def is_open(self) -> bool:
         return self._end.alive
 
+    @property
+    def last_errors(self) -> str:
+        return _last_words(self._last_errors)
+
     def close(self) -> None:
         """End the program and all its children. Dropping the conversation does so too."""
         self._end()
