@@ -41,7 +41,7 @@ def repeat_problem(
             return (
                 f"play doesn't repeat: the game with seed {pairing.seed} gave two results, so no run can be repeated. "
                 "Draw all chance from the seed, use no clock, and carry nothing over between games "
-                "(for an external program, set options.restart: true)."
+                "(if the game has options.restart, set it to true)."
             )
     return None
 
