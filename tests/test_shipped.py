@@ -11,6 +11,7 @@ from evolve.games.loading import GameSpec, load_game
 from evolve.jobs.job import find_job, load_job
 from evolve.jobs.resolve import ResolvedJob
 from evolve.jobs.schema import DEFAULT_CURVE_SHARE, GaSettings
+from evolve.jobs.sizing import SIZES
 from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
@@ -32,7 +33,18 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     for stage in provenance["job"].get("stages", [provenance["job"]]):  # An option added since takes its default.
         stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
         stage["yardsticks"].setdefault("share", DEFAULT_CURVE_SHARE)
-    assert provenance["job"] == ResolvedJob(job).recipe
+    recipe = ResolvedJob(job).recipe
+    for asked, played, stage in zip(
+        recipe.get("stages", ()), provenance["job"].get("stages", ()), job.stages, strict=False
+    ):
+        if budget := asked.pop("budget", None):  # The weights have the sizes that it came to.
+            turns = played["generations"] * played["optimizer"]["population"] * played["tournament"]["rounds"]
+            assert turns * stage.game.games_a_pairing == pytest.approx(budget["games"], rel=0.03)
+            asked["generations"] = asked["generations"] or played["generations"]
+            for section, key in SIZES:
+                if asked[section][key] is None:
+                    asked[section][key] = played[section][key]
+    assert provenance["job"] == recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
     version = OLDER_STARTS.get(path.stem, job.stages[0].game.version)
     assert (provenance["role"], provenance["game_version"]) == ("the champion", version)
