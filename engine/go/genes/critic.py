@@ -4,7 +4,10 @@ Each constant is the place of a table's first cell, when the tables are laid end
 the mover's or the enemy's.
 """
 
+from functools import partial
+
 from engine.genes import Table
+from engine.go.genes.families import declare_table
 from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.tactics.chains import MANY_LIBERTIES
 from engine.go.tactics.groups import SAFETY_LEVELS
@@ -14,13 +17,7 @@ CRITIC_SCALE = 1_000  # A point's ownership is tanh(sum / CRITIC_SCALE).
 LEVELS, LINES, PHASES, CHAIN_SIZES = 9, 4, 5, 4
 
 CRITIC_TABLES: list[Table] = []
-
-
-def _declare(name: str, shape: tuple[int, ...], meaning: str) -> int:
-    first = sum(table.size for table in CRITIC_TABLES)
-    CRITIC_TABLES.append(Table(name, shape, -4_000, 4_000, 0, "integer", meaning, step=20, frozen=True, added=True))
-    return first
-
+_declare = partial(declare_table, CRITIC_TABLES, 4_000)
 
 BY_GROUP = _declare(
     "critic_groups",

@@ -1,10 +1,10 @@
-"""Declaring genes by families, such as `capture_1` to `capture_6+`."""
+"""Declaring genes by families, such as `capture_1` to `capture_6+`, and learnt tables."""
 
 import itertools
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.genes import Gene
+from engine.genes import Gene, Table
 
 
 class Family(NamedTuple):
@@ -37,3 +37,10 @@ class GeneSet:
             for labels in itertools.product(*axes)
         )
         return first
+
+
+def declare_table(tables: list[Table], limit: int, name: str, shape: tuple[int, ...], meaning: str) -> int:
+    """Add a table that is frozen until it learns. Return the place of its first cell among those of `tables`."""
+    first = sum(table.size for table in tables)
+    tables.append(Table(name, shape, -limit, limit, 0, "integer", meaning, step=20, frozen=True, added=True))
+    return first

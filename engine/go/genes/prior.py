@@ -3,7 +3,10 @@
 Each constant is the place of a table's first cell, when the tables are laid end to end.
 """
 
+from functools import partial
+
 from engine.genes import Table
+from engine.go.genes.families import declare_table
 from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.tactics.large_patterns import PATTERN_CELLS
 
@@ -16,13 +19,7 @@ PHASE_ENDS = (2, 6, 15, 30, 50)  # The percentages of the board that stones cove
 LINES = 10
 
 PRIOR_TABLES: list[Table] = []
-
-
-def _declare(name: str, shape: tuple[int, ...], meaning: str) -> int:
-    first = sum(table.size for table in PRIOR_TABLES)
-    PRIOR_TABLES.append(Table(name, shape, -2_000, 2_000, 0, "integer", meaning, step=20, frozen=True, added=True))
-    return first
-
+_declare = partial(declare_table, PRIOR_TABLES, 2_000)
 
 STATIC_SCALE = _declare(
     "prior_static_scale",
