@@ -13,11 +13,7 @@ from ruamel.yaml import YAML
 
 from engine.game import Setup
 from engine.go.game import GoGame
-from engine.go.genes import GO_TABLES
-from engine.go.genes.fights import FIGHT_GENES
-from engine.go.genes.playouts import PLAYOUT_GENES
-from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
-from engine.go.genes.static import STATIC_GENES
+from engine.go.genes import GENE_SETS, GO_TABLES
 from engine.mastermind.game import Mastermind
 from engine.othello.game import Othello
 from engine.tictactoe.game import TicTacToe
@@ -87,7 +83,7 @@ def test_each_game_s_section_has_its_options_and_genes():
     games = (GoGame(Setup({"rules": "contest"})), Othello(Setup()), TicTacToe(Setup()), Mastermind(Setup()))
     for game, section in zip(games, text_of("docs/games.md").split("\n## ")[1:], strict=True):
         assert all(f"`{name}`" in section for name in (*game.options, *game.fixed_players))
-    for table in (STATIC_GENES, PLAYOUT_GENES, FIGHT_GENES, SEARCH_GENES, LOCAL_GENES):
+    for table in GENE_SETS:
         for name, meaning, _ in table.families:
             assert f"| `{name.format(*'ABC')}` | {meaning.format(*'ABC')} |" in text_of(GO_PAGE)
     for table in GO_TABLES:

@@ -1,6 +1,7 @@
 """The shipped configs and champions, and a whole Go run."""
 
 import json
+import runpy
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
-OLDER_STARTS = {"go-static": 1, "go-search": 1, "go-expert": 2, "go-refine": 3}  # Each one's version of play.
+STAGES = {"go-static": 6, "go-search": 7}  # These are the champions of stages, and the others of whole jobs.
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
@@ -33,21 +34,24 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     for stage in provenance["job"].get("stages", [provenance["job"]]):  # An option added since takes its default.
         stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
         stage["yardsticks"].setdefault("share", DEFAULT_CURVE_SHARE)
-    recipe = ResolvedJob(job).recipe
-    for asked, played, stage in zip(
-        recipe.get("stages", ()), provenance["job"].get("stages", ()), job.stages, strict=False
+    recipe, role = ResolvedJob(job).recipe, "the champion"
+    if last := STAGES.get(path.stem):
+        del recipe["stages"][last + 1 :], provenance["job"]["stages"][last + 1 :]
+        role += f" of stage {last}"
+    for asked, played, outcome, stage in zip(
+        recipe.get("stages", ()), provenance["job"].get("stages", ()), provenance["stages"], job.stages, strict=False
     ):
-        if budget := asked.pop("budget", None):  # The weights have the sizes that it came to.
-            turns = played["generations"] * played["optimizer"]["population"] * played["tournament"]["rounds"]
-            assert turns * stage.game.games_a_pairing == pytest.approx(budget["games"], rel=0.03)
+        if "budget" not in played and (budget := asked.pop("budget", None)):  # The weights have the sizes it came to.
+            generation = played["optimizer"]["population"] * played["tournament"]["rounds"] * stage.game.games_a_pairing
+            unspent = budget["games"] - played["generations"] * generation - outcome["playoff_games"]
+            assert 0 <= unspent < generation + 0.03 * budget["games"]  # Some went to measuring.
             asked["generations"] = asked["generations"] or played["generations"]
             for section, key in SIZES:
                 if asked[section][key] is None:
                     asked[section][key] = played[section][key]
     assert provenance["job"] == recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
-    version = OLDER_STARTS.get(path.stem, job.stages[0].game.version)
-    assert (provenance["role"], provenance["game_version"]) == ("the champion", version)
+    assert (provenance["role"], provenance["game_version"]) == (role, job.stages[0].game.version)
 
 
 def test_the_othello_champion_is_small_and_has_learnt_from_self_play_alone():
@@ -96,7 +100,7 @@ def test_go_s_shipped_weights_go_by_their_names_and_fit_the_contest(evolve, engi
     assert load_job(tmp_path / "job.yaml").start_file.path == shipped
     assert json.loads(evolve("match", name, "random", "--set", "options.size=7", "--pairs", 1, "--json").out)["wins"]
     evolve("export", name, "--output", "bot.py")
-    assert shipped.read_text() in (tmp_path / "bot.py").read_text()
+    assert runpy.run_path("bot.py")["WEIGHTS_JSON"].strip() == shipped.read_text().strip()
     assert (tmp_path / "bot.py").stat().st_size <= 1_048_576
 
 

@@ -27,7 +27,7 @@ from engine.go.formats.transcript import (
 from engine.go.genes import GO_GENES, GO_TABLES
 from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
-from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
+from engine.go.genes.search import HEED_GENES, LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 from engine.go.learning.advantages import Replayer
 from engine.go.learning.choices import choice_examples
@@ -188,7 +188,7 @@ def _genes_in_play(options: Options) -> list[Gene]:
         STATIC_GENES: not (are_policy_games or options["prior_games"]),
         PLAYOUT_GENES: are_policy_games or is_searching,
     }
-    sets |= {SEARCH_GENES: is_searching, LOCAL_GENES: is_searching, FIGHT_GENES: is_searching}
+    sets |= dict.fromkeys((SEARCH_GENES, LOCAL_GENES, FIGHT_GENES, HEED_GENES), is_searching)
     return [
         gene if has_effect else replace(gene, frozen=True)
         for gene_set, has_effect in sets.items()

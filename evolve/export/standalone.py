@@ -1,8 +1,11 @@
 """A bot as one Python file: an importer, the source of each module that the bot needs, and the weights."""
 
 import ast
+import base64
 import inspect
 import json
+import math
+import zlib
 from importlib import import_module
 from importlib.metadata import packages_distributions
 
@@ -30,7 +33,7 @@ BUNDLE = Bundle()
 
 {rule} the weights, and where they came from
 
-WEIGHTS_JSON = {weights}
+{weights}
 
 WEIGHTS = BUNDLE.load("engine.weights").parse_weights(WEIGHTS_JSON, Path(__file__))
 {ending}
@@ -38,6 +41,12 @@ WEIGHTS = BUNDLE.load("engine.weights").parse_weights(WEIGHTS_JSON, Path(__file_
 if __name__ == "__main__":
     sys.exit(main(sys.argv[1:]))
 """
+_PACKED_WEIGHTS = """\
+import base64
+import zlib
+
+# Packed, to keep within the contest's limit. Import this file and print WEIGHTS_JSON to read them.
+WEIGHTS_JSON = zlib.decompress(base64.b85decode("{}")).decode()"""
 _BUILT_IN_ENDING = """
 
 def main(arguments):
@@ -50,17 +59,18 @@ def standalone_bot(file: WeightsFile) -> str:
     entry = import_module(f"engine.{file.game.lower()}.bot")
     modules = Modules("engine")
     modules.add(entry.__name__)
-    text = bot_text(file, modules, entry.__doc__ or "", _BUILT_IN_ENDING.format(entry=entry.__name__))
-    size, limit = len(text.encode()), getattr(entry, "MAX_BOT_BYTES", None)
-    if limit and size > limit:
-        raise InputError(
-            f"{file.path}: the bot would take {size:,} bytes, and its limit is {limit:,}. "
-            "Shorten the provenance, or use fewer weights."
-        )
-    return text
+    ending, limit = _BUILT_IN_ENDING.format(entry=entry.__name__), getattr(entry, "MAX_BOT_BYTES", math.inf)
+    for packs in (False, True):  # The weights stay readable if they fit.
+        text = bot_text(file, modules, entry.__doc__ or "", ending, packs)
+        if (size := len(text.encode())) <= limit:
+            return text
+    raise InputError(
+        f"{file.path}: the bot would take {size:,} bytes, and its limit is {limit:,}. "
+        "Shorten the provenance, or use fewer weights."
+    )
 
 
-def bot_text(file: WeightsFile, modules: Modules, about: str, ending: str) -> str:
+def bot_text(file: WeightsFile, modules: Modules, about: str, ending: str, packs: bool = False) -> str:
     """`ending` is source that defines `main(arguments)`, with the help of BUNDLE and WEIGHTS."""
     modules.add("engine.weights")
     needs = requirements(modules)
@@ -74,9 +84,13 @@ def bot_text(file: WeightsFile, modules: Modules, about: str, ending: str) -> st
             for name, source in sorted(modules.sources.items())
         ),
         rule=_RULE,
-        weights=literal(file.as_json()),
+        weights=_packed(file.as_json()) if packs else f"WEIGHTS_JSON = {literal(file.as_json())}",
         ending=ending,
     )
+
+
+def _packed(text: str) -> str:
+    return _PACKED_WEIGHTS.format(base64.b85encode(zlib.compress(text.encode(), 9)).decode())
 
 
 def requirements(modules: Modules) -> list[str]:

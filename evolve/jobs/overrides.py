@@ -33,7 +33,10 @@ def _changes_kind(optimizer: dict[str, Any], changes: Any) -> bool:
 
 
 def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
-    """Apply each `KEY=VALUE` to a job. A top-level key also overrides the stages that set it."""
+    """Apply each `KEY=VALUE` to a job. A top-level key also overrides the stages that set it.
+
+    A key under `learning` leaves alone a stage that has switched learning off.
+    """
     parsed = [parse_assignment(assignment) for assignment in assignments]
     for key, value in sorted(
         parsed, key=lambda item: "optimizer" not in item[0][-1:] and item[0][-2:] != ("optimizer", "kind")
@@ -41,7 +44,8 @@ def apply_overrides(document: Document, assignments: Sequence[str]) -> None:
         assign(document, key, value)
         stages = document.data.get("stages")
         for number, stage in enumerate(stages if isinstance(stages, list) else []):
-            if isinstance(stage, dict) and key[0] in stage and key[0] in _STAGE_DEFAULTS:
+            is_set = isinstance(stage, dict) and key[0] in stage and key[0] in _STAGE_DEFAULTS
+            if is_set and not (key[0] == "learning" and key[1:] and stage["learning"] in (None, False)):
                 assign(document, ("stages", number, *key), value)
 
 

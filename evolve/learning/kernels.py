@@ -88,15 +88,10 @@ def learn_choices(
             top = row if odds[row] > odds[top] else top
             chosen = row if targets[row] > targets[chosen] else chosen
         hits += targets[top] == targets[chosen]
-        highest, total = odds[top], 0.0
         for row in range(first, end):
-            loss -= targets[row] * (odds[row] - highest)
-            odds[row] = math.exp(odds[row] - highest)
-            total += odds[row]
-        loss += math.log(total)
+            loss -= targets[row] * (odds[row] - odds[top])
+        loss += _softmax_errors(odds, targets, first, end)
         if model.rate > 0:
-            for row in range(first, end):
-                odds[row] = targets[row] - odds[row] / total
             _step_rows(model, rows, first, end, odds, 1.0, gradient)
     return loss, hits
 
@@ -118,20 +113,30 @@ def learn_advantages(
     loss = 0.0
     for position in range(len(advantages)):
         first, end = position_starts[position], position_starts[position + 1]
-        highest, total, error = -math.inf, 0.0, advantages[position]
         for row in range(first, end):
             odds[row] = _scaled_sum(model, rows, row)
-            highest = max(highest, odds[row])
+        _softmax_errors(odds, targets, first, end)
+        error = advantages[position]
         for row in range(first, end):
-            odds[row] = math.exp(odds[row] - highest)
-            total += odds[row]
-        for row in range(first, end):
-            odds[row] = targets[row] - odds[row] / total
             error -= odds[row] * _scaled_change(model, rows, row)
         loss += error * error / 2
         if model.rate > 0:
             _step_rows(model, rows, first, end, odds, error / noise, gradient)
     return loss
+
+
+@kernel
+def _softmax_errors(logits: NDArray[np.float64], targets: NDArray[np.float64], first: int, end: int) -> float:
+    """Replace each logit by its target less its probability. Return the surprise, in nats, of the likeliest row."""
+    highest, total = -math.inf, 0.0
+    for row in range(first, end):
+        highest = max(highest, logits[row])
+    for row in range(first, end):
+        logits[row] = math.exp(logits[row] - highest)
+        total += logits[row]
+    for row in range(first, end):
+        logits[row] = targets[row] - logits[row] / total
+    return math.log(total)
 
 
 @kernel

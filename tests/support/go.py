@@ -5,9 +5,10 @@ import numpy as np
 from engine.genes import Weights
 from engine.go.formats.contest import read_position
 from engine.go.genes import GO_GENES
+from engine.go.genes.critic import CRITIC_TABLES
 from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.prior import PRIOR_TABLES
-from engine.go.genes.search import SEARCH_GENES, TREE_REUSE
+from engine.go.genes.search import HEED_GENES, SEARCH_GENES, TREE_REUSE
 from engine.go.genes.static import PATTERN_END, STATIC_GENES
 from engine.go.player.player import GoPlayer
 from engine.go.rules.board import PASS, STRIDE, empty_board, point_at
@@ -22,7 +23,7 @@ from tests.support.naive_go import NaiveGo
 
 RANDOM = Seat(is_random=True)
 # Noise leaves these at 0, so that adding one changes no signature.
-NEW_GENES = [*STATIC_GENES.genes[PATTERN_END:], *FIGHT_GENES.genes, SEARCH_GENES.genes[TREE_REUSE]]
+NEW_GENES = [*STATIC_GENES.genes[PATTERN_END:], *FIGHT_GENES.genes, *HEED_GENES.genes, SEARCH_GENES.genes[TREE_REUSE]]
 
 # Finished games in which every stone lives, some of them in seki.
 SEKIS = {
@@ -96,6 +97,14 @@ def wild_weights(seed):
     return Weights.of(GO_GENES, values | {table.name: rng.integers(-50, 50, table.shape) for table in PRIOR_TABLES})
 
 
+def with_noisy_critic(weights, seed):
+    rng = np.random.default_rng(seed)
+    noise = {gene.name: rng.integers(-40, 40, gene.shape) for gene in CRITIC_TABLES}
+    return Weights.of(
+        GO_GENES, {**weights, **noise, **{gene.name: int(rng.integers(-99, 99)) for gene in HEED_GENES.genes}}
+    )
+
+
 def random_positions(size, seed, every):
     naive = NaiveGo(size)
     for number, played in enumerate(moves_of(finished_game(size, RANDOM, RANDOM, seed))):
@@ -105,4 +114,4 @@ def random_positions(size, seed, every):
 
 
 ZERO, CHAMPION = Weights.of(GO_GENES, {}), champion_weights()
-FIGHTER = Weights.of(GO_GENES, {**CHAMPION, **{gene.name: 1 for gene in FIGHT_GENES.genes}})  # With every rule on.
+UNRULED = Weights.of(GO_GENES, {**CHAMPION, **{gene.name: 0 for gene in FIGHT_GENES.genes}})  # Without life and death.

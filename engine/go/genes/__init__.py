@@ -1,4 +1,4 @@
-"""Every Go gene, declared once, in five sets of single genes, and then the tables of the prior and the critic."""
+"""Every Go gene, declared once, in six sets of single genes, and then the tables of the prior and the critic."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,10 +8,10 @@ from engine.go.genes.critic import CRITIC_TABLES
 from engine.go.genes.fights import FIGHT_GENES
 from engine.go.genes.playouts import PLAYOUT_GENES
 from engine.go.genes.prior import PRIOR_TABLES
-from engine.go.genes.search import LOCAL_GENES, SEARCH_GENES
+from engine.go.genes.search import HEED_GENES, LOCAL_GENES, SEARCH_GENES
 from engine.go.genes.static import STATIC_GENES
 
-GENE_SETS = (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES, FIGHT_GENES)
+GENE_SETS = (STATIC_GENES, PLAYOUT_GENES, SEARCH_GENES, LOCAL_GENES, FIGHT_GENES, HEED_GENES)
 GO_TABLES = [*PRIOR_TABLES, *CRITIC_TABLES]
 GO_GENES = [*(gene for gene_set in GENE_SETS for gene in gene_set.genes), *GO_TABLES]
 

@@ -1,7 +1,7 @@
-"""The critic's tables, which foretell who will own each point. Only learning reads them, so they change no move.
+"""The critic's tables, which foretell who will own each point.
 
-Each constant is the place of a table's first cell, when the tables are laid end to end. Stones and control are empty,
-the mover's or the enemy's.
+The critic takes several looks at a position. The first sees the stones, and each later one what the look before made
+of them. Each constant is the place of a table's first cell, when the tables are laid end to end.
 """
 
 from functools import partial
@@ -10,39 +10,70 @@ from engine.genes import Table
 from engine.go.genes.families import declare_table
 from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.tactics.chains import MANY_LIBERTIES
-from engine.go.tactics.groups import SAFETY_LEVELS
 from engine.go.tactics.influence import FAR
 
-CRITIC_SCALE = 1_000  # A point's ownership is tanh(sum / CRITIC_SCALE).
-LEVELS, LINES, PHASES, CHAIN_SIZES = 9, 4, 5, 4
+LOOKS = 4
+INFLUENCES, LINES, PHASES, SIZES, ROOMS = 9, 4, 10, 6, 12
+LIBERTIES = MANY_LIBERTIES + 1
 
 CRITIC_TABLES: list[Table] = []
-_declare = partial(declare_table, CRITIC_TABLES, 4_000)
+_first = partial(declare_table, CRITIC_TABLES, 1_200)
 
-BY_GROUP = _declare(
-    "critic_groups",
-    (3, 3, SAFETY_LEVELS, PHASES, LINES),
-    "By the point's stone, who controls it, that group's eye space, the phase and the line",
+
+def _later(name: str, shape: tuple[int, ...], meaning: str) -> int:
+    return _first(name, (LOOKS - 1, *shape), meaning)
+
+
+# The first look, at each point and at each chain
+BY_INFLUENCE = _first(
+    "critic_influence", (3, INFLUENCES, INFLUENCES, LINES), "By the stone, each side's influence and the line"
 )
-BY_INFLUENCE = _declare(
-    "critic_influence", (3, LEVELS, LEVELS, LINES), "By the stone, each side's influence and the line"
+BY_PHASE = _first(
+    "critic_phase", (3, INFLUENCES, INFLUENCES, PHASES), "By the stone, each side's influence and the phase"
 )
-BY_SHAPE = _declare(
-    "critic_shapes", (PATTERN_END - PATTERN, 3, 2), "By the 3x3 pattern, the stone, and whether its group is weak"
+BY_DISTANCE = _first("critic_distance", (FAR + 1, FAR + 1, LINES), "By each side's nearest stone, and the line")
+BY_LIFE = _first("critic_life", (3, 4, 4), "By the stone, and whether each side encloses it or has it for certain")
+BY_SHAPE = _first("critic_shapes", (PATTERN_END - PATTERN, 3), "By the 3x3 pattern and the stone")
+BY_LIBERTIES = _first(
+    "critic_liberties",
+    (2, LIBERTIES + 1, LIBERTIES, SIZES),
+    "By a chain's side, its liberties or ladder, the fewest liberties of an enemy beside it, and its size",
 )
-BY_CHAIN = _declare(
-    "critic_chains",
-    (2, MANY_LIBERTIES + 2, CHAIN_SIZES, SAFETY_LEVELS),
-    "For a stone: by its side, its chain's liberties or ladder, the chain's size and the group's eye space",
+BY_EYES = _first(
+    "critic_eyes", (2, LIBERTIES, 3, 5), "By its side, its liberties, and how many are eyes and how many enclosed"
 )
-BY_DISTANCE = _declare(
-    "critic_distance", (FAR + 1, FAR + 1, LINES), "For an empty point: by each side's nearest stone, and the line"
+BY_WAYS_OUT = _first(
+    "critic_ways_out", (2, LIBERTIES, 5, 4), "By its side, its liberties, how many it shares, and the most open of them"
 )
-BY_WEAKNESS = _declare(
-    "critic_weakness", (3, 3, LEVELS, LEVELS), "By the stone, the control, and the influence of each side's weak groups"
+BY_PRESSURE = _first(
+    "critic_pressure",
+    (2, LIBERTIES, INFLUENCES, SIZES),
+    "By its side, its liberties, the enemy's influence on them, and its size",
 )
-BY_GROUND = _declare(
-    "critic_ground",
-    (3, 3, LEVELS, LEVELS, 3),
-    "By the stone, the control, each side's territory nearby, and roughly the group's eye space",
+
+# The later looks
+BY_WALLS = _later("critic_walls", (3, 16, 16), "By the stone, its hold, and the hold of the chains that wall it in")
+BY_AREA = _later("critic_area", (3, 16, 16), "By the stone, its hold, and the hold of the area around")
+BY_REGION = _later("critic_region", (3, 8, 8, PHASES), "By the stone, its hold, that of a wider area, and the phase")
+BY_SIDES = _later(
+    "critic_sides", (3, 8, 4, 4, LINES), "By the stone, its hold, the best and the worst hold beside it, and the line"
 )
+BY_ROOM = _later(
+    "critic_room", (3, 8, ROOMS, ROOMS), "By the stone, its hold, and the room for eyes that each side can reach"
+)
+BY_RACE = _later(
+    "critic_race",
+    (2, 8, 8, 5, 5),
+    "By a chain's side, its hold and that of the weakest enemy beside it, and the liberties of both",
+)
+BY_FRIENDS = _later(
+    "critic_friends", (2, 8, 8, 8, 3), "By its side, its hold, its two best shared liberties, and its liberties"
+)
+BY_BREATH = _later(
+    "critic_breath", (2, 8, 8, LIBERTIES), "By its side, its hold, its hold on its liberties, and their number"
+)
+BY_REFUGE = _later(
+    "critic_refuge", (2, 8, 10, SIZES), "By its side, its hold, how much safer its liberties are than it, and its size"
+)
+
+CRITIC_CELLS = sum(table.size for table in CRITIC_TABLES)

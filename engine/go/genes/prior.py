@@ -6,6 +6,7 @@ Each constant is the place of a table's first cell, when the tables are laid end
 from functools import partial
 
 from engine.genes import Table
+from engine.go.genes.critic import ROOMS
 from engine.go.genes.families import declare_table
 from engine.go.genes.static import PATTERN, PATTERN_END
 from engine.go.tactics.large_patterns import PATTERN_CELLS
@@ -41,6 +42,18 @@ FEATURES_BY_SHAPE = _declare(
     "prior_features_by_shape",
     (PATTERN_END - PATTERN, PATTERN),
     "By the 3x3 pattern around the move: a weight for each of the static player's other features",
+)
+FORECAST_HOLD = _declare(
+    "prior_forecast_hold",
+    (2, 16, 16),
+    "By whether the last move is known, and the critic's hold on the point and its area",
+)
+FORECAST_ROOM = _declare("prior_forecast_room", (ROOMS, ROOMS), "By the room for eyes that each side can reach from it")
+FORECAST_CHAINS = _declare(
+    "prior_forecast_chains", (9, 9, 3), "By the hold of each side's weakest chain beside it, and the largest chain"
+)
+FORECAST_DOUBTS = _declare(
+    "prior_forecast_doubts", (2, 8, 8), "By whether the last move is known, and each side's doubtful stones nearby"
 )
 
 PRIOR_CELLS = sum(table.size for table in PRIOR_TABLES)

@@ -107,3 +107,21 @@ LOCAL_CRITICALITY = _local("local_stake", "Weight of local criticality in the pr
 LOCAL_SACRIFICE = _local(
     "local_sacrifice", "Odds of a sacrifice that may kill, while a playout still has other moves", step=25
 )
+
+# How a search heeds what its tables have learnt
+HEED_GENES = GeneSet(limit=800, added=True)
+_heed = HEED_GENES.declare
+
+FORECAST_WEIGHT = _heed(
+    "forecast_weight", "The value that a move gains by a forecast that is better by 13 points (0.25)", step=60
+)
+FORECAST_VISITS = _heed("forecast_visits", "Virtual visits that a move starts with, at its parent's forecast (1)")
+FORECAST_LIMIT = _heed(
+    "forecast_limit", "The most points by which a move's forecast counts as better or worse (the board's width)"
+)
+RATING_CONTRAST = _heed("rating_contrast", "Scale of the ratings in the exploration term's priors", step=30)
+FOCUS = _heed(
+    "rating_near_{}",
+    "Bonus to the rating of a move beside the {} move, which fades to 0 at a distance of 12",
+    ("last", "own_last"),
+)

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.genes import Weights
+from engine.go.critic.forecast import Critic, forecast
+from engine.go.critic.scene import CHAIN_CELLS, POINT_CELLS, SURE
 from engine.go.formats.transcript import Transcript
-from engine.go.genes.critic import CRITIC_SCALE, CRITIC_TABLES
+from engine.go.genes.critic import CRITIC_TABLES, LOOKS
 from engine.go.genes.prior import PRIOR_TABLES
-from engine.go.learning.critic import CELLS_A_POINT, list_cells
 from engine.go.playouts.playout import find_owners
-from engine.go.rules.board import PASS, POINTS, Board, PointBytes, board_points, empty_board
+from engine.go.rules.board import NOWHERE, PASS, POINTS, Board, PointBytes, board_points, empty_board
 from engine.go.rules.moves import play
 from engine.go.rules.state import MAX_MOVES
 from engine.go.search.expansion import best_rating
@@ -28,12 +29,12 @@ from engine.learning import ChoiceExamples, Examples, Features, ValueExamples
 
 _DECAY = 0.98  # The λ of the advantages. A lower one trusts the critic more, and learns its mistakes.
 _LOGIT_A_POINT = 1.5  # A move that gains a point more than another becomes e to this power times as likely.
-_CRITIC_EVERY = 9  # Moves. Positions that follow each other teach the critic much the same.
+_CRITIC_EVERY = 5  # Moves. Positions that follow each other teach the critic much the same.
 
 
 @struct
 class _Replay(Structure):
-    """A game's drawn moves, each among the likely ones, and its final owners."""
+    """A game's drawn moves, each among the likely ones, some of the critic's points, and its final owners."""
 
     position_count: int
     turns: Annotated[list[int], c_int32 * MAX_MOVES]
@@ -43,6 +44,9 @@ class _Replay(Structure):
     row_starts: Annotated[list[int], c_int32 * (MAX_MOVES * MOST_MOVES + 1)]
     cells: Annotated[list[int], c_int32 * (MAX_MOVES * MOST_ENTRIES)]
     amounts: Annotated[list[float], c_float * (MAX_MOVES * MOST_ENTRIES)]
+    critic_rows: int
+    critic_starts: Annotated[list[int], c_int32 * (MAX_MOVES * MOST_MOVES + 1)]
+    critic_cells: Annotated[list[int], c_int32 * (MAX_MOVES * MOST_MOVES * LOOKS * (POINT_CELLS + CHAIN_CELLS))]
     owners: PointBytes
 
 
@@ -57,17 +61,17 @@ class Replayer:
         if weights is not self._weights:
             set_weights(self._prior, weights, game.size)
             self._weights = weights
-        moves, points = np.array([(turn.move, bool(turn.choices)) for turn in game.turns]), self._points
-        cells, board = np.empty((len(moves), len(points), CELLS_A_POINT), np.int32), Board.from_buffer_copy(self._blank)
-        compiled(_replay)(self._replay, self._prior, board, moves, game.shows_last_moves, points, cells)
-        cells += weights.layout.starts[CRITIC_TABLES[0].name]
-        sides, owners = 1 - 2 * (np.arange(len(moves)) % 2), first_of(self._replay.owners, POINTS)[points]
-        leads = sides * np.tanh(weights.vector[cells] @ np.full(CELLS_A_POINT, 1 / CRITIC_SCALE)).sum(axis=1)
-        yield self._choices(_LOGIT_A_POINT * sides * _gains(np.append(leads, owners.sum())))
-        taught = slice(len(moves) % _CRITIC_EVERY, None, _CRITIC_EVERY)
-        results = np.outer(sides[taught], owners).ravel()
-        each = np.arange(len(results) + 1)
-        yield ValueExamples(Features(each * CELLS_A_POINT, cells[taught].ravel()), each, np.ones(len(results)), results)
+        replay, moves = self._replay, np.array([(turn.move, bool(turn.choices)) for turn in game.turns])
+        holds, board = np.empty((len(moves), len(self._points))), Board.from_buffer_copy(self._blank)
+        compiled(_replay)(replay, self._prior, board, moves, game.shows_last_moves, self._points, holds)
+        sides = 1 - 2 * (np.arange(len(moves))[:, None] % 2)
+        owners = np.vstack([sides * (2 * holds / SURE - 1), first_of(replay.owners, POINTS)[self._points]])
+        gains = sides * _gains(owners)
+        yield self._choices(_LOGIT_A_POINT * gains.sum(axis=1))
+        results = (sides * owners[:-1] + gains)[len(moves) % _CRITIC_EVERY :: _CRITIC_EVERY].ravel().clip(-1, 1)
+        rows = first_of(replay.critic_starts, len(results) + 1)
+        cells = first_of(replay.critic_cells, rows[-1]) + weights.layout.starts[CRITIC_TABLES[0].name]
+        yield ValueExamples(Features(rows, cells), np.arange(len(rows)), np.ones(len(results)), results)
 
     def _choices(self, advantages: NDArray[np.float64]) -> ChoiceExamples:
         replay, count = self._replay, self._replay.position_count
@@ -79,10 +83,10 @@ class Replayer:
         return ChoiceExamples(features, positions, is_drawn, advantages[first_of(replay.turns, count)])
 
 
-def _gains(leads: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From each move on, add up the changes in the lead, fading by _DECAY (generalised advantage estimation)."""
-    fading = _DECAY ** np.arange(len(leads) - 1)
-    gains: NDArray[np.float64] = np.cumsum((np.diff(leads) * fading)[::-1])[::-1] / fading
+def _gains(owners: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From each move on, add up each point's changes, fading by _DECAY (generalised advantage estimation)."""
+    fading = _DECAY ** np.arange(len(owners) - 1)[:, None]
+    gains: NDArray[np.float64] = np.cumsum((np.diff(owners, axis=0) * fading)[::-1], axis=0)[::-1] / fading
     return gains
 
 
@@ -93,20 +97,40 @@ def _replay(
     moves: NDArray[np.int64],
     shows_last_moves: bool,
     points: NDArray[np.int64],
-    cells: NDArray[np.int32],
+    holds: NDArray[np.float64],
 ) -> None:
-    """`moves` has each move, and whether it was drawn. `cells` gets the critic's view before each."""
-    replay.position_count, last, own_last = 0, PASS, PASS
+    """`moves` has each move, and whether it was drawn. `holds` gets the critic's forecast before each."""
+    replay.position_count, replay.critic_rows, last, own_last = 0, 0, PASS, PASS
     for turn in range(len(moves)):
         rate_moves(prior, board, last, own_last)
+        if not prior.critic.is_trained:  # Then the prior has done without it.
+            forecast(prior.critic, prior.evaluator.analysis, board)
         for place in range(len(points)):
-            list_cells(cells[turn, place], prior.evaluator.analysis, board, points[place])
+            holds[turn, place] = prior.critic.scene.own.hold[points[place]]
+        if turn % _CRITIC_EVERY == len(moves) % _CRITIC_EVERY:
+            for place in range(len(points)):
+                _add_point(replay, prior.critic, board, points[place], 1 + (place + turn) % LOOKS)
         if moves[turn, 1]:
             _add_position(replay, prior.moves, turn, moves[turn, 0])
         play(board, moves[turn, 0])
         if shows_last_moves:
             last, own_last = moves[turn, 0], last
     find_owners(replay.owners, board)
+
+
+@kernel
+def _add_point(replay: _Replay, critic: Critic, board: Board, point: int, looks: int) -> None:
+    """List the cells of the first `looks`. Each look must be right by itself, since the next builds on it."""
+    end, chain = replay.critic_starts[replay.critic_rows], board.chain[point]
+    for number in range(looks):
+        for place in range(POINT_CELLS + CHAIN_CELLS * (chain != NOWHERE)):
+            look = critic.looks[number]
+            replay.critic_cells[end] = (
+                look.points[place][point] if place < POINT_CELLS else look.chains[place - POINT_CELLS][chain]
+            )
+            end += 1
+    replay.critic_rows += 1
+    replay.critic_starts[replay.critic_rows] = end
 
 
 @kernel

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.go.genes.critic import CRITIC_SCALE, CRITIC_TABLES
+from engine.go.genes.critic import CRITIC_TABLES
 from engine.go.genes.prior import PRIOR_TABLES, RELATIONS
 from engine.go.genes.static import PATTERN, PATTERN_END, STATIC_GENES
 from engine.go.playouts.odds import DOUBLING
@@ -15,6 +15,7 @@ from engine.learning import LearningPlan
 # A move has dozens of features that say much the same, so each takes a smaller step than a large pattern does.
 _OVERLAP = 4.0
 _TYPICAL_RATING = 5.0  # The evolved part, in doublings.
+_CRITIC_SIZE = 6.0  # Whole groups of points share a cell and a fate, so its steps are small.
 
 
 def _feature_sizes() -> dict[str, ArrayLike]:
@@ -40,7 +41,7 @@ CHOICES = LearningPlan(
 ADVANTAGES = replace(
     CHOICES,
     genes=[*CHOICES.genes, *(table.name for table in CRITIC_TABLES)],
-    value_scale=CRITIC_SCALE,
+    value_scale=2 * DOUBLING / math.log(2),
     settings={"rate": 0.12, "share": 0.5, "held_out": 0.01},
-    feature_sizes={**CHOICES.feature_sizes, **{table.name: 2 for table in CRITIC_TABLES}},
+    feature_sizes={**CHOICES.feature_sizes, **{table.name: _CRITIC_SIZE for table in CRITIC_TABLES}},
 )

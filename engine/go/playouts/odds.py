@@ -32,7 +32,7 @@ class Policy(Structure):
 
 
 def policy_of(weights: Weights) -> Policy:
-    _, genes, search, local, fights = split_by_set(weights)
+    _, genes, search, local, fights, _ = split_by_set(weights)
     for patterns, contrast in ((genes[NEAR_PATTERN:FAR_PATTERN], NEAR_CONTRAST), (genes[FAR_PATTERN:], FAR_CONTRAST)):
         patterns[:] = patterns * as_odds(search[contrast]) // EVEN_ODDS
     genes[:TOUCH] += search[TACTIC_ODDS]

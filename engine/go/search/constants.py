@@ -17,6 +17,10 @@ from engine.go.genes.search import (
     BY_OWNER,
     EVEN_VISITS,
     EXPLORATION,
+    FOCUS,
+    FORECAST_LIMIT,
+    FORECAST_VISITS,
+    FORECAST_WEIGHT,
     LOCAL_CRITICALITY,
     LOCAL_FADE,
     LOCAL_GAIN,
@@ -26,6 +30,7 @@ from engine.go.genes.search import (
     PRIOR_GAIN,
     PRIOR_RANGE,
     PRIOR_SPREAD,
+    RATING_CONTRAST,
     RAVE_FADE,
     RAVE_TRUST,
     SEARCH_GENES,
@@ -45,6 +50,7 @@ from engine.go.playouts.odds import DOUBLING, EVEN_ODDS, as_odds
 from engine.go.static.score import StaticWeights
 from engine.kernels.jit import struct
 
+FOCUS_ENDS = 12  # A distance.
 _GAIN_STARTS = (0, CAPTURE, LIBERTIES, CONNECT_CHAINS, EYE_MAKES, INFLUENCE, INSIDE, KO_TAKES, PATTERN, PATTERN_END)
 
 
@@ -60,8 +66,14 @@ class Constants(Structure):
     bias_visits: float
     rating_scale: float  # Turns a static score into a rating, in which every 100 doubles the prior.
     prior_range: float  # A gap in ratings.
+    rating_contrast: float
+    last_focus: float  # A bonus to a rating, for each step nearer than FOCUS_ENDS.
+    own_last_focus: float
     local_gain: float
     local_fade: float
+    forecast_weight: float  # For each point.
+    forecast_visits: float
+    forecast_limit: float
     by_local_criticality: float
     by_criticality: float
     by_owner: Annotated[list[float], c_double * 5]  # From lost to safe.
@@ -69,8 +81,9 @@ class Constants(Structure):
 
 
 def constants_of(weights: Weights, size: int) -> Constants:
-    _, _, genes, local, _ = split_by_set(weights)
+    _, _, genes, local, _, heeds = split_by_set(weights)
     factor = (as_odds(genes) / EVEN_ODDS).tolist()
+    heed = (as_odds(heeds) / EVEN_ODDS).tolist()
     unit = _score_unit(weights)
     constants = Constants(
         margin_share=factor[MARGIN_SHARE] / (factor[MARGIN_SHARE] + 8),
@@ -83,8 +96,14 @@ def constants_of(weights: Weights, size: int) -> Constants:
         bias_visits=300 * factor[BIAS_VISITS],
         rating_scale=DOUBLING / (unit * factor[PRIOR_SPREAD]),
         prior_range=4 * DOUBLING * factor[PRIOR_RANGE] / factor[PRIOR_SPREAD],
+        rating_contrast=heed[RATING_CONTRAST],
+        last_focus=heeds[FOCUS] / (FOCUS_ENDS - 2),
+        own_last_focus=heeds[FOCUS + 1] / (FOCUS_ENDS - 2),
         local_gain=local[LOCAL_GAIN] / 1000,
         local_fade=50 * as_odds(local[LOCAL_FADE]) / EVEN_ODDS,
+        forecast_weight=0.25 / 13 * heed[FORECAST_WEIGHT],
+        forecast_visits=heed[FORECAST_VISITS],
+        forecast_limit=size * heed[FORECAST_LIMIT],
         by_local_criticality=local[LOCAL_CRITICALITY] / 100,
         by_criticality=genes[BY_CRITICALITY] / 100,
     )

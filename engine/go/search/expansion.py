@@ -67,8 +67,9 @@ def _add_node(tree: Tree, constants: Constants, move: int, gap: float, offers_dr
     nodes, node = tree.nodes, tree.size
     nodes.move[node], nodes.offers_draw[node] = move, offers_draw
     nodes.bias[node] = -gap / (gap + constants.prior_range)
-    nodes.share[node] = share_at(gap)
+    nodes.share[node] = share_at(gap * constants.rating_contrast)
     nodes.child_count[node] = nodes.visits[node] = 0
     nodes.value[node] = nodes.rave_visits[node] = nodes.rave_value[node] = 0.0
     nodes.local_visits[node] = nodes.local_lead[node] = nodes.usual_lead[node] = 0.0
+    nodes.forecast[node] = nodes.forecasts[node] = 0.0
     tree.size += 1

@@ -6,6 +6,7 @@ Playouts only read what they share, and each has its own seed, so any number of 
 from ctypes import Structure, c_int32, c_int64
 from typing import Annotated
 
+from engine.go.critic.forecast import forecast
 from engine.go.playouts.local_replies import list_replies
 from engine.go.playouts.odds import Policy
 from engine.go.playouts.playout import (
@@ -36,13 +37,14 @@ from engine.go.search.tree import (
     select_child,
     update_amaf,
 )
+from engine.go.tactics.analysis import analyse_stones
 from engine.kernels.jit import kernel, struct
 from engine.kernels.rng import seed_rng
 
 MAX_BATCH = 16
 BEGIN, SELECT, PLAY_OUT, BACK_UP = 1, 2, 4, 8  # The steps that `advance` can take.
 
-_VISITS_TO_EXPAND = 3
+_VISITS_TO_EXPAND = 3  # One fewer with a critic, which has nothing new to say of a leaf that it has seen.
 _FEWEST_PLAYOUTS = 1_024  # For a game that looks decided.
 _REVIEW_EVERY = 32  # Playouts. A multiple of every batch size.
 
@@ -119,6 +121,7 @@ def _begin(search: Search) -> None:
     search.amaf[0].sign = -search.amaf[1].sign
     nodes = search.tree.nodes
     nodes.child_count[ROOT], nodes.visits[ROOT], nodes.value[ROOT] = 0, 0, 0.0
+    nodes.forecast[ROOT] = nodes.forecasts[ROOT] = 0.0
     search.tree.size, search.is_done = 1, False
 
 
@@ -127,6 +130,7 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
     """Virtual loss: a visit counts as a loss until its result is in, which spreads a batch over the tree."""
     tree, playout, ownership = search.tree, simulation.playout, search.ownership
     board, nodes, node = playout.board, tree.nodes, ROOT
+    visits_to_expand = _VISITS_TO_EXPAND - search.prior.critic.is_trained
     playout.board, playout.move_count = search.root, KNOWN_MOVES
     playout.moves[0], playout.moves[1] = search.own_last, search.last
     seed_rng(playout.rng, search.seed * 4_194_301 + number * 0x9E3779B1)
@@ -135,9 +139,10 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
     while simulation.depth < MAX_DEPTH and simulation.ending == WAITING:
         last, own_last = playout.moves[playout.move_count - 1], playout.moves[playout.move_count - 2]
         if nodes.child_count[node] == 0:
-            if (simulation.depth and nodes.visits[node] < _VISITS_TO_EXPAND) or tree.size > MAX_NODES - POINTS:
+            if (simulation.depth and nodes.visits[node] < visits_to_expand) or tree.size > MAX_NODES - POINTS:
                 break
             rate_moves(search.prior, board, last, own_last)
+            nodes.forecast[node] = -search.prior.lead
             find_stakes(playout.local_replies.stakes, board)
             list_replies(playout.local_replies, search.policy, board, last, own_last)
             promote_urgent(search.prior.moves, playout.local_replies.urgent)
@@ -150,9 +155,29 @@ def _select_leaf(search: Search, simulation: Simulation, number: int) -> None:
         simulation.path[simulation.depth] = child
         record_move(playout, nodes.move[node])
         simulation.ending = _ending(search, simulation)
-    nodes.visits[node] += 1
     if simulation.ending == PASSED:
         simulation.final_lead = black_lead(board, search.prior.evaluator.analysis.flood)
+    if search.prior.critic.is_trained:
+        _back_up_forecast(search, simulation, node)
+    nodes.visits[node] += 1
+
+
+@kernel
+def _back_up_forecast(search: Search, simulation: Simulation, leaf: int) -> None:
+    nodes, board, analysis = search.tree.nodes, simulation.playout.board, search.prior.evaluator.analysis
+    sign = 1 if board.to_move == WHITE else -1  # For the side that made the leaf's move.
+    if simulation.ending != WAITING:
+        nodes.forecast[leaf] = sign * (simulation.final_lead if simulation.ending == PASSED else search.komi)
+    elif nodes.visits[leaf] == 0:
+        analyse_stones(analysis, board)
+        nodes.forecast[leaf] = -forecast(search.prior.critic, analysis, board)
+    lead = nodes.forecast[leaf]
+    for depth in range(simulation.depth, -1, -1):
+        node = simulation.path[depth]
+        if depth and nodes.offers_draw[node]:  # The enemy takes the draw if it is behind.
+            lead = min(lead, sign * search.komi)
+        nodes.forecasts[node] += lead
+        lead, sign = -lead, -sign
 
 
 @kernel

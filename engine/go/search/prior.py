@@ -10,6 +10,8 @@ from typing import Annotated
 import numpy as np
 
 from engine.genes import Weights
+from engine.go.critic.doubts import Doubts, find_doubts, forecast_cells
+from engine.go.critic.forecast import Critic, forecast, set_tables
 from engine.go.genes.prior import (
     BOARD_POINT,
     BOTH_DISTANCES,
@@ -43,7 +45,7 @@ from engine.go.rules.board import (
     matching,
     opponent,
 )
-from engine.go.search.constants import Constants, constants_of, prior_weights_of
+from engine.go.search.constants import FOCUS_ENDS, Constants, constants_of, prior_weights_of
 from engine.go.static.evaluator import NEVER, Evaluator, score_move
 from engine.go.static.move_filter import BARRED, OPTIONAL, is_candidate, move_class_of, sends_two_for_one
 from engine.go.static.score import MOST_FEATURES
@@ -53,7 +55,7 @@ from engine.go.tactics.patterns import pattern_at
 from engine.kernels.jit import kernel, prefetch, struct
 
 MOST_MOVES = MAX_SIZE * MAX_SIZE
-MOST_ENTRIES = MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 5)
+MOST_ENTRIES = MOST_MOVES * (3 * MOST_FEATURES + MOST_PATTERNS + 9)
 _NEAR = 7  # A distance.
 
 
@@ -82,6 +84,9 @@ class Prior(Structure):
     tables: Annotated[list[int], c_int16 * PRIOR_CELLS]
     allows_cycles: bool  # Under contest rules, a cycle is a way to draw.
     patterns: LargePatterns
+    critic: Critic
+    lead: float  # The critic's forecast for the side to move, or 0 if it is untrained.
+    doubts: Doubts
     moves: RatedMoves
 
 
@@ -90,6 +95,7 @@ def set_weights(prior: Prior, weights: Weights, size: int) -> None:
     prior.constants = constants_of(weights, size)
     first = weights.layout.starts[PRIOR_TABLES[0].name]
     np.frombuffer(prior.tables, np.int16)[:] = weights.part(slice(first, first + PRIOR_CELLS))  # type: ignore[call-overload]
+    set_tables(prior.critic, weights)
 
 
 @kernel
@@ -99,6 +105,9 @@ def rate_moves(prior: Prior, board: Board, last: int, own_last: int) -> None:
     analysis, effect = evaluator.analysis, evaluator.effect
     analyse_position(analysis, board)
     view_board(prior.patterns, board)
+    if prior.critic.is_trained:
+        prior.lead = forecast(prior.critic, analysis, board)
+        find_doubts(prior.doubts, prior.critic.scene, analysis.diffusion, board)
     moves.count, moves.entry_count, moves.has_work = 0, 0, False
     for slot in range(board.empty_count):
         point = board.empties[slot]
@@ -120,6 +129,7 @@ def _add_move(prior: Prior, board: Board, move_class: int, last: int, own_last: 
     point = evaluator.effect.point
     score = evaluator.score.total + _for_kind(constants, evaluator, move_class) + _for_place(constants, board, point)
     rating = (score + _for_nearness(constants, point, last, own_last)) * constants.rating_scale
+    rating += constants.last_focus * _focus(point, last) + constants.own_last_focus * _focus(point, own_last)
     moves.points[moves.count], moves.takes_ko[moves.count] = point, evaluator.effect.takes_ko
     moves.ratings[moves.count] = moves.evolved_parts[moves.count] = rating
     _list_learnt_features(prior, board, point, last, own_last)
@@ -146,6 +156,9 @@ def _list_learnt_features(prior: Prior, board: Board, point: int, last: int, own
     _add_entry(prior, BOARD_POINT + _point_class(board, point), 1.0)
     for place in range(prior.patterns.count):
         _add_entry(prior, LARGE_PATTERN + prior.patterns.cells[place], 1.0)
+    if prior.critic.is_trained:
+        for cell in forecast_cells(prior.doubts, prior.critic.scene, board, point, last != PASS):
+            _add_entry(prior, cell, 1.0)
 
 
 @kernel
@@ -221,3 +234,8 @@ def _for_nearness(constants: Constants, point: int, last: int, own_last: int) ->
     if own_last != PASS and own_distance <= 7:
         bonus += constants.bonus[BY_OWN_LAST + (own_distance >= 5)]
     return bonus
+
+
+@kernel
+def _focus(point: int, earlier: int) -> int:
+    return max(FOCUS_ENDS - point_distance(point, earlier), 0) * (earlier != PASS)

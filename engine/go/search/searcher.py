@@ -1,6 +1,7 @@
 """Running a search from Python, and reading what it found."""
 
 import ctypes
+import math
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from engine.kernels.jit import compiled, reserve
 
 MAX_PLAYOUTS = 4_000_000
 _PLAYOUTS_A_BATCH_STEP = 2_000  # A large search loses nothing by larger batches, which threads can share.
+_AMPLE_PLAYOUTS = 1.75  # For each point of the board. Fewer tell little, so the forecast counts for more.
 _HOPELESS = 0.1  # A win rate.
 _MOVES_TO_LEARN = 24
 
@@ -70,6 +72,7 @@ class Searcher:
         search = self._search = reserve(Search)
         search.blank, search.policy = empty_board(size), policy_of(weights)
         set_weights(search.prior, weights, size)
+        self._forecast_weight = search.prior.constants.forecast_weight
         self._threads, self._reuses_tree = threads, weights[SEARCH_GENES.genes[TREE_REUSE].name] > 0
 
     def search(self, request: SearchRequest, playouts: int) -> SearchResult:
@@ -86,7 +89,8 @@ class Searcher:
         search.position, search.komi = request.board, request.komi
         search.last, search.own_last = request.last, request.own_last
         search.prior.allows_cycles = not request.board.has_ko_rule
-        search.budget = playouts
+        search.budget, scarcity = playouts, _AMPLE_PLAYOUTS * search.blank.empty_count / playouts
+        search.prior.constants.forecast_weight = self._forecast_weight * math.sqrt(max(scarcity, 1))
         search.batch = min(1 << (playouts // _PLAYOUTS_A_BATCH_STEP).bit_length(), MAX_BATCH)
         for part in (search.banned, search.ownership, search.replies):
             ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))  # type: ignore[arg-type]

@@ -41,6 +41,8 @@ class Nodes(Structure):
     local_visits: NodeAmounts  # Likewise, but those in which it came soon count most.
     local_lead: NodeAmounts  # Its side's, around the move, summed over those
     usual_lead: NodeAmounts  # and over all of its parent's playouts.
+    forecast: NodeAmounts  # The critic's, of its side's lead after the move.
+    forecasts: NodeAmounts  # The sum of those of the leaves that its visits reached.
     bias: NodeAmounts  # From 0 for the best prior, down towards -1.
     share: NodeAmounts  # Of its siblings' prior.
     offers_draw: Annotated[list[bool], c_bool * MAX_NODES]  # It takes a ko that the enemy may take straight back.
@@ -72,7 +74,7 @@ def rows_of(tree: Tree) -> Rows:
 
 @kernel
 def select_child(tree: Tree, parent: int, constants: Constants, point_bias: PointAmounts) -> int:
-    """Return the child with the best sum of its value (RAVE), its progressive bias and its exploration term (PUCT).
+    """Return the child with the best sum of its value (RAVE), progressive bias, forecast and exploration term (PUCT).
 
     `point_bias` adds to the bias of a move on each point.
     """
@@ -83,6 +85,7 @@ def select_child(tree: Tree, parent: int, constants: Constants, point_bias: Poin
     exploration = constants.exploration * math.sqrt(parent_visits + 1)
     rave_bias = 1 / constants.rave_trust
     each = 1 / (parent_visits + 1)
+    usual, limit = -(nodes.forecasts[parent] + nodes.forecast[parent]) * each, constants.forecast_limit
     for node in range(first, first + count):
         visits, rave_visits, local_visits = nodes.visits[node], nodes.rave_visits[node], nodes.local_visits[node]
         trust = 1 + rave_visits * rave_bias  # A visit outweighs more RAVE results as those pile up.
@@ -90,6 +93,8 @@ def select_child(tree: Tree, parent: int, constants: Constants, point_bias: Poin
         gain = surplus / (local_visits + _GAINLESS_VISITS)
         total = even + nodes.rave_value[node] + constants.local_gain * gain * rave_visits + trust * nodes.value[node]
         value = total / (constants.even_visits + rave_visits + trust * visits)
+        promise = (nodes.forecasts[node] - visits * usual) / (visits + constants.forecast_visits)
+        value += constants.forecast_weight * min(max(promise, -limit), limit)
         if nodes.offers_draw[node] & (value > DRAW_VALUE):
             value = DRAW_VALUE
         bias = bias_weight * (nodes.bias[node] + point_bias[nodes.move[node]])

@@ -49,7 +49,8 @@ class Analysis(Structure):
 
 
 @kernel
-def analyse_position(analysis: Analysis, board: Board) -> None:
+def analyse_stones(analysis: Analysis, board: Board) -> None:
+    """Find the chains' liberties and ladders, and each side's life and influence. The critic needs no more."""
     points = board.size * board.size
     stones = points - board.empty_count
     analysis.phase = OPENING + (stones * 100 >= points * 15) + (stones * 100 >= points * 45)
@@ -58,8 +59,12 @@ def analyse_position(analysis: Analysis, board: Board) -> None:
     _lift_doomed_stones(analysis, board)
     for side in (analysis.own, analysis.enemy):
         analyse_life(side.life, board, side.colour)
-        count_links(side.links, board, side.colour)
         _spread_influence(analysis, side, board.end)
+
+
+@kernel
+def analyse_position(analysis: Analysis, board: Board) -> None:
+    analyse_stones(analysis, board)
     for point in range(FIRST_POINT, board.end):
         analysis.groups.owner[point] = analysis.groups.room[point] = 0
     _mark_control(analysis, board, analysis.own, analysis.enemy)
@@ -67,6 +72,7 @@ def analyse_position(analysis: Analysis, board: Board) -> None:
     find_groups(analysis.groups, board.end)
     _spread_ground(analysis.open_ground, analysis, EMPTY, board.end)
     for side in (analysis.own, analysis.enemy):
+        count_links(side.links, board, side.colour)
         _spread_ground(side.territory, analysis, side.colour, board.end)
         _spread_weakness(analysis, side, board.end)
 

@@ -11,6 +11,7 @@ from engine.genes import Weights
 from engine.go.formats.transcript import Transcript
 from engine.go.game import GoGame
 from engine.go.genes import GO_GENES
+from engine.go.genes.critic import CRITIC_TABLES
 from engine.go.rules.board import empty_board
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.weights import read_weights
@@ -48,16 +49,22 @@ def test_without_a_critic_a_move_s_advantage_is_the_faded_final_lead():
     for data, (lead, _) in zip(results.transcripts, results.margins, strict=True):
         turns, (choices, values) = Transcript.unpack(data).turns, game.examples([data], weights)
         moves = np.array([number for number, turn in enumerate(turns) if turn.move and number >= 4])
-        assert choices.advantages == pytest.approx(1.5 * lead * (-1) ** moves * 0.98 ** (len(turns) - 1 - moves))
-        assert abs(np.reshape(values.results, (-1, 49)).sum(axis=1)) == pytest.approx(abs(lead))
+        faded = lead * (-1) ** np.arange(len(turns)) * 0.98 ** np.arange(len(turns))[::-1]
+        assert choices.advantages == pytest.approx(1.5 * faded[moves], abs=0.6)  # A hold can't be exactly a half.
+        assert np.reshape(values.results, (-1, 49)).sum(axis=1) == pytest.approx(faded[len(turns) % 5 :: 5], abs=0.4)
 
 
-def test_each_of_a_point_s_cells_lies_in_its_own_table():
+def test_each_of_a_point_s_cells_lies_in_a_table_of_its_own_and_in_its_look_s_part():
     game, results = games_of(CHAMPION, 3, size=13)
-    valued = list(game.examples(results.transcripts, CHAMPION))[1::2]
-    owners = CHAMPION.layout.gene_of_place[np.concatenate([each.features.cells for each in valued])].reshape(-1, 6)
-    tables = [{CHAMPION.layout.names[gene].removeprefix("critic_") for gene in set(column)} for column in owners.T]
-    assert tables == [{"groups"}, {"influence"}, {"shapes"}, {"chains", "distance"}, {"weakness"}, {"ground"}]
+    layout, later = CHAMPION.layout, [table.name for table in CRITIC_TABLES[9:]]
+    starts = [layout.starts[table.name] for table in CRITIC_TABLES[:9]]
+    starts += [layout.starts[name] + look * CHAMPION[name][0].size for look in range(3) for name in later]
+    order, seen = np.argsort(starts), set()
+    for each in list(game.examples(results.transcripts, CHAMPION))[1::2]:
+        parts = order[np.searchsorted(np.sort(starts), each.features.cells, "right") - 1]
+        seen |= {tuple(row) for row in np.split(parts, each.features.starts[1:-1])}
+    kinds = [(looks, cells) for looks in (1, 2, 3, 4) for cells in (5, 9)]  # Of an empty point, and of a stone.
+    assert seen == {tuple(9 * look + cell for look in range(looks) for cell in range(cells)) for looks, cells in kinds}
 
 
 def test_a_prior_learns_from_zero_to_beat_its_start(evolve, tmp_path):

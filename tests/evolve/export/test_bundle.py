@@ -8,6 +8,7 @@ import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -88,9 +89,9 @@ def test_a_module_that_needs_the_trainer_is_refused(bundled):
 
 def test_only_the_go_contest_limits_a_bot_s_size():
     def padded(game):
-        return replace(read_weights(shipped_champion(game)), provenance={"note": "x" * 1_100_000})
+        return replace(read_weights(shipped_champion(game)), provenance={"note": Random(1).randbytes(800_000).hex()})
 
-    assert len(standalone_bot(padded("tictactoe"))) > 1_100_000
+    assert len(standalone_bot(padded("tictactoe"))) > 1_600_000
     with pytest.raises(InputError, match="its limit is 1,048,576"):
         standalone_bot(padded("go"))
 

@@ -26,3 +26,10 @@ def test_a_lone_word_is_a_kind_and_null_drops_a_gene_rule(tmp_path):
         0.5,
         {},
     )
+
+
+def test_a_key_of_learning_leaves_alone_a_stage_that_has_none(tmp_path):
+    path = tmp_path / "job.yaml"
+    path.write_text("game: go\noptions: {playouts: 5}\nlearning: self_play\nstages: [{}, {learning: null}]")
+    first, second = load_job(path, ["learning.rate=0.01"]).stages
+    assert (first.learning.settings.rate, second.learning) == (0.01, None)
