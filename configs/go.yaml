@@ -1,6 +1,6 @@
-# The Go champion, weights/go.json, from zero and by self-play alone. It takes about two hours on two cores.
-# To rebuild it: evolve run go --out runs/go && evolve export runs/go --output weights/go.json
-# The weights `static` and `search` are that run's stage-6.json and stage-7.json.
+# The Go player `base`, weights/go-base.json, from zero and by self-play alone. It takes about two hours on two cores.
+# Its constants have been tuned only in small searches on 13x13, so it is not the shipped champion.
+# To rebuild it: evolve run go --out runs/go && evolve export runs/go --output weights/go-base.json
 game: go
 
 stages:

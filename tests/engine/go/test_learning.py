@@ -22,7 +22,7 @@ from engine.go.tactics.patterns import pattern_at
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from evolve.jobs.resolve import ResolvedJob
-from tests.support.go import CHAMPION, coordinates
+from tests.support.go import BASE, CHAMPION, coordinates
 
 TINY = """
 game: go
@@ -54,16 +54,19 @@ def test_only_the_games_that_teach_get_the_teacher_s_playouts():
     assert list(usual.play(pairings).digests) == list(taught.play(pairings).digests)
 
 
-def test_an_example_s_softmax_is_the_prior_that_the_search_had():
+@pytest.mark.parametrize(
+    "weights", [CHAMPION, Weights.of(GO_GENES, {**BASE, "rating_contrast": 0})], ids=["", "critic"]
+)
+def test_an_example_s_softmax_is_the_prior_that_the_search_had(weights):
     """Under contest rules, so that neither sees the last move."""
-    data, board, searcher, expected = self_play(rules="contest"), empty_board(7), Searcher(CHAMPION, 7), []
+    data, board, searcher, expected = self_play(rules="contest"), empty_board(7), Searcher(weights, 7), []
     for turn in Transcript.unpack(data).turns[:12]:
         if turn.choices:
             expected.append(sorted(one.prior for one in searcher.search(SearchRequest(board), 1).candidates)[-3:])
         board = after_move(board, turn.move)
-    examples = next(choice_examples([Transcript.unpack(data)], CHAMPION))
+    examples = next(choice_examples([Transcript.unpack(data)], weights))
     rows = examples.features
-    sums = rows.offsets + np.add.reduceat(CHAMPION.vector[rows.cells] * rows.values, rows.starts[:-1])
+    sums = rows.offsets + np.add.reduceat(weights.vector[rows.cells] * rows.values, rows.starts[:-1])
     assert len(expected) > 3
     for priors, (first, end) in zip(expected, pairwise(examples.position_starts), strict=False):
         odds = 2 ** (sums[first:end] / 100)
