@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.go.critic.scene import OWN, SURE, Look, Scene, find_least_beside, most_around, size_class
+from engine.go.critic.scene import OWN, SURE, Look, Scene, find_least_beside, size_class
 from engine.go.genes.critic import (
     BY_AREA,
     BY_BREATH,
@@ -23,6 +23,7 @@ from engine.go.genes.critic import (
 )
 from engine.go.rules.board import FIRST_POINT, SIDES, Board
 from engine.go.tactics.chains import Chains
+from engine.go.tactics.influence import most_around
 from engine.kernels.jit import kernel
 
 _ROOM_LEVEL = np.array([min(math.isqrt(room // 5), ROOMS - 1) for room in range(1024)], np.int8)  # By a quarter of it.

@@ -3,8 +3,9 @@
 Every number fits 16 bits. The masks change nothing, but let the compiler work on sixteen points at once.
 """
 
-from engine.go.critic.scene import SURE, Outlook, Scene, around, most_around
+from engine.go.critic.scene import SURE, Outlook, Scene
 from engine.go.rules.board import EMPTY, FIRST_POINT, NOWHERE, Board, PointNumbers
+from engine.go.tactics.influence import around, most_around
 from engine.kernels.jit import kernel
 
 _DOUBLE_STEPS = 3  # Of an average.

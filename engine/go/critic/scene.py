@@ -21,6 +21,7 @@ from engine.go.rules.board import (
     first_step,
     sides_of,
 )
+from engine.go.tactics.influence import around
 from engine.kernels.bits import without_first
 from engine.kernels.jit import kernel, struct
 
@@ -112,16 +113,6 @@ def _list_liberties(scene: Scene, board: Board) -> None:
             if scene.liberties[scene.first_liberty[chain]] != point:
                 scene.liberties[place], scene.next_liberty[place] = point, scene.first_liberty[chain]
                 scene.first_liberty[chain], place = place, place + 1
-
-
-@kernel
-def around(field: PointNumbers, point: int) -> int:
-    return field[point - STRIDE] + field[point - 1] + field[point + 1] + field[point + STRIDE]
-
-
-@kernel
-def most_around(field: PointNumbers, point: int) -> int:
-    return max(max(field[point - STRIDE], field[point - 1]), max(field[point + 1], field[point + STRIDE]))
 
 
 @kernel

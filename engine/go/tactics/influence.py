@@ -20,6 +20,16 @@ class Diffusion(Structure):
 
 
 @kernel
+def around(field: PointNumbers, point: int) -> int:
+    return field[point - STRIDE] + field[point - 1] + field[point + 1] + field[point + STRIDE]
+
+
+@kernel
+def most_around(field: PointNumbers, point: int) -> int:
+    return max(max(field[point - STRIDE], field[point - 1]), max(field[point + 1], field[point + STRIDE]))
+
+
+@kernel
 def find_walls(diffusion: Diffusion, board: Board) -> None:
     for point in range(FIRST_POINT, board.end):
         diffusion.walls[point] = sides_holding(board, point, EDGE)
@@ -38,10 +48,9 @@ def spread(field: PointNumbers, diffusion: Diffusion, end: int, double_steps: in
 @kernel
 def _spread_once(after: PointNumbers, before: PointNumbers, diffusion: Diffusion, end: int) -> None:
     for point in range(FIRST_POINT, end):
-        around = before[point - STRIDE] + before[point - 1] + before[point + 1] + before[point + STRIDE]
-        around += diffusion.walls[point] * before[point]  # A walk bounces off the edge.
+        total = around(before, point) + diffusion.walls[point] * before[point]  # A walk bounces off the edge.
         # The mask changes nothing, but lets the compiler work on sixteen points at once.
-        after[point] = diffusion.source[point] + diffusion.is_open[point] * ((around & 0xFFFF) >> 2)
+        after[point] = diffusion.source[point] + diffusion.is_open[point] * ((total & 0xFFFF) >> 2)
 
 
 @kernel
@@ -57,5 +66,5 @@ def measure_nearness(nearness: PointNumbers, diffusion: Diffusion, end: int) -> 
 @kernel
 def _approach_once(after: PointNumbers, before: PointNumbers, diffusion: Diffusion, end: int) -> None:
     for point in range(FIRST_POINT, end):
-        best = max(max(before[point - STRIDE], before[point - 1]), max(before[point + 1], before[point + STRIDE]))
+        best = most_around(before, point)
         after[point] = max(before[point], best - 1 if diffusion.is_open[point] else 0)
