@@ -180,6 +180,7 @@ class Builds:
         method = self._trial.method(self._trial_entry.folder)
         self._snapshot.write(numbers, copy)
         self._snapshot.build(copy, method)
+        self._snapshot.share_large_files(copy, method)
 
     def _summary(self, digest: str, suffix: str) -> Path:
         path = self._snapshot.folder.with_name(digest + suffix)

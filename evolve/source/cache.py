@@ -5,6 +5,7 @@ A key is `COMMAND` or `COMMAND-PART`. The parts of a command are kept only while
 
 import os
 import shutil
+import stat
 import sys
 import uuid
 import weakref
@@ -123,4 +124,7 @@ def _recorded_size(path: Path) -> int | None:
 
 def _size_of(folder: Path) -> int:
     paths = (os.path.join(parent, name) for parent, _, names in os.walk(folder) for name in ("", *names))
-    return sum(max(status.st_size, status.st_blocks * 512) for status in map(os.lstat, paths))
+    return sum(
+        max(status.st_size, status.st_blocks * 512) // (status.st_nlink if stat.S_ISREG(status.st_mode) else 1)
+        for status in map(os.lstat, paths)
+    )

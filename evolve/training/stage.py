@@ -75,11 +75,12 @@ class StageTraining:
     def _luck(self) -> float:
         """Return the standard deviation of the gap in fitness that a playoff's pairing gives two like players."""
         stage, model, rewards = self._stage, self._evolution.model, self._stage.settings.rewards
-        if not model or stage.game.exact or (stage.learning and stage.learning.is_pooled):  # A fit has won no game yet.
+        if not model or stage.game.exact:
             return 0
         if stage.is_solo:
             return model.noise * math.sqrt(max(len(stage.opponents), 1))
-        return (rewards.win - rewards.loss) / math.sqrt(2)
+        is_fit = bool(stage.learning and stage.learning.is_pooled)  # It has won no game yet, so it gets half as much.
+        return (rewards.win - rewards.loss) / math.sqrt(2) / (1 + is_fit)
 
     def _seeds(self) -> Seeds:
         return Seeds(self._seed, self._number, self._state.generation, self._stage.game.book_size())

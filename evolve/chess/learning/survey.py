@@ -34,6 +34,7 @@ _FROM_A_GAME, _SCREENED = 20, 200  # Positions.
 _MOVE, _WIDE = 4, 3  # A probe's move in whole units, and how many of those screening takes.
 _BEND, _MOST_BENT = 4.0, 0.1  # The centipawns that rounding can't explain, and their share of the positions.
 _MOST_FACTORS = 12  # Weights that multiply others. Each takes a probe of its own.
+_FAINT, _UNSEEN = 0.35, 0.1  # The centipawns of a unit that probes hardly show, and a guess if they show nothing.
 _SEEN = 4  # Positions in which a gene must show.
 
 
@@ -43,17 +44,18 @@ class Survey:
         self._own, self._copies, self._depth, self._ask = own, copies, depth, ask
         self._layout = layout = own.layout
         self._lows, self._highs = (layout.by_place([float(getattr(g, end)) for g in genes]) for end in ("low", "high"))
-        self._moves = layout.by_place([_move_of(gene, own[gene.name]) for gene in genes]).astype(np.float64)
-        self._wide = layout.by_place([_move_of(gene, own[gene.name], _WIDE) for gene in genes])
-        self._moves, self._wide = self._moves[copies], self._wide[copies]
+        self._genes = genes
+        self._set_moves(1)
         self._signs = np.random.default_rng(0).choice([-1, 1], len(copies))[copies]
         leads = copies == np.arange(len(copies))  # A gene that is all tied to others goes with them.
         free = [gene for gene in genes if leads[layout.span(gene.name)].any()]
         self.free = [gene.name for gene in free]
         self._candidates = [gene.name for gene in sorted(free, key=lambda g: -g.size) if _move_of(gene, own[gene.name])]
-        self._middle = self._centre(self._wide * self._mask(self._candidates))  # Of screening, which builds it once.
+        self._unit = 1.0  # In centipawns, of a usual gene.
+        self._grain = 0  # The greatest common divisor of the scores so far.
         self._answered = 0.0  # The share of questions. An engine that extends checks often has a better move.
         self.idle: list[str] = []  # The genes that change no score.
+        self.faults: dict[str, str] = {}  # What went wrong with the engine, for each gene whose move broke it.
 
     def findings(self, play: Play, games_repeat: bool) -> Findings:
         """Raises SettingError and ProgramFault."""
@@ -66,20 +68,43 @@ class Survey:
         played = _spaced(list(filter(is_still, boards)) or boards, _SCREENED // 4)  # In a few games, much never varies.
         still = chain(played, filter(is_still, map(scattered_position, repeat(Random(1)))))
         sample = self._with_mirrors(list(islice(still, _SCREENED // 2)))[1]
-        linear = self._linear([], self._candidates, sample)
-        if linear and len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
-            boards += [scattered_position(rng) for _ in range(round(_SCATTERED / max(self._answered, 0.5)))]
-        factors = self._factors(linear, sample)
-        findings = self._probe(self._probes(linear, factors), *self._with_mirrors(boards)) if linear else None
+        probed, findings, unit = self._sort(sample, boards, rng)
+        clarity = min(unit, 1) / max(self._grain / 2, 1)
+        if probed and clarity < _FAINT:  # As with millipawns, or rounded scores.
+            self._set_moves(round(1 / clarity))
+            self._unit = unit if unit < _FAINT else 1
+            probed, findings, _ = self._sort(sample, boards, rng)
+        if not probed and self.faults:
+            name, fault = next(iter(self.faults.items()))
+            raise ProgramFault(f"with other values of {name}, {fault}")
         if not findings or not findings.genes:
             problem = (
                 "no gene adds to the engine's scores as a weight does, so there is nothing to learn from positions."
             )
             raise SettingError(("learning",), f"{problem} Name the evaluation's numbers, or remove `learning`.")
         if games_repeat:
-            self.idle = self._idle([name for name in (*linear, *factors) if name not in findings.genes], games, play)
-        moved = self._layout.gene_of_place[self._mask([*findings.genes, *self.idle])]
+            self.idle = self._idle([name for name in probed if name not in findings.genes], games, play)
+        moved = self._layout.gene_of_place[self._mask([*findings.genes, *self.idle, *self.faults])]
         return replace(findings, genes=[self._layout.names[gene] for gene in np.unique(moved)])
+
+    def _set_moves(self, times: int) -> None:
+        self._moves, self._wide = (
+            self._layout.by_place([float(_move_of(g, self._own[g.name], times, n)) for g in self._genes])[self._copies]
+            for n in (1, _WIDE)
+        )
+
+    def _sort(
+        self, sample: Sequence[Question], boards: Sequence[chess.Board], rng: Random
+    ) -> tuple[list[str], Findings | None, float]:
+        """Return the genes that were probed, the findings, and the centipawns of a usual gene's unit."""
+        if not (linear := self._linear([], self._candidates, sample)):
+            return [], None, 0
+        if len(np.unique(self._copies[self._mask(linear)])) + _SPARE_PROBES > _PROBES:
+            boards = [*boards, *(scattered_position(rng) for _ in range(round(_SCATTERED / max(self._answered, 0.5))))]
+        factors = self._factors(linear, sample)
+        findings, sizes = self._probe(self._probes(linear, factors), *self._with_mirrors(boards))
+        shown = [np.max(sizes[self._mask([name])]) for name in findings.genes if name in linear]
+        return [*linear, *factors], findings, float(np.median(shown)) if shown else _UNSEEN
 
     def _with_mirrors(self, boards: Sequence[chess.Board]) -> tuple[list[chess.Board], list[Question]]:
         """Return the boards that can be asked about, each followed by itself with the colours exchanged."""
@@ -97,29 +122,31 @@ class Survey:
 
     def _linear(self, kept: list[str], names: Sequence[str], questions: Sequence[Question]) -> list[str]:
         """Add those genes that act linearly together with the `kept`. They are tested in halves, to save builds."""
-        if not names or self._is_straight([*kept, *names], questions):
-            return [*kept, *names]
+        try:
+            if not names or self._is_straight([*kept, *names], questions):
+                return [*kept, *names]
+        except (ProgramFault, BuildFailed) as fault:  # As when an index leaves its array.
+            self.faults |= {names[0]: str(fault)} if len(names) == 1 else {}
         for half in (names[: len(names) // 2], names[len(names) // 2 :]) if len(names) > 1 else ():
             kept = self._linear(kept, half, questions)
         return kept
 
     def _factors(self, linear: Sequence[str], questions: Sequence[Question]) -> list[str]:
         """Return genes that act linearly while those that do so stay still, as the multiplier of a table does."""
-        others = [name for name in reversed(self._candidates) if name not in linear] if linear else []
+        others = [name for name in reversed(self._candidates) if name not in (*linear, *self.faults)]
         cells = np.cumsum([len(np.unique(self._copies[self._mask([name])])) for name in others])
         return self._linear([], others[: np.count_nonzero(cells <= _MOST_FACTORS)], questions)
 
     def _is_straight(self, names: Sequence[str], questions: Sequence[Question]) -> bool:
         moves = self._wide * self._mask(names)
-        try:
-            down, level, up = (self._ask(self._middle + way * moves * self._signs, questions) for way in (-1, 0, 1))
-        except (ProgramFault, BuildFailed):  # As when a divisor becomes 0.
-            return False
+        scores = np.array([self._ask(self._centre(moves) + way * moves * self._signs, questions) for way in (-1, 0, 1)])
+        self._grain = math.gcd(self._grain, *scores[~np.isnan(scores)].astype(int).tolist())
+        down, level, up = scores
         bends = np.abs(up + down - 2 * level) - np.abs(up - down) / 50
         bends = bends[~np.isnan(bends)]
         self._answered = max(self._answered, len(bends) / len(questions))
         most = _MOST_BENT * self._depth  # At each ply, a move of the weights may send the search down another line.
-        return len(bends) > len(questions) / 10 and bool(np.mean(bends > _BEND) < most)
+        return len(bends) > len(questions) / 10 and bool(np.mean(bends > max(_BEND, 2 * self._grain)) < most)
 
     def _idle(self, names: Sequence[str], games: Sequence[PlayedGame], play: Play) -> list[str]:
         """Return those genes that change nothing in some games, however far they move."""
@@ -151,7 +178,10 @@ class Survey:
         cells = np.where(mask, np.searchsorted(firsts, self._copies), -1)
         return Probes(self._centre(moves * mask), moves, cells, signs.astype(np.int8))
 
-    def _probe(self, probes: Probes, boards: Sequence[chess.Board], questions: Sequence[Question]) -> Findings:
+    def _probe(
+        self, probes: Probes, boards: Sequence[chess.Board], questions: Sequence[Question]
+    ) -> tuple[Findings, Vector]:
+        """Return the findings, and the size of each place's feature."""
         signs, scores = probes.signs.astype(np.float64), probes.scores(self._ask, questions)
         kept = np.flatnonzero(np.repeat(is_answered(scores).reshape(-1, 2).all(axis=1), 2))
         scores, terms = scores[kept], terms_of(stacked([boards[number] for number in kept.tolist()]))
@@ -170,21 +200,22 @@ class Survey:
         features = probes.per_unit(by_cell)
         pairs = [colour_pairs(features[::2], features[1::2], self._own.vector), *mirror_pairs(self._own)]
         folds = folding(pairs, self._mask(learnt) & (self._copies == np.arange(len(self._copies))))
-        sizes = _typical_sizes(features @ folds, self._layout.gene_of_place)
+        sizes = self._unit * _typical_sizes(features @ folds / self._unit, self._layout.gene_of_place)
         probes = replace(probes, signs=probes.signs[:, :needed])
-        return Findings(self._depth, learnt, probes, by_term, bias[:needed], spread, folds, sizes)
+        return Findings(self._depth, learnt, probes, by_term, bias[:needed], spread, folds, sizes), _sizes(features)
 
     def _shown(self, features: sparse.csr_array, gene_of_cell: NDArray[np.int32]) -> list[str]:
         times = np.bincount(gene_of_cell, (abs(features) > 1).sum(axis=0), len(self._layout.names))
         return [name for name, count in zip(self._layout.names, times, strict=True) if count >= _SEEN]
 
 
-def _move_of(gene: Gene, values: Vector, times: int = 1) -> float:
-    """Return a change that moves a score by a few centipawns, or 0 if the gene has no room for one."""
+def _move_of(gene: Gene, values: Vector, units: int = 1, times: int = 1) -> float:
+    """Return a change that moves a score by a few centipawns of so many `units`, or 0 if the gene has no room."""
     room, size = (gene.high - gene.low) / 2, float(np.median(np.abs(values)))
     if gene.kind == "real":
-        return min(times * (_MOVE if size >= 10 else room / 20), room)
-    return 0 if gene.kind == "choice" else min(times * max(_MOVE, size // 200), int(room))
+        usual = float(np.median(np.abs(np.extract(values, values)))) if np.any(values) else room  # Less than a king.
+        return min(times * units * (_MOVE if size >= 10 else min(room, 3 * usual) / 20), room)
+    return 0 if gene.kind == "choice" else min(times * max(units * _MOVE, size // 200), int(room))
 
 
 def _spaced(items: Sequence[Item], most: int) -> Sequence[Item]:
@@ -199,12 +230,14 @@ def _calm_positions(game: PlayedGame) -> Iterator[chess.Board]:
             yield board.copy(stack=False)
 
 
+def _sizes(features: sparse.csr_array) -> Vector:
+    return np.asarray((features**2).sum(axis=0) / np.maximum(abs(features).sum(axis=0), 1e-9))
+
+
 def _typical_sizes(features: sparse.csr_array, gene_of_place: NDArray[np.int32]) -> Vector:
     """Return the size of each place's feature, where that is far from 1. It is at least the usual one of its gene."""
-    magnitudes = abs(features)
-    sums, squares = magnitudes.sum(axis=0), (magnitudes**2).sum(axis=0)
-    sizes = squares / np.maximum(sums, 1e-9)
-    for gene in np.unique(gene_of_place[sums > 0]):
+    sizes = _sizes(features)
+    for gene in np.unique(gene_of_place[is_seen := sizes > 0]):
         places = gene_of_place == gene
-        sizes[places] = np.maximum(sizes[places], np.median(sizes[places & (sums > 0)]))
+        sizes[places] = np.maximum(sizes[places], np.median(sizes[places & is_seen]))
     return np.where((sizes > 3) | ((sizes < 0.1) & (sizes > 0)), sizes, 1.0)

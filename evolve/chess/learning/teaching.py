@@ -55,9 +55,10 @@ class Teaching:
         others = [name for name in survey.free if name not in findings.genes]
         lists = {"don't add to a score as weights do, so they evolve by games": others}
         lists["changed no score, so they stay as they are"] = survey.idle
-        return findings.as_bytes(), [
-            f"these genes {what}: {', '.join(names)}." for what, names in lists.items() if names
-        ]
+        notes = [f"these genes {what}: {', '.join(names)}." for what, names in lists.items() if names]
+        for name, fault in survey.faults.items():
+            notes.append(f"{name} stays as it is until you give it a safe range. With other values, {fault}")
+        return findings.as_bytes(), notes
 
     def plan(self, genes: Sequence[Gene]) -> LearningPlan:
         plan = LearningPlan([gene.name for gene in genes], _SCALE, settings=_SETTINGS)

@@ -1,8 +1,10 @@
 """The engine's folder as it was when a command began. Every player is built from it, so the user may go on editing."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +33,7 @@ from evolve.source.rewriting import rewritten_plainly, without_numbers
 Numbers = Mapping[str, Vector]  # By gene.
 
 KEPT_CACHES = "caches"  # Among a Method's tools: the build's own caches, such as Cargo's `target`.
+_LARGE = 1 << 18  # Bytes.
 _FIXED_DATE = {"SOURCE_DATE_EPOCH": "946684800"}  # Compilers then give __DATE__ and __TIME__ one value.
 
 
@@ -111,6 +114,16 @@ class Snapshot:
             }
         for command in self.source["build"]:
             run_build(command, copy, self.source["build_seconds"], variables, self.root if method.is_shielded else None)
+
+    def share_large_files(self, copy: Path, method: Method) -> None:
+        """Link those that the build left alone, such as books and libraries, so that many players fit on the disk."""
+        for folder in (self.folder, *([method.tools / KEPT_CACHES] if method.tools else [])):
+            for original in folder.rglob("*"):
+                twin = copy / original.relative_to(folder)
+                with suppress(OSError):  # Some file systems have no links.
+                    if min(original.lstat().st_size, twin.lstat().st_size) >= _LARGE and filecmp.cmp(original, twin):
+                        os.link(original, link := twin.with_name(f"{twin.name}.link"))
+                        link.replace(twin)
 
     def stray_command(self, copy: Path) -> str | None:
         """Rehearse each `make` of the build, and return the first command with a path into the user's folder."""

@@ -53,10 +53,18 @@ def _pieces(
             first = before if _is_sign(padded, place - 1) else token
             is_bound = "." in (before.text, after.text) or after.text == padded[place + 2].text == "*"
             is_bound |= before.text in _MASKING and padded[place - 2].text != before.text
+            is_bound |= _is_length_or_key(padded, place, language)
             literal = read_literal("-" * (first is before), token.text, first.start, token.end, language)
             yield literal if literal and not (is_index or is_bound or before.text == "case") else token.text
         elif not _is_sign(padded, place):
             yield token.text
+
+
+def _is_length_or_key(tokens: Sequence[Token], place: int, language: Language) -> bool:
+    """As in C++'s `array<int, 3>`, Zig's `.{0} ** 8` and Go's `{0: x}`."""
+    earlier, before, _, after = texts(tokens[place - 2 : place + 2])
+    is_length = {"cpp": (before, after) == (",", ">"), "zig": earlier == before == "*"}
+    return is_length.get(language, language == "go" and after == ":")
 
 
 def _is_sign(tokens: Sequence[Token], place: int) -> bool:

@@ -14,9 +14,10 @@ NUMBER_TYPE = re.compile(
 )
 # Of a call that only holds its numbers, as S(10, 5) and make_score(10, 5) do and max(10, 5) doesn't.
 _HOLDER = re.compile(
-    r"(?!(?i:min|max|pow|abs|sqrt|exp|log|mod|div)$)[A-Z].*|s|new|of|dict|entry|ofEntries|.*(?:score|pair|pack|taper).*"
+    r"(?!(?i:min|max|pow|abs|sqrt|exp|log|mod|div)$)[A-Z].*|s|new|init|of|dict|entry|ofEntries"
+    r"|.*(?:score|pair|pack|taper).*"
 )
-_FUNCTION = re.compile(r"(?!.*(?i:score|pair))[A-Z].{2,}|new")  # If it takes more than numbers, as Clamp(x, 1, 6) does.
+_FUNCTION = re.compile(r"(?!.*(?i:score|pair))[A-Z].{2,}|new|init")  # If it takes more, as Clamp(x, 1, 6) does.
 _WRAPPER = re.compile(r"[A-Z].*|new|from|freeze|array|asarray|tensor|tuple|list|dict")  # Around one array.
 # Its constructor's numbers are lengths and fillers.
 SIZED = re.compile(

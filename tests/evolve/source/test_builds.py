@@ -255,6 +255,16 @@ def test_a_player_costs_only_the_sources_that_hold_its_numbers(tmp_path, monkeyp
     assert subprocess.check_output(build.folder / "engine", input=b"\n") == b'{"scores": [42]}\n'
 
 
+def test_players_share_the_large_files_that_the_build_leaves_alone():
+    write({"book.bin": "b" * 300_000, "notes": "n" * 300_000, "Makefile": f"{MAKEFILE}\tsed -i s/n/m/ notes\n"})
+    job = load_job(Path("job.yaml"), probe=True)
+    stage = job.stages[0]
+    first, second = (stage.game.builds.of(job.start.of(stage.genes, {"w": [n, 0]})) for n in (1, 2))
+    assert (first.folder / "book.bin").samefile(second.folder / "book.bin")
+    assert not (first.folder / "book.bin").samefile("book.bin")
+    assert (first.folder / "notes").read_text()[:2] == "mn"
+
+
 def test_builds_are_full_if_an_object_reads_what_the_compiler_does_not_list(evolve):
     hidden = (
         'extern char text[];\n#define BONUS (text[12] - 48)\n__asm__(".data\\ntext: .incbin \\"eval.c\\"\\n.text");\n'

@@ -183,6 +183,8 @@ def test_a_job_needs_only_names_and_a_range_must_fit_the_type(evolve, tmp_path):
         ),
         (".rs", "const T: [i32; 1] = [4]; fn f() { for b in 0..max(64, n) { s += 40 + (b & 7); } }"),
         (".c", "int t[1] = {4}; void f(void) { for (b = 1; b < 64; b++) { s += 40 + (b | 7); b &= b - 1; } }"),
+        (".cpp", "int t[1] = {4}; void f() { std::array<int, 3> a; s += 40; }"),
+        (".zig", "const t = Score.init(1, 3); fn f() void { s += 40 + g(blank ** 8); }"),
     ],
 )
 def test_lengths_masks_and_a_loops_bounds_are_not_listed(tmp_path, suffix, text):

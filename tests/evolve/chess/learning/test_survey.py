@@ -9,6 +9,7 @@ import pytest
 from scipy import sparse
 
 from engine.errors import SettingError
+from engine.external.processes import ProgramFault
 from engine.genes import Gene, Table, Weights
 from evolve.chess.learning.findings import Findings
 from evolve.chess.learning.likeness import prior
@@ -120,6 +121,48 @@ def test_a_table_and_its_multiplier_both_learn():
     features = findings.features(stacked([board]), findings.probe([board], product)[1]).toarray()[0]
     assert list(findings.genes) == ["rook", "times"]
     assert np.allclose(features, [0, 0, 0, 2, 0, 0, 0, 0, 3], atol=0.1)
+
+
+def few_terms(material, post, *more):
+    """Survey material and a small bonus for each rook, whose sum goes through `post` with the other genes' values."""
+    kind, rook = "integer" if isinstance(material[0], int) else "real", material[0] / 10
+    genes = [Table("men", (6,), -max(material), 2 * max(material), material, kind)]
+    genes += [Gene("mobility", 0, 4 * rook, rook, kind), *more]
+
+    def scores(vector, questions):
+        rows = np.array(list(map(features_asked, questions)))
+        men = rows[:, 1:7] - rows[:, 7:13]
+        return post(men @ vector[:6] + rows[:, AT["mobility"]] * vector[6], *vector[7:])
+
+    survey = Survey(genes, Weights.of(genes, {}), np.arange(6 + len(genes) - 1), 1, scores)
+    findings = survey.findings(lambda _, seed: play(OWN.vector, seed), games_repeat=False)
+    board = chess.Board("4k3/7p/8/8/3R4/8/7P/4K3 b - -")
+    return survey, findings.features(stacked([board]), findings.probe([board], scores)[1]).toarray()[0]
+
+
+@pytest.mark.parametrize(
+    ("material", "post", "unit"),
+    [
+        ([10 * value for value in MEN], lambda sums: sums // 10, 0.1),
+        ([1.0, 3.0, 3.2, 5.0, 9.0, 200.0], lambda sums: np.rint(sums * 100), 100),
+        (MEN, lambda sums: sums // 16 * 16, 1),
+    ],
+    ids=["millipawns", "pawns", "rounded"],
+)
+def test_an_engines_units_dont_matter(material, post, unit):
+    _, features = few_terms(material, post)
+    assert features / unit == pytest.approx([0, 0, 0, 1, 0, 0, 14], rel=0.1, abs=0.1)
+
+
+def test_a_gene_whose_move_crashes_the_engine_stays_and_the_others_learn():
+    def indexed(sums, rank):
+        if rank > 7:
+            raise ProgramFault("engine crashed")
+        return sums
+
+    survey, features = few_terms(MEN, indexed, Gene("rank", 1, 25, 5, "integer"))
+    assert survey.faults == {"rank": "engine crashed"}
+    assert features == pytest.approx([0, 0, 0, 1, 0, 0, 14, 0], abs=0.1)
 
 
 def test_neighbours_on_a_ramp_change_alike_and_those_in_other_tables_dont():
