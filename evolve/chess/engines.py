@@ -7,6 +7,7 @@ from typing import Any
 
 from engine.external.pipes import Subprocess
 from engine.game import Player, Program, Setup
+from engine.genes import Weights
 from engine.options import Options
 from evolve.chess.clock import Clock
 from evolve.chess.declared import Declared, as_value
@@ -85,6 +86,11 @@ class Engines:
         with ExitStack() as stack:
             for programs in (self.programs, *self._guests.values()):
                 stack.callback(programs.close)
+
+    def scorer(self, weights: Weights, depth: int) -> Seat:
+        """Seat the engine for searches to a depth. Some stop at once without a time, so it keeps the game's."""
+        time = {"movetime": self._options["movetime"]} if {"depth", "movetime"} <= self._options.keys() else {}
+        return self.seat(Player(weights, options={"depth": depth, **time}))
 
     def seat(self, player: Player, place: int = 0, chess960: bool = False) -> Seat:
         """Make a player's engine ready for a new game."""

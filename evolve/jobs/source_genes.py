@@ -205,9 +205,10 @@ def _find_constants(files: Sequence[SourceFile], rules: Mapping[str, GeneRule]) 
                 name = selector.partition("[")[0].strip()
                 constants[name] = constants.get(name) or find_constant(files, name)
             elif not (selector in only_rules and matching(selector, constants)):
-                known = listed(all_constants if "@" in selector else plain_constants)
+                is_plain = "@" not in selector and matching(selector, listed(plain_constants))
+                known = listed(plain_constants if is_plain else all_constants)
                 if not (names := matching(selector, known)):
-                    raise InputError(f"no constant or array of plain numbers matches it. {suggest(selector, known)}")
+                    raise InputError(f"no number that can be named matches it. {suggest(selector, known)}")
                 constants |= {name: known[name] for name in names}
             check_no_overlap(list(constants.values()))
         except InputError as error:

@@ -9,7 +9,6 @@ import numpy as np
 
 from engine.errors import shown
 from engine.external.processes import ProgramFault
-from engine.game import Player
 from engine.genes import Vector, Weights
 from evolve.chess.engines import Engines
 from evolve.chess.learning.questions import Question
@@ -28,15 +27,15 @@ class Verdict(NamedTuple):
     score: int | None  # For White.
 
 
-def least_depth(seat: Seat) -> int | None:
+def least_depth(engines: Engines, weights: Weights) -> int | None:
     """Return the least depth at which an engine tells its score. Raises ProgramFault."""
     depths, board = range(1, _DEEPEST + 1), chess.Board(_OUT_OF_BOOK)
-    return next((depth for depth in depths if search(seat, board, depth).score is not None), None)
+    return next((depth for depth in depths if search(engines.scorer(weights, depth), board).score is not None), None)
 
 
-def search(seat: Seat, board: chess.Board, depth: int) -> Verdict:
+def search(seat: Seat, board: chess.Board) -> Verdict:
     """The game must not be over. Raises ProgramFault."""
-    reply = seat.engine.think(f"fen {board.fen()}", f"depth {depth}", seat.move_seconds)
+    reply = seat.engine.think(f"fen {board.fen()}", seat.limit, seat.move_seconds)
     try:
         move = board.parse_uci(reply.move.lower())
     except ValueError:
@@ -46,11 +45,11 @@ def search(seat: Seat, board: chess.Board, depth: int) -> Verdict:
 
 def answers(engines: Engines, weights: Weights, questions: Sequence[Question], depth: int) -> Vector:
     """Return White's score for each question, or NaN, from a fresh engine. Raises ProgramFault."""
-    scores, player = np.full(len(questions), np.nan), Player(weights, options={"depth": depth})
+    scores = np.full(len(questions), np.nan)
     faults_left = _MOST_FAULTS + _FAULT_SHARE * len(questions)
     engines.close()
     with closing(engines), ExitStack() as stack:
-        seat = engines.seat(player)
+        seat = engines.scorer(weights, depth)
         stack.enter_context(without_preemption())  # An engine with threads would crawl if it inherited this.
         for number, question in enumerate(questions):
             try:
@@ -59,7 +58,7 @@ def answers(engines: Engines, weights: Weights, questions: Sequence[Question], d
                 if (faults_left := faults_left - 1) < 0:
                     raise
                 engines.close()
-                seat, move, score = engines.seat(player), "", None
+                seat, move, score = engines.scorer(weights, depth), "", None
             if move == question.move and score is not None and abs(score) < 4 * DECIDED:
                 scores[number] = question.sign * score
     return scores

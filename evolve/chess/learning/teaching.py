@@ -90,7 +90,7 @@ class Teaching:
             yield from RecordReader(partial(self._search, start, depth)).read(path)
 
     def _least_depth(self, weights: Weights) -> int:
-        if not (depth := least_depth(self._engines.seat(Player(weights)))):
+        if not (depth := least_depth(self._engines, weights)):
             problem = "the engine gave no score, so it can't learn from positions."
             raise SettingError(("learning",), f"{problem} Let it print `info score cp N` before its move.")
         return depth
@@ -101,8 +101,8 @@ class Teaching:
     def _search(self, weights: Weights, depth: int, board: chess.Board) -> Verdict:
         """After a fault, the next position gets a fresh engine."""
         try:
-            self._reader = self._reader or self._engines.seat(Player(weights))
-            return search(self._reader, board, depth)
+            self._reader = self._reader or self._engines.scorer(weights, depth)
+            return search(self._reader, board)
         except ProgramFault:
             self._engines.close()
             self._reader = None

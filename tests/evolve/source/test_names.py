@@ -192,10 +192,11 @@ def test_lengths_masks_and_a_loops_bounds_are_not_listed(tmp_path, suffix, text)
     assert (table.values.sum(), literal.values, literal.name[:4]) == (4, 40, "f.s@")
 
 
-def test_a_pattern_with_an_at_sign_matches_literals(tmp_path):
+@pytest.mark.parametrize("pattern", ["f.s@*", "f.s?*"])
+def test_a_pattern_matches_literals_if_it_has_an_at_sign_or_matches_nothing_else(tmp_path, pattern):
     source(tmp_path, ".c", "int f(int a) { int s = 1; s += 4 * a; s -= 2 * a * a; return s; }")
     (tmp_path / "job.yaml").write_text(
-        "game: script\noptions: {command: ./engine, seats: 1}\nsource: {files: [engine.c]}\ngenes: ['f.s@*']\n"
+        f"game: script\noptions: {{command: ./engine, seats: 1}}\nsource: {{files: [engine.c]}}\ngenes: ['{pattern}']\n"
     )
     assert load_job(tmp_path / "job.yaml").start.vector.tolist() == [4, 2]
 
