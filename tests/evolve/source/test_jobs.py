@@ -122,7 +122,7 @@ def test_a_mirror_is_the_boards_even_in_a_flat_table_of_pairs(job, shape):
         ({"genes": ["AIM", 3]}, "Give a name or a pattern"),
         ({"genes": {"AIM": {"low": 0, "high": 9, "shape": [3]}}}, "in the source AIM is of shape [2, 2]"),
         ({"genes": {"AIM": {"low": 0, "high": 9}, "AIM.1": {"low": 0, "high": 9}}}, "AIM and AIM.1 share numbers"),
-        ({"genes": {"B*": {"low": 0, "high": 9}}}, "no constant or array"),
+        ({"genes": {"B*": {"low": 0, "high": 9}}}, "no number that can be named"),
         ({"source": {"build": "make"}}, "source.files: missing. Add it, as in 'files: [engine.c]'"),
         ({"source": {"files": "weight.py"}}, "weight.py: can't be read"),
         ({"source": {"files": "../weights.py"}}, "is outside"),
