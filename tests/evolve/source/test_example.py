@@ -28,8 +28,8 @@ def test_the_page_shows_the_examples_job():
 def test_the_page_leads_from_the_source_to_a_passed_test(evolve, tmp_path, monkeypatch, build_cache):
     program("gcc", "gcc")
     library("chess", "chess")
-    monkeypatch.setenv("CFLAGS", "-O0")  # Builds cost more than the games here.
-    found, survey = [], surveys.survey  # Most of them are the survey's, so `run` takes the one that `check` made.
+    monkeypatch.setenv("CFLAGS", "-O1")  # The builds and the searches cost least together.
+    found, survey = [], surveys.survey  # A survey is slow, so `run` takes the one that `check` made.
     monkeypatch.setattr(surveys, "survey", lambda job: found.append(survey(job)) or found[0])
     monkeypatch.setattr("evolve.run.lifecycle.survey", lambda job: found.pop())
     shutil.copytree(EXAMPLE, tmp_path / "examples/source")

@@ -83,6 +83,16 @@ def test_an_engine_that_is_silent_at_depth_1_learns_and_its_records_are_counted_
     assert "the engine gave no score" in evolve("run", path, "--out", "mute", status=2).err
 
 
+def test_an_engine_that_needs_a_time_beside_its_depth_is_probed_with_it(job):
+    path = job(learning="self_play", options=JOB["options"] | {"movetime": 5000})
+    change(path.parent / "uci.c", 'starts_with(line, "go")', 'starts_with(line, "go") && strstr(line, "movetime")')
+    (stage,) = load_job(path).stages
+    records = path.parent / "a.epd"
+    records.write_text(f"{WHITE_AHEAD} b - - 1-0")
+    (transcript,) = stage.game.read_records(records, load_job(path).start)
+    assert isinstance(transcript, bytes)
+
+
 def test_a_job_that_declares_its_tables_lets_only_those_learn(job):
     options = {"command": "./engine", "tables": {"material": {"phase": ["mg", "eg"], "piece": list("pnbrq")}}}
     (stage,) = load_job(job(options=options, genes=["material", "bent"], learning="self_play")).stages
