@@ -74,6 +74,8 @@ class Constants(Structure):
     forecast_weight: float  # For each point.
     forecast_visits: float
     forecast_limit: float
+    plenty: float  # The visits to a position beyond which its forecasts fade, since its playouts have lost their luck.
+    playouts: float  # The search's. Visits that a reused tree adds to these don't count.
     by_local_criticality: float
     by_criticality: float
     by_owner: Annotated[list[float], c_double * 5]  # From lost to safe.
@@ -104,6 +106,7 @@ def constants_of(weights: Weights, size: int) -> Constants:
         forecast_weight=0.25 / 13 * heed[FORECAST_WEIGHT],
         forecast_visits=heed[FORECAST_VISITS],
         forecast_limit=size * heed[FORECAST_LIMIT],
+        plenty=3 * size * size,
         by_local_criticality=local[LOCAL_CRITICALITY] / 100,
         by_criticality=genes[BY_CRITICALITY] / 100,
     )

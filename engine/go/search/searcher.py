@@ -91,6 +91,7 @@ class Searcher:
         search.prior.allows_cycles = not request.board.has_ko_rule
         search.budget, scarcity = playouts, _AMPLE_PLAYOUTS * search.blank.empty_count / playouts
         search.prior.constants.forecast_weight = self._forecast_weight * math.sqrt(max(scarcity, 1))
+        search.prior.constants.playouts = playouts
         search.batch = min(1 << (playouts // _PLAYOUTS_A_BATCH_STEP).bit_length(), MAX_BATCH)
         for part in (search.banned, search.ownership, search.replies):
             ctypes.memset(ctypes.addressof(part), 0, ctypes.sizeof(part))  # type: ignore[arg-type]

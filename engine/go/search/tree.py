@@ -86,6 +86,8 @@ def select_child(tree: Tree, parent: int, constants: Constants, point_bias: Poin
     rave_bias = 1 / constants.rave_trust
     each = 1 / (parent_visits + 1)
     usual, limit = -(nodes.forecasts[parent] + nodes.forecast[parent]) * each, constants.forecast_limit
+    surfeit = min(parent_visits, constants.playouts) / constants.plenty
+    forecast_weight = constants.forecast_weight / math.sqrt(max(surfeit, 1.0))
     for node in range(first, first + count):
         visits, rave_visits, local_visits = nodes.visits[node], nodes.rave_visits[node], nodes.local_visits[node]
         trust = 1 + rave_visits * rave_bias  # A visit outweighs more RAVE results as those pile up.
@@ -94,7 +96,7 @@ def select_child(tree: Tree, parent: int, constants: Constants, point_bias: Poin
         total = even + nodes.rave_value[node] + constants.local_gain * gain * rave_visits + trust * nodes.value[node]
         value = total / (constants.even_visits + rave_visits + trust * visits)
         promise = (nodes.forecasts[node] - visits * usual) / (visits + constants.forecast_visits)
-        value += constants.forecast_weight * min(max(promise, -limit), limit)
+        value += forecast_weight * min(max(promise, -limit), limit)
         if nodes.offers_draw[node] & (value > DRAW_VALUE):
             value = DRAW_VALUE
         bias = bias_weight * (nodes.bias[node] + point_bias[nodes.move[node]])

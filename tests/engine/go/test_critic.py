@@ -11,9 +11,12 @@ from engine.go.genes.critic import CRITIC_CELLS
 from engine.go.learning.choices import _rate_and_play
 from engine.go.rules.board import PASS, STRIDE, Board, board_points, empty_board
 from engine.go.rules.moves import after_move
+from engine.go.search.constants import Constants, constants_of
+from engine.go.search.ownership import Ownership
 from engine.go.search.prior import Prior, set_weights
 from engine.go.search.searcher import Searcher, SearchRequest
-from engine.kernels.jit import compiled
+from engine.go.search.tree import Tree, select_child
+from engine.kernels.jit import compiled, reserve
 from tests.support.go import BASE, RANDOM, ZERO, finished_game, rows, searched_move, with_noisy_critic
 
 NOISY = with_noisy_critic(ZERO, 1)
@@ -76,6 +79,21 @@ def test_a_search_plays_where_its_critic_foretells_a_gain(line):
     weights = Weights.of(GO_GENES, {"critic_influence": table, "forecast_weight": 500, "search_exploration": 400})
     row, column = divmod(Searcher(weights, 7).search(SearchRequest(empty_board(7)), 300).candidates[0].move, STRIDE)
     assert min(row, column, 8 - row, 8 - column) - 1 == line
+
+
+@pytest.mark.parametrize(("visits", "playouts", "chosen"), [(100, 9999, 2), (4000, 9999, 1), (4000, 200, 2)])
+def test_forecasts_fade_at_a_position_with_plenty_of_its_search_s_playouts(visits, playouts, chosen):
+    """The first move wins 6% more of its playouts, and the second is foretold 6 points more."""
+    tree, constants = reserve(Tree), constants_of(ZERO, 9)
+    nodes, constants.playouts = tree.nodes, playouts
+    nodes.first_child[0], nodes.child_count[0], nodes.visits[0], nodes.value[0] = 1, 2, 2 * visits, visits
+    for node, value, lead in ((1, 0.53, -3), (2, 0.47, 3)):
+        nodes.visits[node], nodes.value[node], nodes.forecasts[node] = visits, value * visits, lead * visits
+    assert compiled(chosen_child)(tree, constants, Ownership()) == chosen
+
+
+def chosen_child(tree: Tree, constants: Constants, ownership: Ownership) -> int:
+    return select_child(tree, 0, constants, ownership.black_bias)
 
 
 def test_a_look_can_name_every_cell():
