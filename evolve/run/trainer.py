@@ -118,7 +118,7 @@ class Trainer:
         self._play_generations(training, schedule)
         self._progress.playoff_begins(is_out_of_time=state.generation < stage.settings.generations)
         self._status.progressed(schedule, state.games, "playoff", at_once=True)
-        champion, outcome = training.select_champion(playoff := schedule.playoff())
+        champion, outcome = training.select_champion(playoff := schedule.playoff(), schedule.stage_seconds_left)
         state.outcomes.append(outcome)
         self._note_sizes(stage.settings.model_copy(update={"playoff": playoff}))
         return champion

@@ -1,6 +1,7 @@
 """Choosing a stage's champion, and then measuring it on games that played no part in the choice."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,13 +11,15 @@ from engine.options import Options
 from evolve.games.figures import figures_of
 from evolve.games.identity import identity
 from evolve.jobs.schema import PlayoffSettings
-from evolve.stats.pairs import Play, describe, play_against_each
+from evolve.stats.pairs import Play, describe, paired, score_of
 from evolve.stats.seeds import Seeds
 from evolve.training.evaluator import Evaluator
 from evolve.training.roster import Roster
 from evolve.training.state import StageState
+from evolve.workers.playing import Row, results_of, rows_of
 
 _BEYOND_LUCK = 1.645  # Standard errors, which luck exceeds one time in twenty.
+_DEEPER_BATCHES = 6
 
 
 def candidates(playoff: PlayoffSettings, state: StageState, roster: Roster) -> list[Player]:
@@ -72,9 +75,17 @@ def play_off(
 
 
 def deeper_verdict(
-    game: Game, play: Play, players: tuple[Player, Player], options: Options, seeds: Sequence[int]
+    game: Game, play: Play, players: tuple[Player, Player], options: Options, seeds: Sequence[int], seconds: float
 ) -> dict[str, Any]:
-    """Return the champion's record against its rival when both search with these options."""
+    """Return the champion's record against its rival when both search with these options.
+
+    A trial can afford few such games, so their price is rough. They stop early rather than take over `seconds`.
+    """
     champion, rival = (replace(player, options=options) for player in players)
-    (match,) = play_against_each(play, game, champion, [rival], seeds)
+    rows, began, size = list[Row](), time.monotonic(), math.ceil(len(seeds) / _DEEPER_BATCHES)
+    for number, first in enumerate(range(0, len(seeds), size), 1):
+        rows += rows_of(play(paired(champion, rival, seeds[first : first + size])))
+        if (time.monotonic() - began) * (number + 1) / number > seconds:
+            break
+    match = score_of(game, results_of(rows), range(0, len(rows), 2))
     return {"opponent": rival.name, "options": dict(options), **describe(match)}

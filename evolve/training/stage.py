@@ -1,6 +1,7 @@
 """One stage of a run: generation after generation, each measured when due, and then the playoff."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -48,7 +49,9 @@ class StageTraining:
         generation = self._evolution.advance(seeds)
         return generation, self._monitor.measure(generation, seeds)
 
-    def select_champion(self, playoff: PlayoffSettings) -> tuple[Weights, dict[str, Any]]:
+    def select_champion(
+        self, playoff: PlayoffSettings, seconds_left: Callable[[], float]
+    ) -> tuple[Weights, dict[str, Any]]:
         """Return the champion of a playoff of this size, and its record."""
         stage = replace(self._stage, settings=self._stage.settings.model_copy(update={"playoff": playoff}))
         players, yardsticks = candidates(playoff, self._state, self._roster), self._roster.yardsticks()
@@ -59,7 +62,8 @@ class StageTraining:
         own = next((player for player in yardsticks if player.name == OWN_ENGINE), players[0])
         if (options := stage.deeper_search) and champion.weights != own.weights:
             seeds = self._seeds().take(Stream.VERDICT, playoff.deeper_pairs)
-            record["deeper_verdict"] = deeper = deeper_verdict(stage.game, self._play, (champion, own), options, seeds)
+            deeper = deeper_verdict(stage.game, self._play, (champion, own), options, seeds, seconds_left())
+            record["deeper_verdict"] = deeper
             record["playoff_games"] += deeper["games"]
         if model and (genes := describe_genes(self._stage, self._roster.genome, model.findings())):
             record["genes"] = genes

@@ -73,7 +73,7 @@ class PlayGames(NamedTuple):
         return _unpack_games, (self.spec, list(players.values()), seats, seeds, self.record, self.transcribe)
 
     def _play(self, game: Game, pairings: Sequence[Pairing]) -> list[Row]:
-        return _rows_of(play_rotated(partial(self._checked_results, game), pairings, game.seats))
+        return rows_of(play_rotated(partial(self._checked_results, game), pairings, game.seats))
 
     def _checked_results(self, game: Game, pairings: Sequence[Pairing]) -> Results:
         pairings = [Pairing(tuple(map(_private, players)), seed) for players, seed in pairings]
@@ -117,7 +117,7 @@ def _slices(pairings: Sequence[Pairing]) -> Iterator[Sequence[Pairing]]:
     return (pairings[first : first + size] for first in range(0, len(pairings), size))
 
 
-def _rows_of(results: Results) -> list[Row]:
+def rows_of(results: Results) -> list[Row]:
     columns = (results.odds, results.scores, results.margins, results.capped)
     records: Sequence[Record | None] = results.records or [None] * len(results.odds)
     rows = [list(row) for row in zip(*(column.tolist() for column in columns), records, strict=True)]

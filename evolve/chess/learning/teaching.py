@@ -56,8 +56,8 @@ class Teaching:
         lists = {"don't add to a score as weights do, so they evolve by games": others}
         lists["changed no score, so they stay as they are"] = survey.idle
         notes = [f"these genes {what}: {', '.join(names)}." for what, names in lists.items() if names]
-        for name, fault in survey.faults.items():
-            notes.append(f"{name} stays as it is until you give it a safe range. With other values, {fault}")
+        for name, trouble in survey.faults.items():
+            notes.append(f"{name} stays as it is until you give it a safe range. With other values, {trouble}.")
         return findings.as_bytes(), notes
 
     def plan(self, genes: Sequence[Gene]) -> LearningPlan:

@@ -77,11 +77,11 @@ class Schedule:
         (prices, rest), yardsticks = self._present(), stage.settings.yardsticks
         measuring = costs.panel_cost(stage, yardsticks.pairs, prices) * is_measured(number, yardsticks.every)
         playoff = costs.playoff_cost(stage, fitted_playoff(stage, PLAYOFF_SHARE * self._seconds, prices), prices)
-        return costs.generation_cost(stage, prices) + rest + measuring + playoff <= self._left()
+        return costs.generation_cost(stage, prices) + rest + measuring + playoff <= self.stage_seconds_left()
 
     def playoff(self) -> PlayoffSettings:
         """Return the playoff that fits in the time left. Time that nothing else can use goes to its verdict."""
-        stage, job, (prices, _), left = self.stage, self._job, self._present(), self._left()
+        stage, job, (prices, _), left = self.stage, self._job, self._present(), self.stage_seconds_left()
         playoff = fitted_playoff(stage, max(left, _PLAYOFF_FLOOR * self._seconds), prices) if self.is_timed else None
         is_last_chance = not self._later or self._seconds == stage.settings.budget.seconds
         has_more_games = not (job.settings.budget.games or stage.settings.budget.games)
@@ -90,6 +90,9 @@ class Schedule:
             more = round((left - costs.playoff_cost(stage, playoff, prices)) / a_pair)
             return playoff.model_copy(update={"verdict_pairs": min(playoff.verdict_pairs + max(more, 0), MAX_PAIRS)})
         return playoff or stage.settings.playoff
+
+    def stage_seconds_left(self) -> float:
+        return self._end - self._clock.seconds() - self.closing_seconds
 
     def seconds_left(self) -> float | None:
         """Estimate the rest of the run, as if later stages' games were as quick as this one's."""
@@ -106,6 +109,3 @@ class Schedule:
         """Return the prices, and a generation's other seconds, by the latest generations. One may have compiled."""
         pace, rest = map(median_low, zip(*self._timings or [self._first_timing], strict=True))
         return self._prices.times(max(pace, 1e-9)), rest
-
-    def _left(self) -> float:
-        return self._end - self._clock.seconds() - self.closing_seconds

@@ -10,6 +10,7 @@ from evolve.games.loading import forget_games
 from evolve.jobs.job import load_job
 from evolve.run.budget.costs import Prices, stage_cost, verdict_cost
 from evolve.run.budget.plan import planned
+from evolve.run.budget.schedule import Schedule
 from tests.support.programs import library
 
 # It moves a knight, and notes the depth of each search.
@@ -65,6 +66,12 @@ def test_both_sides_of_the_deeper_verdict_search_deeper_and_the_export_reports_i
     for text in (summary, evolve("export", "run", "--into", path.parent / "weights.py").out):
         assert "With a longer search (depth 5), no gain is proven" in text
         assert "defaults, depth 5" in text
+
+
+def test_the_deeper_verdict_stops_early_when_the_time_is_up(evolve, job, tmp_path, monkeypatch):
+    monkeypatch.setattr(Schedule, "stage_seconds_left", lambda schedule: 0)
+    evolve("run", job(genes={"skill": {"low": 7, "high": 9, "default": 8}}, **SMALL), "--out", "run")
+    assert read_weights(tmp_path / "run").provenance["stages"][0]["deeper_verdict"]["games"] == 2  # Of 4.
 
 
 @pytest.mark.parametrize(
