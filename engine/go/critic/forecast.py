@@ -10,6 +10,7 @@ from engine.go.critic.first_look import take_first_look
 from engine.go.critic.later_looks import take_later_look
 from engine.go.critic.maps import draw_maps
 from engine.go.critic.scene import CHAIN_CELLS, POINT_CELLS, SURE, Look, Scene, set_scene
+from engine.go.genes import load_tables
 from engine.go.genes.critic import CRITIC_CELLS, CRITIC_TABLES, LOOKS
 from engine.go.playouts.odds import EVEN_ODDS, as_odds
 from engine.go.rules.board import FIRST_POINT, POINTS, Board
@@ -34,10 +35,7 @@ class Critic(Structure):
 
 
 def set_tables(critic: Critic, weights: Weights) -> None:
-    first = weights.layout.starts[CRITIC_TABLES[0].name]
-    tables = weights.part(slice(first, first + CRITIC_CELLS))
-    np.frombuffer(critic.tables, np.int16)[:] = tables  # type: ignore[call-overload]
-    critic.is_trained = bool(tables.any())
+    critic.is_trained = bool(load_tables(critic.tables, weights, CRITIC_TABLES).any())
 
 
 @kernel

@@ -7,11 +7,10 @@ sum of cells of the prior's tables. Its prior is a softmax of the ratings, in wh
 from ctypes import Structure, c_double, c_float, c_int16, c_int32
 from typing import Annotated
 
-import numpy as np
-
 from engine.genes import Weights
 from engine.go.critic.doubts import Doubts, find_doubts, forecast_cells
 from engine.go.critic.forecast import Critic, forecast, set_tables
+from engine.go.genes import load_tables
 from engine.go.genes.prior import (
     BOARD_POINT,
     BOTH_DISTANCES,
@@ -93,8 +92,7 @@ class Prior(Structure):
 def set_weights(prior: Prior, weights: Weights, size: int) -> None:
     prior.evaluator.score.weights, prior.evaluator.score.is_itemised = prior_weights_of(weights), True
     prior.constants = constants_of(weights, size)
-    first = weights.layout.starts[PRIOR_TABLES[0].name]
-    np.frombuffer(prior.tables, np.int16)[:] = weights.part(slice(first, first + PRIOR_CELLS))  # type: ignore[call-overload]
+    load_tables(prior.tables, weights, PRIOR_TABLES)
     set_tables(prior.critic, weights)
 
 
