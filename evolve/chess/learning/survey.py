@@ -126,7 +126,8 @@ class Survey:
             if not names or self._is_straight([*kept, *names], questions):
                 return [*kept, *names]
         except (ProgramFault, BuildFailed) as fault:  # As when an index leaves its array.
-            self.faults |= {names[0]: str(fault)} if len(names) == 1 else {}
+            if len(names) == 1:
+                self.faults[names[0]] = str(fault)
         for half in (names[: len(names) // 2], names[len(names) // 2 :]) if len(names) > 1 else ():
             kept = self._linear(kept, half, questions)
         return kept
@@ -139,7 +140,8 @@ class Survey:
 
     def _is_straight(self, names: Sequence[str], questions: Sequence[Question]) -> bool:
         moves = self._wide * self._mask(names)
-        scores = np.array([self._ask(self._centre(moves) + way * moves * self._signs, questions) for way in (-1, 0, 1)])
+        centre = self._centre(moves)
+        scores = np.array([self._ask(centre + way * moves * self._signs, questions) for way in (-1, 0, 1)])
         self._grain = math.gcd(self._grain, *scores[~np.isnan(scores)].astype(int).tolist())
         down, level, up = scores
         bends = np.abs(up + down - 2 * level) - np.abs(up - down) / 50

@@ -63,8 +63,11 @@ def _pieces(
 def _is_length_or_key(tokens: Sequence[Token], place: int, language: Language) -> bool:
     """As in C++'s `array<int, 3>`, Zig's `.{0} ** 8` and Go's `{0: x}`."""
     earlier, before, _, after = texts(tokens[place - 2 : place + 2])
-    is_length = {"cpp": (before, after) == (",", ">"), "zig": earlier == before == "*"}
-    return is_length.get(language, language == "go" and after == ":")
+    return (
+        (language == "cpp" and (before, after) == (",", ">"))
+        or (language == "zig" and earlier == before == "*")
+        or (language == "go" and after == ":")
+    )
 
 
 def _is_sign(tokens: Sequence[Token], place: int) -> bool:
