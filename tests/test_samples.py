@@ -59,7 +59,7 @@ def test_a_run_folder(sample, evolve, kind):
 def test_a_match_folder(sample, evolve):
     stored = json.loads((sample / "match/result.json").read_text())
     again = json.loads(evolve("match", "run-ga", "zero", "--pairs", 3, "--out", "match", "--json", "--jobs", 1).out)
-    assert again.items() >= (stored | {"new_games": 0}).items()
+    assert again.items() >= (stored | {"new_games": 0, "elo": 0}).items()  # It stored a negative Elo for six wins.
 
 
 def test_a_go_run_and_match_from_an_older_version_of_play(sample, evolve):

@@ -126,7 +126,8 @@ def estimate_elo(counts: Sequence[float]) -> Elo:
     middle, half_width = score + pull / 2, math.sqrt(pull * score * (1 - score) + pull**2 / 4)
     low = -math.inf if score == 0 else elo_of_score((middle - half_width) / (1 + pull))
     high = math.inf if score == 1 else elo_of_score((middle + half_width) / (1 + pull))
-    return Elo(low if score == 1 else high if score == 0 else elo_of_score(score), low, high)
+    # A sweep's value is its bound, unless that would put the winner behind.
+    return Elo(max(low, 0.0) if score == 1 else min(high, 0.0) if score == 0 else elo_of_score(score), low, high)
 
 
 def log_likelihood_ratio(counts: Sequence[float], elo0: float, elo1: float) -> float:

@@ -102,7 +102,7 @@ def test_a_champion_that_loses_to_the_users_own_engine_is_called_worse(evolve, t
 def test_a_lost_pair_is_no_lead_although_its_bound_is_above_zero():
     lost = describe(MatchScore(0, 0, 2, (1, 0, 0, 0, 0)))
     outcome = {"champion": "X", "verdict": [{"opponent": "the start", **lost}]}
-    assert lead_of(outcome) < 0 < lost["elo"]
+    assert lead_of(outcome) < 0 == lost["elo"] < lost["elo_high"]
     assert "did worse than the start, though that may be luck" in verdict_sentence(outcome)
 
 

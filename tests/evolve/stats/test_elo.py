@@ -33,6 +33,11 @@ def test_the_reference_table(counts, hypotheses, elo, reach, ratio):
     assert (estimate_elo(counts) == found) == (sum(counts) > 2)
 
 
+@pytest.mark.parametrize("pairs", range(1, 8))
+def test_a_clean_sweep_never_rates_its_winner_below_its_loser(pairs):
+    assert estimate_elo([0, 0, 0, 0, pairs]).value >= 0 >= estimate_elo([pairs, 0, 0, 0, 0]).value
+
+
 def test_a_clean_sweep_gives_a_bound():
     few = estimate_elo((0, 0, 0, 0, 2))
     assert (round(few.low), str(few), few.with_unit("Elo")) == (-113, *["unknown (too few games)"] * 2)
