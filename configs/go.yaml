@@ -1,5 +1,5 @@
-# The Go player `base`, weights/go-base.json, from zero and by self-play alone. It takes about two hours on two cores.
-# Its constants have been tuned only in small searches on 13x13, so it is not the shipped champion.
+# The Go player `base`, weights/go-base.json, from zero and by self-play alone. It takes under four hours on two cores.
+# It has not been shown to beat the shipped champion in deep searches.
 # To rebuild it: evolve run go --out runs/go && evolve export runs/go --output weights/go-base.json
 game: go
 
@@ -111,3 +111,21 @@ stages:
       forecast_weight: {frozen: false}
       search_exploration: {frozen: false}
       search_rave_trust: {frozen: false}
+
+  # Small searches switch the progressive bias off, and games can't tell a weak bias from none. Deep searches need it,
+  # so these ranges keep it on, and gentle, while deeper games tune it together with RAVE.
+  - options: {size: 13, playouts: 1500, adjudicate: true}
+    budget: {games: 440}
+    yardsticks: {players: [], share: 0}
+    playoff: {finalists: 0, past_champions: 0, pairs: 1, verdict_pairs: 2}
+    genes:
+      "*": {frozen: true}
+      search_lean: {frozen: false, low: -200, high: 0, step: 50}
+      search_lean_visits: {frozen: false, low: 0, high: 400, step: 100}
+      search_prior_range: {frozen: false, low: 350, high: 600, step: 70}
+      search_stake: {frozen: false, low: 0, high: 200}
+      local_stake: {frozen: false, low: -100, high: 100, step: 50}
+      search_even_visits: {frozen: false, low: 200, high: 400, step: 70}
+      search_rave_trust: {frozen: false, low: -300, high: 0, step: 100}
+      search_margin_share: {frozen: false, step: 70}
+      local_fade: {frozen: false, step: 50}

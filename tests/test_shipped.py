@@ -41,7 +41,8 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
         if budget := asked.pop("budget", None):  # The weights have the sizes that it came to.
             generation = played["optimizer"]["population"] * played["tournament"]["rounds"] * stage.game.games_a_pairing
             unspent = budget["games"] - played["generations"] * generation - outcome["playoff_games"]
-            assert 0 <= unspent < generation + 0.03 * budget["games"]  # Some went to measuring.
+            measuring = max(0.03 * budget["games"], 7 * 4)  # Even a small budget measures 7 generations by 4 games.
+            assert 0 <= unspent < generation + measuring
             asked["generations"] = asked["generations"] or played["generations"]
             for section, key in SIZES:
                 if asked[section][key] is None:
