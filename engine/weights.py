@@ -54,10 +54,12 @@ class WeightsFile:
         return self.trained_settings("options")
 
     def trained_settings(self, key: str) -> dict[str, Any]:
-        """Return a mapping from the job of the last stage of training, if the provenance tells."""
+        """Return a mapping from the stage of the job that these weights come from, if the provenance tells."""
         try:
-            job = self.provenance["job"]
-            return dict(job.get("stages", [job])[-1][key])
+            job, named = self.provenance["job"], re.search(r"of stage (\d+)$", self.provenance.get("role", ""))
+            stages = job.get("stages", [job])
+            number = int(named[1]) if named else len(self.provenance.get("stages", stages))  # So many had ended.
+            return dict(stages[min(number, len(stages) - 1)][key])
         except (LookupError, TypeError, AttributeError, ValueError):  # Provenance is free-form in a file made by hand.
             return {}
 

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.weights import read_weights
 from tests.support.runs import champion, rows
 
 
@@ -29,3 +30,11 @@ def test_each_stage_starts_from_the_last_champion_with_its_own_settings(evolve, 
     assert (before["y"], before["x"]) == (0, after["x"])
     assert (after["x"], after["y"]) == pytest.approx((3, 5), abs=0.7)
     assert [row["stage"] for row in rows(tmp_path / "run/history.csv")] == ["0"] * 12 + ["1"] * 30
+
+
+def test_every_weights_file_of_a_run_has_the_options_of_its_own_stage(evolve, toy_job, tmp_path):
+    stages = "stages: [{options: {aim_at: {y: 0}}}, {options: {aim_at: {y: 1}}}, {options: {aim_at: {y: 2}}}]"
+    evolve("run", toy_job(stages), "--jobs", 1, "--out", "run")
+    numbers = {"first-best": 0, "stage-0": 0, "stage-1": 1, "snapshots/stage-1-start": 1, "latest": 2, "champion": 2}
+    for name, number in numbers.items():
+        assert read_weights(tmp_path / f"run/{name}.json").trained_options()["aim_at"] == {"y": number}, name
