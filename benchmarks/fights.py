@@ -21,7 +21,7 @@ from engine.go.rules.record import GameRecord
 from engine.go.rules.state import GameState
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.kernels.jit import compiled
-from tests.support.go import CHAMPION, FIGHTER
+from tests.support.go import CHAMPION, UNRULED
 from tests.support.go_fights import FIGHTS, share_judged_right
 
 Ending = tuple[GameRecord, float]  # With Black's recorded lead, before komi.
@@ -53,7 +53,7 @@ def score_errors(endings: list[Ending], weights: Weights, playouts: int = 60) ->
 
 
 def added_time(endings: list[Ending], playouts: int = 200) -> float:
-    searchers, seconds = [Searcher(weights, 19) for weights in (CHAMPION, FIGHTER)], [0.0, 0.0]
+    searchers, seconds = [Searcher(weights, 19) for weights in (UNRULED, CHAMPION)], [0.0, 0.0]
     searchers[0].search(SearchRequest(endings[0][0].board), 1)  # It compiles.
     for number, (record, _) in enumerate(endings):
         request = SearchRequest(record.steps[record.move_count * number // len(endings)].board, record.komi)
@@ -69,11 +69,11 @@ def main() -> None:
     parser.add_argument("--games", type=Path, default=Path("/usr/share/goban"), help="a folder of SGF files")
     folder = parser.parse_args().games
     for kind, fights in FIGHTS.items():
-        shares = (share_judged_right(fights, weights, 1000 // len(fights)) for weights in (CHAMPION, FIGHTER))
+        shares = (share_judged_right(fights, weights, 1000 // len(fights)) for weights in (UNRULED, CHAMPION))
         print("{} ({}): {:.0%} without the rules, {:.0%} with them".format(kind, len(fights), *shares))
     if not (folder.is_dir() and (endings := counted_endings(folder))):
         parser.error(f"{folder} has no counted game. Install goban-original-games, or give --games.")
-    without, ruled = (np.array(score_errors(endings, weights)) for weights in (CHAMPION, FIGHTER))
+    without, ruled = (np.array(score_errors(endings, weights)) for weights in (UNRULED, CHAMPION))
     margin = 1.96 * np.std(without - ruled) / len(endings) ** 0.5
     print(f"{len(endings)} endings: {without.mean():.1f} points off, and {ruled.mean():.1f} (difference ±{margin:.1f})")
     print(f"The rules add {added_time(endings):.1%} to the CPU time of a search's playout")

@@ -38,9 +38,7 @@ def accuracy(games: list[bytes], weights: Weights, hides_last_moves: bool) -> st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "players", nargs="*", default=["search", "champion", "base", "mentored"], help="names or weights files"
-    )
+    parser.add_argument("players", nargs="*", default=["search", "champion", "mentored"], help="names or weights files")
     parser.add_argument("--games", type=Path, default=Path("/usr/share/goban"), help="a folder of SGF files")
     options = parser.parse_args()
     game = GoGame(Setup())

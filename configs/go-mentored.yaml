@@ -5,17 +5,29 @@
 game: go
 start: ../weights/go.json
 seed: 1
-generations: 4
-
-# Each generation, two children learn from half of the records each, and are then averaged.
 learning: {from: /usr/share/goban, rate: 0.2, share: 0.5}
-optimizer: {population: 2, selection: {share: 1}}
-genes:
-  "*": {frozen: true}
-  "prior_*": {frozen: false}
 
-# The records keep their own board size. These options are for the children's games.
-options: {size: 13, playouts: 100, adjudicate: true}
-tournament: {rounds: 1}
+# Games that only measure teach nothing, so there are few of them.
 yardsticks: {players: [], every: 1000, pairs: 1, share: 0}
-playoff: {finalists: 0, past_champions: 0, pairs: 5, verdict_pairs: 10}
+
+stages:
+  # Each generation, two pupils learn from half of the records each, and are then averaged.
+  # The records keep their own board size. These options are for the games that follow.
+  - options: {size: 13, playouts: 100, adjudicate: true}
+    generations: 3
+    optimizer: {population: 2}
+    tournament: {rounds: 1}
+    playoff: {finalists: 0, past_champions: 0, pairs: 5, verdict_pairs: 10}
+    genes:
+      "*": {frozen: true}
+      "prior_*": {frozen: false}
+
+  # Games tune how the search uses the new prior.
+  - options: {size: 13, playouts: 300, adjudicate: true}
+    budget: {games: 400}
+    learning: null
+    playoff: {finalists: 0, past_champions: 0, pairs: 5, verdict_pairs: 10}
+    genes:
+      "*": {frozen: true}
+      "rating_*": {frozen: false}
+      search_exploration: {frozen: false}

@@ -1,6 +1,6 @@
-# The Go player `base`, weights/go-base.json, from zero and by self-play alone. It takes under four hours on two cores.
-# It has not been shown to beat the shipped champion in deep searches.
-# To rebuild it: evolve run go --out runs/go && evolve export runs/go --output weights/go-base.json
+# The Go champion, weights/go.json, from zero and by self-play alone. It takes under four hours on two cores.
+# To rebuild it: evolve run go --out runs/go && evolve export runs/go --output weights/go.json
+# The weights `static` and `search` are that run's stage-6.json and stage-7.json.
 game: go
 
 stages:

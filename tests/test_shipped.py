@@ -17,7 +17,7 @@ from tests.support.inputs import POSITION
 from tests.support.runs import everything_but_times
 
 CONFIGS, CHAMPIONS = (sorted(shipped_folder(name).iterdir()) for name in ("configs", "weights"))
-OLDER_STARTS = {"go-static": 1, "go-search": 1, "go-expert": 2, "go-refine": 3}  # Each one's version of play.
+STAGES = {"go-static": 6, "go-search": 7}  # These are the champions of stages, and the others of whole jobs.
 
 
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.name)
@@ -34,11 +34,14 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
     for stage in provenance["job"].get("stages", [provenance["job"]]):  # An option added since takes its default.
         stage["options"] = load_game(GameSpec.of(job.settings.game, stage["options"], path.parent)).options
         stage["yardsticks"].setdefault("share", DEFAULT_CURVE_SHARE)
-    recipe = ResolvedJob(job).recipe
+    recipe, role = ResolvedJob(job).recipe, "the champion"
+    if last := STAGES.get(path.stem):
+        del recipe["stages"][last + 1 :], provenance["job"]["stages"][last + 1 :]
+        role += f" of stage {last}"
     for asked, played, outcome, stage in zip(
         recipe.get("stages", ()), provenance["job"].get("stages", ()), provenance["stages"], job.stages, strict=False
     ):
-        if budget := asked.pop("budget", None):  # The weights have the sizes that it came to.
+        if "budget" not in played and (budget := asked.pop("budget", None)):  # The weights have the sizes it came to.
             generation = played["optimizer"]["population"] * played["tournament"]["rounds"] * stage.game.games_a_pairing
             unspent = budget["games"] - played["generations"] * generation - outcome["playoff_games"]
             measuring = max(0.03 * budget["games"], 7 * 4)  # Even a small budget measures 7 generations by 4 games.
@@ -49,8 +52,7 @@ def test_a_champion_comes_from_a_shipped_config_as_it_is_now(path):
                     asked[section][key] = played[section][key]
     assert provenance["job"] == recipe
     assert provenance["start"] == (job.start_file and job.start_file.provenance)
-    version = OLDER_STARTS.get(path.stem, job.stages[0].game.version)
-    assert (provenance["role"], provenance["game_version"]) == ("the champion", version)
+    assert (provenance["role"], provenance["game_version"]) == (role, job.stages[0].game.version)
 
 
 def test_the_othello_champion_is_small_and_has_learnt_from_self_play_alone():
@@ -91,9 +93,7 @@ def test_the_go_champion_beats_the_random_player_on_the_full_board(evolve):
     assert (result["options"]["size"], result["wins"]) == (19, 20)
 
 
-@pytest.mark.parametrize(
-    ("name", "file"), [("champion", "go.json"), ("mentored", "go-mentored.json"), ("base", "go-base.json")]
-)
+@pytest.mark.parametrize(("name", "file"), [("champion", "go.json"), ("mentored", "go-mentored.json")])
 def test_go_s_shipped_weights_go_by_their_names_and_fit_the_contest(evolve, engine, tmp_path, name, file):
     shipped, move = shipped_folder("weights") / file, ["go", "--playouts", 20, "--explain", "--weights"]
     assert engine(POSITION, *move, name) == engine(POSITION, *move, shipped)

@@ -18,7 +18,7 @@ from engine.go.static.evaluator import Evaluator, static_move
 from engine.go.static.games import Seat, play_static_game
 from engine.go.static.score import static_weights_of
 from engine.kernels.jit import compiled
-from engine.weights import read_weights, shipped_champion, shipped_weights
+from engine.weights import read_weights, shipped_champion
 from tests.support.naive_go import NaiveGo
 
 RANDOM = Seat(is_random=True)
@@ -114,5 +114,4 @@ def random_positions(size, seed, every):
 
 
 ZERO, CHAMPION = Weights.of(GO_GENES, {}), champion_weights()
-FIGHTER = Weights.of(GO_GENES, {**CHAMPION, **{gene.name: 1 for gene in FIGHT_GENES.genes}})  # With every rule on.
-BASE = read_weights(shipped_weights("go")["base"]).weights_for("go", GO_GENES)  # It has a critic.
+UNRULED = Weights.of(GO_GENES, {**CHAMPION, **{gene.name: 0 for gene in FIGHT_GENES.genes}})  # Without life and death.

@@ -15,7 +15,7 @@ from engine.go.genes.critic import CRITIC_TABLES
 from engine.go.rules.board import empty_board
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.weights import read_weights
-from tests.support.go import BASE
+from tests.support.go import CHAMPION
 
 
 def games_of(weights, count, size=7, **options):
@@ -34,13 +34,16 @@ def test_a_move_is_drawn_as_often_as_the_search_s_prior_says():
 
 
 def test_each_seat_keeps_its_own_prior_when_the_players_change_places():
-    players, game = ((Player(BASE), Player(Weights.of(GO_GENES, {}))), GoGame(Setup({"size": 7, "prior_games": True})))
+    players, game = (
+        (Player(CHAMPION), Player(Weights.of(GO_GENES, {}))),
+        GoGame(Setup({"size": 7, "prior_games": True})),
+    )
     pairings = [Pairing((players[n % 2], players[n // 3 % 2]), n) for n in range(12)]
     assert list(game.play(pairings).digests) == [game.play([pairing]).digests[0] for pairing in pairings]
 
 
 def test_without_a_critic_a_move_s_advantage_is_the_faded_final_lead():
-    weights = Weights.of(GO_GENES, {name: value for name, value in BASE.items() if "critic" not in name})
+    weights = Weights.of(GO_GENES, {name: value for name, value in CHAMPION.items() if "critic" not in name})
     game, results = games_of(weights, 6, komi=0)
     assert {Transcript.unpack(data).shows_last_moves for data in results.transcripts} == {True, False}
     for data, (lead, _) in zip(results.transcripts, results.margins, strict=True):
@@ -52,12 +55,12 @@ def test_without_a_critic_a_move_s_advantage_is_the_faded_final_lead():
 
 
 def test_each_of_a_point_s_cells_lies_in_a_table_of_its_own_and_in_its_look_s_part():
-    game, results = games_of(BASE, 3, size=13)
-    layout, later = BASE.layout, [table.name for table in CRITIC_TABLES[9:]]
+    game, results = games_of(CHAMPION, 3, size=13)
+    layout, later = CHAMPION.layout, [table.name for table in CRITIC_TABLES[9:]]
     starts = [layout.starts[table.name] for table in CRITIC_TABLES[:9]]
-    starts += [layout.starts[name] + look * BASE[name][0].size for look in range(3) for name in later]
+    starts += [layout.starts[name] + look * CHAMPION[name][0].size for look in range(3) for name in later]
     order, seen = np.argsort(starts), set()
-    for each in list(game.examples(results.transcripts, BASE))[1::2]:
+    for each in list(game.examples(results.transcripts, CHAMPION))[1::2]:
         parts = order[np.searchsorted(np.sort(starts), each.features.cells, "right") - 1]
         seen |= {tuple(row) for row in np.split(parts, each.features.starts[1:-1])}
     kinds = [(looks, cells) for looks in (1, 2, 3, 4) for cells in (5, 9)]  # Of an empty point, and of a stone.

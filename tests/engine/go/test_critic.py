@@ -17,7 +17,7 @@ from engine.go.search.prior import Prior, set_weights
 from engine.go.search.searcher import Searcher, SearchRequest
 from engine.go.search.tree import Tree, select_child
 from engine.kernels.jit import compiled, reserve
-from tests.support.go import BASE, RANDOM, ZERO, finished_game, rows, searched_move, with_noisy_critic
+from tests.support.go import CHAMPION, RANDOM, ZERO, finished_game, rows, with_noisy_critic
 
 NOISY = with_noisy_critic(ZERO, 1)
 
@@ -62,10 +62,10 @@ def test_every_hundred_doubles_the_odds_and_the_looks_add_up():
 
 
 @pytest.mark.parametrize("mover", "XO")
-def test_a_trained_critic_tells_dead_groups_from_living_ones(mover):
+def test_the_champion_s_critic_tells_dead_groups_from_living_ones(mover):
     """White's top left has one eye inside a living wall. Black's lone stone is lost in White's bottom right."""
     board = rows("O.OX..... OOOX.X... XXXXXXXXX ...XOOOOO .X.XO.O.O ..XXOOOOO .XXOO.... .XOO.O.X. .XO......", mover)
-    found = holds(prior_of(BASE, 9), board)
+    found = holds(prior_of(CHAMPION, 9), board)
     black = found if mover == "X" else 1 - found
     assert min(black[0, 0], black[2, 2], black[3, 1]) > 0.8
     assert max(black[7, 7], black[5, 5]) < 0.25
@@ -98,9 +98,3 @@ def chosen_child(tree: Tree, constants: Constants, ownership: Ownership) -> int:
 
 def test_a_look_can_name_every_cell():
     assert np.iinfo(np.ctypeslib.as_array(Look().points).dtype).max + 1 >= CRITIC_CELLS
-
-
-@pytest.mark.parametrize("colour", "XO")
-def test_a_search_with_a_critic_finds_the_point_that_decides_life_and_death(colour):
-    board = rows("...OX.. OOOOX.. XXXXX.. XXXXXXX OOOOOOO .O.O.O. OOOOOOO", colour)
-    assert searched_move(board, weights=BASE, komi=0.5) == (1, 2)

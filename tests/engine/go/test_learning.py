@@ -22,7 +22,7 @@ from engine.go.tactics.patterns import pattern_at
 from engine.weights import read_weights
 from evolve.jobs.job import load_job
 from evolve.jobs.resolve import ResolvedJob
-from tests.support.go import BASE, CHAMPION, coordinates
+from tests.support.go import CHAMPION, coordinates
 
 TINY = """
 game: go
@@ -54,11 +54,11 @@ def test_only_the_games_that_teach_get_the_teacher_s_playouts():
     assert list(usual.play(pairings).digests) == list(taught.play(pairings).digests)
 
 
-@pytest.mark.parametrize(
-    "weights", [CHAMPION, Weights.of(GO_GENES, {**BASE, "rating_contrast": 0})], ids=["", "critic"]
-)
-def test_an_example_s_softmax_is_the_prior_that_the_search_had(weights):
+@pytest.mark.parametrize("has_critic", [False, True])
+def test_an_example_s_softmax_is_the_prior_that_the_search_had(has_critic):
     """Under contest rules, so that neither sees the last move."""
+    kept = {name: value for name, value in CHAMPION.items() if has_critic or "critic" not in name}
+    weights = Weights.of(GO_GENES, {**kept, "rating_contrast": 0})
     data, board, searcher, expected = self_play(rules="contest"), empty_board(7), Searcher(weights, 7), []
     for turn in Transcript.unpack(data).turns[:12]:
         if turn.choices:
@@ -70,6 +70,7 @@ def test_an_example_s_softmax_is_the_prior_that_the_search_had(weights):
     assert len(expected) > 3
     for priors, (first, end) in zip(expected, pairwise(examples.position_starts), strict=False):
         odds = 2 ** (sums[first:end] / 100)
+        odds = np.maximum(odds, odds.max() / 1024)  # The search's floor.
         assert sorted(odds / odds.sum())[-3:] == pytest.approx(priors, 0.05)
         assert examples.targets[first:end].sum() == pytest.approx(1)
 

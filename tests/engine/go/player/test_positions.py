@@ -7,7 +7,7 @@ from engine.go.player.player import GoPlayer
 from engine.go.rules.board import BLACK, EMPTY, PASS, board_points, point_at
 from engine.go.rules.moves import after_move
 from engine.go.search.searcher import SearchRequest
-from tests.support.go import CHAMPION, FIGHTER, SEKIS, ZERO, rows, searched_move
+from tests.support.go import CHAMPION, SEKIS, ZERO, rows, searched_move
 
 LADDER = ".....X. ....XOO ...XOOX ..XOOX. ...XX.."
 
@@ -53,7 +53,7 @@ def test_it_kills_by_a_sacrifice_that_looks_like_a_seki(top, vital):
 
 def test_with_the_rules_for_eyes_a_small_search_kills_a_square_four():
     board = rows("O.OOXXX O.XOXXX OXXOXXX .OOOXXX XXXXXXX X.X.XXX XXXXXXX")
-    assert searched_move(board, 3000, FIGHTER, komi=30.5) == (2, 2)
+    assert searched_move(board, 3000, komi=30.5) == (2, 2)
 
 
 def test_it_wins_a_capturing_race_from_the_outside():

@@ -8,7 +8,7 @@ from engine.genes import Weights
 from engine.go.genes import GO_GENES
 from engine.go.rules.board import BLACK, EMPTY, board_points, point_at
 from engine.go.rules.vertex import format_vertex
-from tests.support.go import CHAMPION, FIGHTER, rows
+from tests.support.go import CHAMPION, UNRULED, rows
 from tests.support.go_fights import FIGHTS, share_judged_right
 
 RULES = {
@@ -38,6 +38,6 @@ def test_gnu_go_agrees_on_which_chains_live(kind, gnugo):
 
 @pytest.mark.parametrize("kind", FIGHTS)
 def test_a_rule_cures_most_of_the_playouts_mistakes_in_its_fights(kind):
-    ruled, playouts = Weights.of(GO_GENES, {**CHAMPION, RULES[kind]: 1}), 400 // len(FIGHTS[kind])
-    without, alone, together = (1 - share_judged_right(FIGHTS[kind], w, playouts) for w in (CHAMPION, ruled, FIGHTER))
+    ruled, playouts = Weights.of(GO_GENES, {**UNRULED, RULES[kind]: 1}), 400 // len(FIGHTS[kind])
+    without, alone, together = (1 - share_judged_right(FIGHTS[kind], w, playouts) for w in (UNRULED, ruled, CHAMPION))
     assert max(alone, together) < min(without / 3, 0.1)

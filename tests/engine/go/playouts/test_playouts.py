@@ -27,7 +27,7 @@ from engine.go.rules.board import (
 from engine.go.rules.state import GameState
 from engine.kernels.jit import compiled
 from engine.kernels.rng import Rng, seed_rng
-from tests.support.go import CHAMPION, FIGHTER, SEKIS, ZERO, coordinates, random_positions, rows, wild_weights
+from tests.support.go import CHAMPION, SEKIS, UNRULED, ZERO, coordinates, random_positions, rows, wild_weights
 from tests.support.naive_go import NaiveGo
 
 
@@ -45,7 +45,7 @@ def test_quick_liberty_counts_agree_with_the_naive_rules():
 
 
 @pytest.mark.parametrize(
-    "weights", [ZERO, CHAMPION, FIGHTER, wild_weights(1)], ids=["zero", "champion", "fighter", "wild"]
+    "weights", [ZERO, CHAMPION, UNRULED, wild_weights(1)], ids=["zero", "champion", "unruled", "wild"]
 )
 def test_a_playout_is_a_legal_game_with_the_right_score(weights):
     for seed in range(3):
@@ -151,7 +151,7 @@ def test_a_reply_that_settles_nothing_is_left_to_its_odds(board, last, needless)
 
 
 @pytest.mark.parametrize(
-    "weights", [TIMID, RECKLESS, CHAMPION, FIGHTER], ids=["timid", "reckless", "champion", "fighter"]
+    "weights", [TIMID, RECKLESS, CHAMPION, UNRULED], ids=["timid", "reckless", "champion", "unruled"]
 )
 @pytest.mark.parametrize(
     ("top", "owner"), [(".X.OX.X OOOOXXX XXXXX.X", 1), (".XXX.OX OOOOOOX XXXXXXX", -1)], ids=["dead", "seki"]
@@ -166,7 +166,7 @@ def test_playouts_kill_a_group_with_one_big_eye_and_keep_a_seki(top, owner, weig
 
 
 @pytest.mark.parametrize(
-    "weights", [TIMID, RECKLESS, CHAMPION, FIGHTER], ids=["timid", "reckless", "champion", "fighter"]
+    "weights", [TIMID, RECKLESS, CHAMPION, UNRULED], ids=["timid", "reckless", "champion", "unruled"]
 )
 @pytest.mark.parametrize("seki", SEKIS.values(), ids=SEKIS)
 def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
@@ -186,7 +186,7 @@ def test_playouts_never_give_up_a_small_chain_that_is_in_seki(seki, weights):
     ids=["a dead square four", "a seki whose outer wall has only big eyes"],
 )
 def test_playouts_judge_a_hard_fight_in_the_corner(text):
-    games, policy, state = PolicyGames(games=1), policy_of(FIGHTER), GameState(board=rows(text, ko_rule=True))
+    games, policy, state = PolicyGames(games=1), policy_of(CHAMPION), GameState(board=rows(text, ko_rule=True))
     for seed in range(50):
         compiled(play_policy_games)(games, state, policy, policy, seed)
         assert games.playout.owner[point_at(1, 2)] == 1

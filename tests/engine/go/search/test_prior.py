@@ -17,9 +17,12 @@ EVOLVED = Weights.of(GO_GENES, {name: value for name, value in CHAMPION.items() 
 
 
 def test_priors_do_not_depend_on_the_scale_of_the_weights():
-    larger = Weights.of(GO_GENES, {**EVOLVED, **{gene.name: 2 * EVOLVED[gene.name] for gene in GO_GENES[:1305]}})
-    assert constants_of(larger, 9).rating_scale == pytest.approx(constants_of(EVOLVED, 9).rating_scale / 2, 0.01)
-    plain, scaled = (Searcher(w, 9).search(SearchRequest(empty_board(9)), 1).candidates for w in (EVOLVED, larger))
+    smaller, larger = (
+        Weights.of(GO_GENES, {**EVOLVED, **{gene.name: n * (EVOLVED[gene.name] // 2) for gene in GO_GENES[:1305]}})
+        for n in (1, 2)
+    )
+    assert constants_of(larger, 9).rating_scale == pytest.approx(constants_of(smaller, 9).rating_scale / 2, 0.01)
+    plain, scaled = (Searcher(w, 9).search(SearchRequest(empty_board(9)), 1).candidates for w in (smaller, larger))
     assert sorted(c.prior for c in plain) == pytest.approx(sorted(c.prior for c in scaled), 0.1)
 
 

@@ -96,7 +96,7 @@ def test_a_tree_is_reused_only_for_the_game_that_it_was_grown_for(change):
     first = searcher.search(SearchRequest(empty_board(5), 24.5), 500).candidates[0]
     request = SearchRequest(after_move(empty_board(5), first.move), 24.5, first.move)
     result = searcher.search(request._replace(**change), 100)
-    assert visits_kept(result) == (0 if change else first.visits - 3)  # The first three visits found a leaf.
+    assert visits_kept(result) == (0 if change else first.visits - 2)  # The first two visits found a leaf.
     assert result.playouts >= 50
 
 
