@@ -1,14 +1,17 @@
 """The game and the players of a match or a round robin, from the command line's words."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from engine.errors import InputError
+from engine.errors import InputError, SettingError
 from engine.game import BUILT_IN_GAMES, Player
-from engine.weights import read_weights
+from engine.weights import WeightsFile, read_weights
+from evolve.games.loading import GameSpec
 from evolve.jobs.job import Job, build_job, find_job, load_job
-from evolve.jobs.overrides import apply_overrides
+from evolve.jobs.overrides import apply_overrides, without_defaults
 from evolve.jobs.players import DEFAULT_GAME, find_player, find_program, player_file, probe_players, protocol_of
 from evolve.jobs.stage import Stage
 from evolve.store.folder import JOB_FILE
@@ -57,7 +60,7 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
         file = read_weights(paths[0])
         has_own_game = file.trained_game() not in BUILT_IN_GAMES and (paths[0] / JOB_FILE).exists()
         if file.game.lower() in BUILT_IN_GAMES and not has_own_game:
-            document = Document(str(file.path), {"game": file.game, "options": file.trained_options()})
+            document = Document(str(file.path), {"game": file.game, "options": _chosen_options(file)})
         elif (paths[0] / JOB_FILE).exists():
             return _load(paths[0] / JOB_FILE, overrides)
         else:  # A weights file never chooses code to run.
@@ -66,3 +69,10 @@ def _job_of_players(names: Sequence[str], overrides: Sequence[str]) -> Job:
     if not paths and document.data["game"] == DEFAULT_GAME and "bot" in map(protocol_of, names):
         raise InputError("a bot: player needs a referee. Name a job of `game: referee` with --job.")
     return build_job(document, Path(JOB_FILE), probe=True, trains=False)
+
+
+def _chosen_options(file: WeightsFile) -> dict[str, Any]:
+    """Leave out the defaults of its training, so that they follow what `--set` changes."""
+    with suppress(SettingError):  # `--set` may yet mend them.
+        return without_defaults(GameSpec.of(file.game, file.trained_options(), Path()))
+    return file.trained_options()

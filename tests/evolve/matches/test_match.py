@@ -24,6 +24,24 @@ def test_a_match_keeps_sgf_that_replays_to_its_result(evolve, tmp_path):
     assert f"{result['wins']} won" in evolve(*arguments).out
 
 
+@pytest.mark.parametrize(
+    ("rules", "komi", "changed", "expected"),
+    [
+        ("standard", 7.5, "rules=contest", 0),
+        ("contest", 0, "rules=standard", 7.5),
+        ("standard", 5.5, "size=5", 5.5),
+        ("standard", "none", "komi=1", 1),
+    ],
+)
+def test_a_default_of_a_files_training_follows_a_changed_option(evolve, tmp_path, rules, komi, changed, expected):
+    provenance = {"job": {"options": {"size": 7, "rules": rules, "komi": komi}}}
+    (tmp_path / "mine.json").write_text(
+        json.dumps({"format": 2, "game": "go", "weights": {}, "provenance": provenance})
+    )
+    arguments = ["--set", f"options.{changed}", "--pairs", 1, "--json", "--jobs", 1]
+    assert json.loads(evolve("match", "mine.json", "zero", *arguments).out)["options"]["komi"] == expected
+
+
 def test_a_player_against_itself_splits_every_pair(evolve):
     result = json.loads(evolve("match", "champion", "champion", "--set", "options.size=7", "--json", "--jobs", 1).out)
     assert (result["pentanomial"], result["elo"]) == ([0, 0, 100, 0, 0], 0)
